@@ -1,0 +1,240 @@
+package live
+
+import (
+	"encoding/json"
+
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/results"
+)
+
+// Request is a text frame from the browser. One socket carries every cell of a
+// tab, and Run tells them apart.
+type Request struct {
+	Type RequestType `json:"type"`
+	// Run is chosen by the browser, afresh for every run. To run a cell again,
+	// stop its last run and start a new one.
+	Run string `json:"run"`
+
+	// The rest is for RequestRun only.
+
+	// Connection is the Name of the Connection to run on.
+	Connection string `json:"connection,omitempty"`
+	// SQL is the cell's text. Every Span in the answers refers to it.
+	SQL string `json:"sql,omitempty"`
+	// Above holds the texts of the SQL cells above, in order. Only their SET,
+	// UNSET, DEFINE and UNDEFINE statements are used.
+	Above []string `json:"above,omitempty"`
+	// Params are the notebook's parameters, with their current values.
+	Params []notebooks.Param `json:"params,omitempty"`
+	// From is where push queries start: "earliest" or "latest". If it is empty
+	// a SET decides, or else a stream starts from now and a table from the
+	// beginning.
+	From string `json:"from,omitempty"`
+	// Confirmed says that the user said yes to this text's TypeConfirm messages.
+	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+// RequestType says what a Request asks for.
+type RequestType string
+
+// The requests. Stopping a run that has ended does nothing.
+const (
+	RequestRun  RequestType = "run"
+	RequestStop RequestType = "stop"
+)
+
+// Message is a text frame to the browser. Type says which other members are set.
+//
+// A run's statements start in order, each with TypeStarted, and then give:
+//
+//	a command          [waiting] (result | error)
+//	a query or PRINT   [waiting] (error | header {rows | notice} (ended | error))
+//
+// After an error or a stop, each statement that remains gets TypeSkipped.
+//
+// A push query or PRINT without LIMIT lets the next statement start as soon as
+// it has its header, so a cell can watch a stream and then insert into it, and
+// the messages of its statements interleave. One with LIMIT holds back the
+// statements after it until it ends.
+//
+// When no statement is left to start but such queries are still open, TypeLive
+// is sent. TypeDone is always the run's last message. Run all goes on at the
+// first of the two, if its Status is StatusOK.
+type Message struct {
+	Type MessageType `json:"type"`
+	Run  string      `json:"run"`
+	// Statement counts the cell's statements from 0. It means nothing in
+	// TypeLive, TypeDone and TypeCatalog.
+	Statement int `json:"statement"`
+
+	// Kind is the statement's kind, as syntax.Kind spells it.
+	Kind     string          `json:"kind,omitempty"`
+	Span     *Span           `json:"span,omitempty"`
+	Question string          `json:"question,omitempty"`
+	Result   *results.Result `json:"result,omitempty"`
+	Header   *Header         `json:"header,omitempty"`
+	Batch    *Batch          `json:"batch,omitempty"`
+	Notice   *Notice         `json:"notice,omitempty"`
+	Ending   *Ending         `json:"ending,omitempty"`
+	Error    *Failure        `json:"error,omitempty"`
+	Status   Status          `json:"status,omitempty"`
+}
+
+// MessageType says what a Message tells.
+type MessageType string
+
+// The messages, each with the members that it sets.
+const (
+	// TypeConfirm (Span, Question) asks for a yes. It comes before anything of
+	// the cell has run, once for each statement that needs it, and TypeDone
+	// with StatusUnconfirmed follows. On a yes, run again with Confirmed.
+	TypeConfirm MessageType = "confirm"
+	// TypeStarted (Kind, Span) opens a statement.
+	TypeStarted MessageType = "started"
+	// TypeWaiting says that the server is slow to answer or has queued the
+	// statement. Nothing is sent again, and the run can be stopped.
+	TypeWaiting MessageType = "waiting"
+	// TypeResult (Result) is the outcome of a statement that is not a query.
+	TypeResult MessageType = "result"
+	// TypeHeader (Header) comes before a query's rows.
+	TypeHeader MessageType = "header"
+	// TypeRows (Batch) carries rows.
+	TypeRows MessageType = "rows"
+	// TypeNotice (Notice) replaces the statement's last notice of that kind.
+	TypeNotice MessageType = "notice"
+	// TypeEnded (Ending) closes a statement that ended without an error. A
+	// stop gives it to any statement that was running.
+	TypeEnded MessageType = "ended"
+	// TypeError (Error) closes a statement that failed; its rows so far stand.
+	// If the request itself is refused, it comes for statement 0 with no
+	// TypeStarted before it.
+	TypeError MessageType = "error"
+	// TypeSkipped (Kind, Span) stands for a statement that was not run.
+	TypeSkipped MessageType = "skipped"
+	// TypeCatalog says that streams, tables, queries or connectors changed.
+	TypeCatalog MessageType = "catalog"
+	// TypeLive (Status) says that only open push queries remain.
+	TypeLive MessageType = "live"
+	// TypeDone (Status) says that nothing of the run remains.
+	TypeDone MessageType = "done"
+)
+
+// Status is how a run has gone so far.
+type Status string
+
+// The statuses.
+const (
+	StatusOK          Status = "ok"
+	StatusFailed      Status = "failed"
+	StatusStopped     Status = "stopped"
+	StatusUnconfirmed Status = "unconfirmed"
+)
+
+// Span is a range of the cell's text in UTF-16 units, as CodeMirror counts.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Header describes the rows that follow.
+type Header struct {
+	QueryID string   `json:"queryId,omitempty"`
+	Columns []Column `json:"columns"`
+	View    View     `json:"view"`
+	// WhyNotKeyed is a sentence for the user, with ViewChanges.
+	WhyNotKeyed string `json:"whyNotKeyed,omitempty"`
+	// From is where a push query started: "earliest" or "latest".
+	From string `json:"from,omitempty"`
+	// CountsSince is when an aggregate that started from now began to count,
+	// in epoch milliseconds. Windows that began before it are partial.
+	CountsSince int64 `json:"countsSince,omitempty"`
+}
+
+// View says how rows are to be shown.
+type View string
+
+// The views.
+const (
+	// ViewList is a pull query's result, in the order it comes.
+	ViewList View = "list"
+	// ViewFeed is a stream's events, or the lines of PRINT in one column.
+	ViewFeed View = "feed"
+	// ViewKeyed shows one row for each Row.Key, and removes deleted ones.
+	ViewKeyed View = "keyed"
+	// ViewChanges is a table whose keys could not be told: a feed with deletes.
+	ViewChanges View = "changes"
+)
+
+// Column describes one position of Row.Values.
+type Column struct {
+	Name string `json:"name"`
+	// Type is in ksqlDB's spelling, such as BIGINT or DECIMAL(10, 2).
+	Type string `json:"type"`
+	Key  bool   `json:"key,omitempty"`
+	// Hidden marks a column that was added to tell rows apart. These come last.
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// Batch is the rows that arrived since the last one. Its counts are not totals.
+type Batch struct {
+	Rows []Row `json:"rows"`
+	// Skipped counts the rows before these that a feed dropped to keep up.
+	Skipped int `json:"skipped,omitempty"`
+	// Merged counts the updates that a later one of the same key replaced. The
+	// keyed view is exact all the same.
+	Merged int `json:"merged,omitempty"`
+	// ExpireBefore, after Rows are applied, removes every row whose Window is
+	// less: the table has dropped those windows, and sends no delete for them.
+	ExpireBefore int64 `json:"expireBefore,omitempty"`
+}
+
+// Row is one row of a result.
+type Row struct {
+	// Values is an array with null or a string for each column, so that
+	// JSON.parse rounds nothing. A number or boolean is spelled as the server
+	// spelled it, and an ARRAY, MAP or STRUCT is its JSON text.
+	Values json.RawMessage `json:"values"`
+	// Key is an opaque text that identifies the row, with ViewKeyed.
+	Key string `json:"key,omitempty"`
+	// Deleted marks a tombstone, in which only key columns have values.
+	Deleted bool `json:"deleted,omitempty"`
+	// Window is the time by which a windowed table's row expires, in epoch
+	// milliseconds. Absent is 0.
+	Window int64 `json:"window,omitempty"`
+}
+
+// Notice tells of something that makes a result less than it seems.
+type Notice struct {
+	// Kind is "skipped" (records that could not be read; Count is the total so
+	// far), "behind" (a pull query answered before its table had caught up) or
+	// "partial" (a table's older windows could not be read).
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	Count   int64  `json:"count,omitempty"`
+}
+
+// Ending says why a statement ended.
+type Ending struct {
+	Reason Reason `json:"reason"`
+	// Message is a sentence for the user, when the reason needs one.
+	Message string `json:"message,omitempty"`
+}
+
+// Reason is the cause of an Ending. A query that was lost is a Failure instead.
+type Reason string
+
+// The reasons.
+const (
+	ReasonComplete Reason = "complete" // every row has come
+	ReasonLimit    Reason = "limit"    // the query reached its LIMIT
+	ReasonStopped  Reason = "stopped"  // the user stopped it
+	ReasonCut      Reason = "cut"      // it has more rows than a cell shows
+)
+
+// Failure is an error for the user.
+type Failure struct {
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+	// Span is the place at fault, if it is known more closely than the statement.
+	Span *Span `json:"span,omitempty"`
+}
