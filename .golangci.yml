@@ -1,0 +1,116 @@
+version: "2"
+
+run:
+  timeout: 10m
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [ksqlworkbench]
+
+linters:
+  default: standard
+  enable:
+    - asasalint
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - modernize
+    - nilerr
+    - nilnesserr
+    - nolintlint
+    - nosprintfhostport
+    - predeclared
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+    paths: [node_modules]
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Imports run one way. Tests are free, so that they can run against the engine.
+    depguard:
+      rules:
+        types:
+          files: ["**/ksql/types/*.go", "!$test"]
+          deny: &own-packages
+            - {pkg: ksqlworkbench, desc: "imports run one way: see docs/architecture.md"}
+        syntax-and-functions:
+          files: ["**/ksql/syntax/*.go", "**/ksql/functions/*.go", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/types]
+          deny: *own-packages
+        plan:
+          files: ["**/ksql/plan/*.go", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
+          deny: *own-packages
+        client:
+          files: ["**/ksql/*.go", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
+          deny: *own-packages
+        store:
+          files: ["**/ksql/store/*.go", "!$test"]
+          deny: *own-packages
+        topic:
+          files: ["**/ksql/topic/**", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/store, ksqlworkbench/ksql/topic]
+          deny: *own-packages
+        records:
+          files: ["**/ksql/serde/**", "**/ksql/datagen/*.go", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/serde, ksqlworkbench/ksql/topic$, ksqlworkbench/ksql/types]
+          deny: *own-packages
+        engine:
+          files: ["**/ksql/engine/**", "!$test"]
+          deny:
+            - {pkg: ksqlworkbench/ksql/restapi, desc: "restapi imports the engine"}
+        ksql:
+          files: ["**/ksql/**", "!$test"]
+          deny:
+            - {pkg: ksqlworkbench/notebooks, desc: "nothing under ksql knows of the workbench"}
+            - {pkg: ksqlworkbench/server, desc: "nothing under ksql knows of the workbench"}
+            - {pkg: ksqlworkbench/web, desc: "nothing under ksql knows of the workbench"}
+        workbench:
+          files: ["**/server/**", "**/notebooks/**", "**/web/**", "!$test"]
+          deny:
+            - {pkg: ksqlworkbench/ksql/engine, desc: "reach the engine through ksql.Client"}
+            - {pkg: ksqlworkbench/ksql/restapi, desc: "reach the engine through ksql.Client"}
+            - {pkg: ksqlworkbench/ksql/store, desc: "reach the engine through ksql.Client"}
+        notebooks:
+          files: ["**/notebooks/**", "!$test"]
+          deny:
+            - {pkg: ksqlworkbench/server, desc: "the server imports notebooks"}
+        pebble:
+          files: ["!**/ksql/store/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/cockroachdb/pebble, desc: "only ksql/store uses Pebble"}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
