@@ -1,0 +1,127 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cockroachdb/pebble/v2"
+)
+
+var errFinished = errors.New("the transaction was already committed")
+
+// A Tx collects writes, which take effect together and in order when it
+// commits. Filling it takes no lock, and reads do not see it. It belongs to
+// one goroutine and commits once; to abandon it, just drop it.
+//
+// Its methods copy their arguments.
+type Tx struct {
+	store        *Store
+	batch        *pebble.Batch
+	participants []Participant
+	err          error
+}
+
+// A Participant adds writes that depend on the order of commits, as a log's
+// offsets do. Check and Write run while no other commit does, so they must be
+// quick and must not commit.
+type Participant interface {
+	// Check can refuse the commit. Nothing has then been written.
+	Check() error
+	// Write is called once every Check has passed.
+	Write(tx *Tx)
+	// Synced is called once the transaction is on disk, and so are all those
+	// that were written before it.
+	Synced()
+}
+
+// Begin starts a transaction.
+func (s *Store) Begin() *Tx {
+	return &Tx{store: s, batch: s.db.NewBatch()}
+}
+
+// Set puts value at key.
+func (tx *Tx) Set(space Space, key, value []byte) {
+	op := tx.batch.SetDeferred(1+len(key), len(value))
+	op.Key[0] = byte(space)
+	copy(op.Key[1:], key)
+	copy(op.Value, value)
+	tx.note(op.Finish())
+}
+
+// Delete removes key, if it is there.
+func (tx *Tx) Delete(space Space, key []byte) {
+	op := tx.batch.DeleteDeferred(1 + len(key))
+	op.Key[0] = byte(space)
+	copy(op.Key[1:], key)
+	tx.note(op.Finish())
+}
+
+// DeleteRange removes the keys of r, at a cost that does not grow with their number.
+func (tx *Tx) DeleteRange(space Space, r Range) {
+	if !r.empty() {
+		lower, upper := space.bounds(r)
+		tx.note(tx.batch.DeleteRange(lower, upper, nil))
+	}
+}
+
+// Join makes p take part in the commit.
+func (tx *Tx) Join(p Participant) {
+	tx.participants = append(tx.participants, p)
+}
+
+// Commit applies the transaction and waits until it is on disk.
+func (tx *Tx) Commit() error {
+	if tx.batch == nil {
+		return errFinished
+	}
+	defer func() { tx.batch = nil }()
+	if err := tx.store.enter(); err != nil {
+		return err
+	}
+	defer tx.store.users.Done()
+	if err := tx.apply(); err != nil {
+		return err
+	}
+	if err := tx.batch.SyncWait(); err != nil {
+		return tx.store.fail(err)
+	}
+	for _, p := range tx.participants {
+		p.Synced()
+	}
+	return tx.batch.Close()
+}
+
+// apply gives the transaction its place in the write-ahead log.
+func (tx *Tx) apply() (err error) {
+	s := tx.store
+	s.order.Lock()
+	defer s.order.Unlock()
+	if err := errors.Join(s.failed(), tx.err); err != nil {
+		return err
+	}
+	for _, p := range tx.participants {
+		if err := p.Check(); err != nil {
+			return err
+		}
+	}
+	defer func() {
+		// Pebble panics when it finds that its log has failed.
+		if cause := recover(); cause != nil {
+			s.wedged = true
+			err = s.fail(fmt.Errorf("%v", cause))
+		}
+	}()
+	for _, p := range tx.participants {
+		p.Write(tx)
+	}
+	if err := s.db.ApplyNoSyncWait(tx.batch, pebble.Sync); err != nil {
+		return s.fail(err)
+	}
+	return nil
+}
+
+func (tx *Tx) note(err error) {
+	if tx.err == nil {
+		tx.err = err
+	}
+}

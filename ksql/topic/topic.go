@@ -1,0 +1,78 @@
+// Package topic describes a partitioned log of records in Kafka's terms, so
+// that the engine and the pages need not know where the records are kept.
+//
+// Package topictest checks that an implementation keeps the promises made here.
+package topic
+
+import (
+	"context"
+	"errors"
+)
+
+// Implementations wrap these errors with the topic's name.
+var (
+	ErrNotFound = errors.New("does not exist")
+	ErrExists   = errors.New("already exists")
+	ErrDeleted  = errors.New("was deleted")
+)
+
+// A Log is a set of topics. It is safe for concurrent use.
+type Log interface {
+	// List returns the topics, ordered by name.
+	List(ctx context.Context) ([]Topic, error)
+	// Topic finds a topic by its exact name, or fails with [ErrNotFound].
+	Topic(ctx context.Context, name string) (Topic, error)
+	// Create makes an empty topic, or fails with [ErrExists].
+	Create(ctx context.Context, name string, config Config) (Topic, error)
+	// Delete removes a topic and its records, or fails with [ErrNotFound].
+	Delete(ctx context.Context, name string) error
+}
+
+// A Topic is one topic, from its creation until its deletion. After that its
+// calls fail with [ErrDeleted], even if the name has been used again. It is
+// safe for concurrent use and needs no closing.
+type Topic interface {
+	Name() string
+	// ID differs between topics that have had the same name, and survives a
+	// restart. Whoever saves an offset should save the ID with it.
+	ID() string
+	// Partitions returns their number. They count from 0.
+	Partitions() int
+
+	// Describe returns the topic's settings and its present offsets.
+	Describe(ctx context.Context) (Description, error)
+
+	// Append adds each record to the partition that it names, in order, and
+	// returns once they are durable and can be read. It ignores their offsets.
+	Append(ctx context.Context, records ...Record) error
+
+	// Read appends to dst the records of a partition from offset on, and returns
+	// the offset to read from next. It does not wait: when it adds no record,
+	// there is none yet. Offsets rise but can have gaps, and one that retention
+	// has passed reads from the oldest record. The records' bytes stay valid.
+	Read(ctx context.Context, dst []Record, partition int, offset int64, limit Limit) (records []Record, next int64, err error)
+
+	// Notify sends on wake, without blocking, whenever there are new records to
+	// read and when the topic is deleted, until stop is called. One channel with
+	// a buffer of 1 can serve many topics. No record is missed by a caller that
+	// calls Notify, reads until nothing comes, and only then waits on wake.
+	Notify(wake chan<- struct{}) (stop func())
+}
+
+// A Description is a topic at one moment.
+type Description struct {
+	Config
+	Offsets []Span // by partition
+}
+
+// A Span is the offsets of a partition's records: none is below Start, and
+// the next one appended gets End.
+type Span struct {
+	Start, End int64
+}
+
+// A Limit ends a read once it has this many records, or this many bytes by
+// [Record.Size]. The first record is read whatever the limit.
+type Limit struct {
+	Records, Bytes int
+}
