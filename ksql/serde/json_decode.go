@@ -1,0 +1,189 @@
+package serde
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-faster/jx"
+
+	"ksqlworkbench/ksql/types"
+)
+
+// A jsonReader converts one well-formed JSON value, with no space around it.
+// It may keep scratch space between calls.
+type jsonReader func(raw []byte) (types.Value, error)
+
+func objectJSONDecoder(columns []types.Field, wanted []bool) decodeFunc {
+	object := newObjectReader(columns, wanted)
+	var in jx.Decoder
+	return func(data []byte, row []types.Value) (null bool, err error) {
+		if data, err = trimJSON(data); err != nil {
+			return false, err
+		}
+		if data[0] != '{' {
+			raw, err := firstJSONValue(&in, data)
+			if err != nil || isJSONNull(raw) {
+				return err == nil, err
+			}
+			return false, fmt.Errorf("%s is not a JSON object: a lone column can read it with WRAP_SINGLE_VALUE=false", excerpt(raw))
+		}
+		if err := object.findMembers(data); err != nil {
+			return false, notJSON(data)
+		}
+		if err := object.readFields(row); err != nil {
+			return false, fmt.Errorf("column %w", err)
+		}
+		return false, nil
+	}
+}
+
+func bareJSONDecoder(column types.Field, wanted bool) decodeFunc {
+	read := newJSONReader(column.Type)
+	var in jx.Decoder
+	return func(data []byte, row []types.Value) (null bool, err error) {
+		if data, err = trimJSON(data); err != nil {
+			return false, err
+		}
+		raw, err := firstJSONValue(&in, data)
+		if err != nil {
+			return false, err
+		}
+		v, err := read(raw)
+		if err != nil {
+			return false, fmt.Errorf("column %s: %w", column.Name, err)
+		}
+		if wanted {
+			row[0] = v
+		}
+		return false, nil
+	}
+}
+
+// trimJSON drops what may come before the value, and makes sure that something is left.
+func trimJSON(data []byte) ([]byte, error) {
+	if !utf8.Valid(data) {
+		return nil, errors.New("the record is not JSON, nor any UTF-8 text")
+	}
+	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\uFEFF")), " \t\r\n")
+	if len(data) == 0 {
+		return nil, errors.New("the record is empty, which is not JSON")
+	}
+	return data, nil
+}
+
+// firstJSONValue ignores what follows the value, as ksqlDB does, unless the
+// two run together as in "1,2" or "nullable".
+func firstJSONValue(in *jx.Decoder, data []byte) ([]byte, error) {
+	in.ResetBytes(data)
+	raw, err := in.Raw()
+	if err != nil {
+		return nil, notJSON(data)
+	}
+	if len(raw) < len(data) && data[len(raw)] > ' ' && strings.IndexByte(`{["`, raw[0]) < 0 {
+		return nil, notJSON(data)
+	}
+	return raw, nil
+}
+
+func notJSON(data []byte) error {
+	return fmt.Errorf("%q is not valid JSON", excerpt(data))
+}
+
+func isJSONNull(raw []byte) bool { return raw[0] == 'n' }
+
+func newJSONReader(t types.Type) jsonReader {
+	var read jsonReader
+	var opener byte
+	switch t.Kind {
+	case types.Array:
+		read, opener = arrayReader(newJSONReader(*t.Elem)), '['
+	case types.Map:
+		read, opener = mapReader(newJSONReader(*t.Elem)), '{'
+	case types.Struct:
+		read, opener = structReader(t.Fields), '{'
+	default:
+		return func(raw []byte) (types.Value, error) { return readJSONScalar(raw, &t) }
+	}
+	return func(raw []byte) (types.Value, error) {
+		switch {
+		case raw[0] == opener:
+			return read(raw)
+		case isJSONNull(raw):
+			return types.Value{}, nil
+		default:
+			return types.Value{}, mismatch(excerpt(raw), &t)
+		}
+	}
+}
+
+func arrayReader(readElem jsonReader) jsonReader {
+	var in jx.Decoder
+	return func(raw []byte) (types.Value, error) {
+		in.ResetBytes(raw)
+		items, err := in.ArrIter()
+		var elems []types.Value
+		for err == nil && items.Next() {
+			var elem types.Value
+			elem, err = readNext(&in, readElem)
+			elems = append(elems, elem)
+		}
+		if err != nil {
+			return types.Value{}, fmt.Errorf("element %d: %w", len(elems), err)
+		}
+		return types.NewArray(elems), items.Err()
+	}
+}
+
+func mapReader(readValue jsonReader) jsonReader {
+	var in jx.Decoder
+	return func(raw []byte) (types.Value, error) {
+		in.ResetBytes(raw)
+		members, err := in.ObjIter()
+		if err != nil {
+			return types.Value{}, err
+		}
+		var entries []types.Entry
+		places := map[string]int{} // Of a repeated key, the last value counts.
+		for members.Next() {
+			key := string(members.Key())
+			value, err := readNext(&in, readValue)
+			if err != nil {
+				return types.Value{}, fmt.Errorf("key %q: %w", excerpt([]byte(key)), err)
+			}
+			if i, repeated := places[key]; repeated {
+				entries[i].Value = value
+				continue
+			}
+			places[key] = len(entries)
+			entries = append(entries, types.Entry{Key: types.NewString(key), Value: value})
+		}
+		return types.NewMap(entries), members.Err()
+	}
+}
+
+func structReader(fields []types.Field) jsonReader {
+	object := newObjectReader(fields, slices.Repeat([]bool{true}, len(fields)))
+	return func(raw []byte) (types.Value, error) {
+		if err := object.findMembers(raw); err != nil {
+			return types.Value{}, err
+		}
+		values := make([]types.Value, len(fields))
+		if err := object.readFields(values); err != nil {
+			return types.Value{}, fmt.Errorf("field %w", err)
+		}
+		return types.NewStruct(values), nil
+	}
+}
+
+func readNext(in *jx.Decoder, read jsonReader) (types.Value, error) {
+	in.Next() // skips space
+	raw, err := in.Raw()
+	if err != nil {
+		return types.Value{}, err
+	}
+	return read(raw)
+}

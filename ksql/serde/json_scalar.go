@@ -1,0 +1,127 @@
+package serde
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/cockroachdb/apd/v3"
+	"github.com/go-faster/jx"
+
+	"ksqlworkbench/ksql/types"
+)
+
+// readJSONScalar coerces as ksqlDB does: anything can be a STRING, a number
+// can be in quotes, and a fraction is cut off to make an integer.
+func readJSONScalar(raw []byte, t *types.Type) (types.Value, error) {
+	first := raw[0]
+	switch {
+	case isJSONNull(raw):
+		return types.Value{}, nil
+	case t.Kind == types.String:
+		text, err := jsonAsText(raw)
+		return types.NewString(text), err
+	case t.Kind == types.Boolean:
+		if first == 't' || first == 'f' {
+			return types.NewBoolean(first == 't'), nil
+		}
+	case first == '"':
+		if t.Kind != types.Time && t.Kind != types.Date {
+			return readJSONQuoted(raw, t)
+		}
+	case first == '-' || '0' <= first && first <= '9':
+		if v, ok := readJSONNumber(raw, t); ok {
+			return v, nil
+		}
+	}
+	return types.Value{}, mismatch(excerpt(raw), t)
+}
+
+func readJSONQuoted(raw []byte, t *types.Type) (types.Value, error) {
+	text, err := unquoteJSON(raw)
+	if err != nil {
+		return types.Value{}, err
+	}
+	return parseScalar(text, t)
+}
+
+func readJSONNumber(raw []byte, t *types.Type) (v types.Value, ok bool) {
+	switch t.Kind {
+	case types.Bytes:
+		return v, false
+	case types.Decimal:
+		return parseDecimal(raw, t)
+	case types.Double:
+		f, _ := strconv.ParseFloat(string(raw), 64) // Out of range, it is infinite, as in Java.
+		return types.NewDouble(f + 0), true         // ksqlDB reads a decimal first, which has no -0.
+	}
+	n, ok := truncateNumber(raw)
+	if t.Kind == types.Integer {
+		n = int64(int32(n))
+	}
+	v, fits := wholeValue(n, t.Kind)
+	return v, ok && fits
+}
+
+// truncateNumber returns the low 64 bits of a number's whole part, as Java's narrowing does.
+func truncateNumber(raw []byte) (n int64, ok bool) {
+	if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
+		return n, true
+	}
+	d, ok := parseNumber(raw)
+	if !ok {
+		return 0, false
+	}
+	if d.Exponent >= 64 {
+		return 0, true // a multiple of 2^64
+	}
+	whole, err := types.RoundDecimal(d, 0, apd.RoundDown)
+	if err != nil {
+		return 0, false
+	}
+	low := new(big.Int).And(whole.Coeff.MathBigInt(), new(big.Int).SetUint64(math.MaxUint64))
+	return int64(whole.Sign()) * int64(low.Uint64()), true
+}
+
+// jsonAsText keeps an object as JSON. Of an array, ksqlDB lists the elements' text.
+func jsonAsText(raw []byte) (string, error) {
+	if raw[0] == '"' {
+		text, err := unquoteJSON(raw)
+		return string(text), err
+	}
+	var text bytes.Buffer
+	err := writeAsText(&text, jx.DecodeBytes(raw))
+	return text.String(), err
+}
+
+func writeAsText(text *bytes.Buffer, in *jx.Decoder) error {
+	if in.Next() == jx.Array {
+		text.WriteByte('[')
+		defer text.WriteByte(']')
+		separator := ""
+		return in.Arr(func(in *jx.Decoder) error {
+			text.WriteString(separator)
+			separator = ", "
+			return writeAsText(text, in)
+		})
+	}
+	raw, err := in.Raw()
+	if err != nil {
+		return err
+	}
+	if raw[0] != '"' {
+		return json.Compact(text, raw)
+	}
+	unquoted, err := unquoteJSON(raw)
+	text.Write(unquoted)
+	return err
+}
+
+func unquoteJSON(raw []byte) ([]byte, error) {
+	if bytes.IndexByte(raw, '\\') < 0 {
+		return raw[1 : len(raw)-1], nil
+	}
+	return jx.DecodeBytes(raw).StrBytes()
+}

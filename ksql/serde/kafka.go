@@ -1,0 +1,98 @@
+package serde
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"ksqlworkbench/ksql/types"
+)
+
+// kafkaWidths holds the kinds that the KAFKA format takes, with their size in
+// bytes. Zero is any size.
+var kafkaWidths = map[types.Kind]int{
+	types.Integer: 4,
+	types.Bigint:  8,
+	types.Double:  8,
+	types.String:  0,
+	types.Bytes:   0,
+}
+
+// kafkaLayout is one column as Kafka's own serializers write it.
+type kafkaLayout struct {
+	column types.Column
+	width  int
+}
+
+func newKafka(_ Format, columns types.Schema) (layout, error) {
+	if len(columns) == 0 {
+		return noColumns{}, nil
+	}
+	if len(columns) > 1 {
+		return nil, fmt.Errorf("the KAFKA format carries one column, not %d: use JSON or DELIMITED", len(columns))
+	}
+	c := columns[0]
+	width, ok := kafkaWidths[c.Type.Kind]
+	if !ok {
+		return nil, fmt.Errorf("the KAFKA format cannot carry column %s of type %s: it takes INT, BIGINT, DOUBLE, STRING or BYTES, so use JSON",
+			c.Name, c.Type.Kind)
+	}
+	return kafkaLayout{column: c, width: width}, nil
+}
+
+func (l kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool) {
+	v := row[0]
+	if v.IsNull() {
+		return dst, true
+	}
+	switch l.column.Type.Kind {
+	case types.Integer:
+		return binary.BigEndian.AppendUint32(dst, uint32(v.Int())), false
+	case types.Bigint:
+		return binary.BigEndian.AppendUint64(dst, uint64(v.Int())), false
+	case types.Double:
+		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float())), false
+	case types.String:
+		return append(dst, v.Text()...), false
+	default:
+		return append(dst, v.Bytes()...), false
+	}
+}
+
+func (l kafkaLayout) decoder(wanted []bool) decodeFunc {
+	return func(data []byte, row []types.Value) (bool, error) {
+		if l.width != 0 && len(data) != l.width {
+			return false, fmt.Errorf("column %s: %s in the KAFKA format is %d bytes, not %d",
+				l.column.Name, l.column.Type, l.width, len(data))
+		}
+		if wanted[0] {
+			row[0] = kafkaValue(l.column.Type.Kind, data)
+		}
+		return false, nil
+	}
+}
+
+func kafkaValue(kind types.Kind, data []byte) types.Value {
+	switch kind {
+	case types.Integer:
+		return types.NewInteger(int32(binary.BigEndian.Uint32(data)))
+	case types.Bigint:
+		return types.NewBigint(int64(binary.BigEndian.Uint64(data)))
+	case types.Double:
+		return types.NewDouble(math.Float64frombits(binary.BigEndian.Uint64(data)))
+	case types.String:
+		return textValue(data)
+	default:
+		return types.NewBytes(bytes.Clone(data))
+	}
+}
+
+// textValue replaces what is not UTF-8, as Java does.
+func textValue(data []byte) types.Value {
+	if utf8.Valid(data) {
+		return types.NewString(string(data))
+	}
+	return types.NewString(string(bytes.Runes(data)))
+}

@@ -1,0 +1,140 @@
+package serde
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"ksqlworkbench/ksql/types"
+)
+
+// maxNumberLength keeps a huge number from costing quadratic time. ksqlDB's
+// JSON parser has the same limit.
+const maxNumberLength = 1000
+
+// appendScalar spells a value that is not a STRING as JSON and DELIMITED both
+// do: times as numbers, and BYTES in base64.
+func appendScalar(dst []byte, v types.Value) []byte {
+	switch v.Kind() {
+	case types.Boolean:
+		return strconv.AppendBool(dst, v.Bool())
+	case types.Double:
+		return types.AppendDouble(dst, v.Float())
+	case types.Decimal:
+		return v.Decimal().Append(dst, 'f')
+	case types.Bytes:
+		return base64.StdEncoding.AppendEncode(dst, v.Bytes())
+	default:
+		return strconv.AppendInt(dst, v.Int(), 10)
+	}
+}
+
+// parseScalar is the reverse of appendScalar, for the kinds that can fail to parse.
+func parseScalar(text []byte, t *types.Type) (types.Value, error) {
+	var v types.Value
+	var ok bool
+	switch t.Kind {
+	case types.Double:
+		v, ok = parseDouble(text)
+	case types.Decimal:
+		v, ok = parseDecimal(text, t)
+	case types.Bytes:
+		v, ok = parseBase64(text)
+	default:
+		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+			v, ok = wholeValue(n, t.Kind)
+		}
+	}
+	if !ok {
+		return v, mismatch(strconv.Quote(excerpt(text)), t)
+	}
+	return v, nil
+}
+
+func wholeValue(n int64, kind types.Kind) (v types.Value, ok bool) {
+	fits32 := n == int64(int32(n))
+	switch kind {
+	case types.Integer:
+		return types.NewInteger(int32(n)), fits32
+	case types.Date:
+		return types.NewDate(n), fits32
+	case types.Time:
+		return types.NewTime(n), 0 <= n && n < types.MillisPerDay
+	case types.Timestamp:
+		return types.NewTimestamp(n), true
+	default:
+		return types.NewBigint(n), true
+	}
+}
+
+// parseDouble takes what Java's Double.parseDouble takes.
+func parseDouble(text []byte) (v types.Value, ok bool) {
+	s := strings.TrimFunc(string(text), func(r rune) bool { return r <= ' ' })
+	switch s {
+	case "NaN":
+		return types.NewDouble(math.NaN()), true
+	case "Infinity", "+Infinity":
+		return types.NewDouble(math.Inf(1)), true
+	case "-Infinity":
+		return types.NewDouble(math.Inf(-1)), true
+	}
+	if strings.ContainsAny(s, "nN_") { // Go's own spellings, such as inf and 1_000
+		return v, false
+	}
+	if last := len(s) - 1; last > 0 && strings.IndexByte("dDfF", s[last]) >= 0 {
+		s = s[:last]
+	}
+	f, err := strconv.ParseFloat(s, 64)
+	return types.NewDouble(f), err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// parseDecimal adds zeros to reach the type's scale, but never rounds.
+func parseDecimal(text []byte, t *types.Type) (v types.Value, ok bool) {
+	exact, ok := parseNumber(text)
+	if !ok {
+		return v, false
+	}
+	fitted, err := types.FitDecimal(exact, *t)
+	if err != nil || fitted.Cmp(exact) != 0 {
+		return v, false
+	}
+	return types.NewDecimal(fitted), true
+}
+
+func parseNumber(text []byte) (d *apd.Decimal, ok bool) {
+	if len(text) > maxNumberLength {
+		return nil, false
+	}
+	d, err := types.ParseDecimal(string(text))
+	return d, err == nil
+}
+
+func parseBase64(text []byte) (v types.Value, ok bool) {
+	b, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(string(text), "="))
+	return types.NewBytes(b), err == nil
+}
+
+var expectations = map[types.Kind]string{
+	types.Bytes:     ", which is written in base64",
+	types.Time:      ", which is written as milliseconds since midnight",
+	types.Date:      ", which is written as days since 1970",
+	types.Timestamp: ", which is written as milliseconds since 1970",
+}
+
+func mismatch(found string, t *types.Type) error {
+	return fmt.Errorf("%s does not fit type %s%s", found, t, expectations[t.Kind])
+}
+
+// excerpt shortens a record's text for an error message.
+func excerpt(text []byte) string {
+	const limit = 60
+	if len(text) <= limit {
+		return string(text)
+	}
+	return strings.ToValidUTF8(string(text[:limit]), "") + "…"
+}
