@@ -1,0 +1,289 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on one statement.
+const (
+	MaxStatementBytes = 1 << 20
+	MaxDepth          = 1000 // of brackets, and of operators in a row
+)
+
+// Parse reads a script as a server does: each statement must end with a
+// semicolon. Any error is an ErrorList, and comes with what could be read.
+func Parse(script string) ([]Statement, error) {
+	p := newParser(script)
+	var statements []Statement
+	for p.tok.Kind != EOF && len(p.errs) < maxErrors {
+		if stmt := p.terminatedStatement(); stmt != nil {
+			statements = append(statements, stmt)
+		}
+	}
+	if rest := strings.TrimSpace(script[p.prev.End:]); rest == "--" && strings.HasSuffix(script, rest) {
+		p.report(Errorf(Span{len(script) - len(rest), len(script)}, "a comment needs some text"))
+	}
+	return statements, p.err()
+}
+
+// ParseStatement reads one statement, with or without its semicolon. Any error
+// is an ErrorList, and a query then comes with the clauses that could be read.
+func ParseStatement(text string) (Statement, error) {
+	return parseWhole(text, (*parser).soleStatement)
+}
+
+// ParseExpr reads one expression.
+func ParseExpr(text string) (Expr, error) { return parseWhole(text, (*parser).expr) }
+
+// ParseDuration reads a text such as "30 seconds".
+func ParseDuration(text string) (*Duration, error) { return parseWhole(text, (*parser).duration) }
+
+func parseWhole[T any](text string, rule func(*parser) T) (T, error) {
+	var result T
+	p := newParser(text)
+	p.try(func() {
+		result = rule(p)
+		if p.tok.Kind != EOF {
+			p.expected("nothing more")
+		}
+	})
+	return result, p.err()
+}
+
+const maxErrors = 20
+
+// parser is recursive descent. A rule that cannot go on panics with an *Error,
+// and try recovers it.
+type parser struct {
+	rest      []Token
+	tok, prev Token
+	start     int // of the current statement
+	depth     int
+	errs      ErrorList
+	asName    []Span // the variables that stand for names
+}
+
+func newParser(text string) *parser {
+	end := len(strings.TrimRight(text, " \t\r\n"))
+	tokens := append(slices.Collect(code(text)), Token{Span: Span{end, end}})
+	return &parser{tok: tokens[0], rest: tokens[1:], start: tokens[0].Start}
+}
+
+func (p *parser) terminatedStatement() Statement {
+	var stmt Statement
+	p.start = p.tok.Start
+	if p.try(func() { stmt = p.statement(); p.expect(";") }) {
+		stmt.setSpan(p.since(p.start))
+		return stmt
+	}
+	for p.tok.Kind != EOF && !p.tok.Is(";") {
+		p.advance()
+	}
+	p.advance()
+	return stmt
+}
+
+func (p *parser) soleStatement() Statement {
+	stmt := p.statement()
+	p.accept(";")
+	stmt.setSpan(p.since(p.start))
+	return stmt
+}
+
+// try runs a rule and reports whether it got through.
+func (p *parser) try(rule func()) (ok bool) {
+	defer func(depth int) {
+		p.depth = depth
+		switch failure := recover().(type) {
+		case nil:
+		case *Error:
+			p.report(failure)
+		default:
+			panic(failure)
+		}
+	}(p.depth)
+	rule()
+	return true
+}
+
+// report drops an error that only follows from the one before it.
+func (p *parser) report(err *Error) {
+	if len(p.errs) == 0 || err.Span.Start > p.errs[len(p.errs)-1].Span.Start {
+		p.errs = append(p.errs, err)
+	}
+}
+
+func (p *parser) err() error {
+	if len(p.errs) == 0 {
+		return nil
+	}
+	return p.errs
+}
+
+func (p *parser) advance() {
+	if len(p.rest) > 0 {
+		p.prev, p.tok, p.rest = p.tok, p.rest[0], p.rest[1:]
+	}
+}
+
+// next returns the current token and moves on.
+func (p *parser) next() Token {
+	if p.tok.End-p.start > MaxStatementBytes {
+		panic(Errorf(p.tok, "the statement is longer than the limit of %d bytes", MaxStatementBytes))
+	}
+	p.advance()
+	return p.prev
+}
+
+// peek returns the token n places after the current one.
+func (p *parser) peek(n int) Token {
+	switch {
+	case n == 0:
+		return p.tok
+	case n <= len(p.rest):
+		return p.rest[n-1]
+	default:
+		return Token{}
+	}
+}
+
+// at reports whether some keywords or symbols come next, in that order.
+func (p *parser) at(texts ...string) bool {
+	for i, text := range texts {
+		if !p.peek(i).Is(text) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *parser) accept(texts ...string) bool {
+	if !p.at(texts...) {
+		return false
+	}
+	for range texts {
+		p.next()
+	}
+	return true
+}
+
+func (p *parser) expect(texts ...string) {
+	for _, text := range texts {
+		if !p.accept(text) {
+			p.expected(describe(text))
+		}
+	}
+}
+
+// oneOf takes the first of some phrases that comes next, if any does.
+func oneOf[T ~string](p *parser, phrases ...T) (T, bool) {
+	for _, phrase := range phrases {
+		if first, _, _ := strings.Cut(string(phrase), " "); p.at(first) && p.accept(strings.Fields(string(phrase))...) {
+			return phrase, true
+		}
+	}
+	return "", false
+}
+
+func (p *parser) expected(what string) {
+	err := Errorf(p.tok, "expected %s, but found %s", what, p.found())
+	if p.tok.Kind == Unclosed {
+		opener := p.tok.Text[:1]
+		if opener == "/" {
+			opener = "/*"
+		}
+		err = Errorf(Span{p.tok.Start, p.tok.Start + len(opener)}, "this %s is never closed", opener)
+	}
+	panic(err.WithHint(p.hint(what)))
+}
+
+func (p *parser) found() string {
+	switch p.tok.Kind {
+	case EOF:
+		return "the end of the text"
+	case Symbol:
+		return describe(p.tok.Text)
+	case Illegal:
+		r, _ := utf8.DecodeRuneInString(p.tok.Text)
+		return fmt.Sprintf("the character %#U", r)
+	default:
+		return fmt.Sprintf("%.40s", p.tok.Text)
+	}
+}
+
+func describe(text string) string {
+	if isLetter(text[0]) {
+		return text
+	}
+	return "'" + text + "'"
+}
+
+// since returns the span from an offset to the end of the last token taken.
+func (p *parser) since(start int) Span { return Span{start, max(start, p.prev.End)} }
+
+// nest counts a level of the tree, until the function that it returns is called.
+func (p *parser) nest() func() {
+	depth := p.depth
+	p.deepen()
+	return func() { p.depth = depth }
+}
+
+func (p *parser) deepen() {
+	if p.depth++; p.depth > MaxDepth {
+		panic(Errorf(p.tok, "the statement nests deeper than the limit of %d levels", MaxDepth))
+	}
+}
+
+func (p *parser) atName() bool {
+	return p.tok.Kind == Word && !reserved[p.tok.Value()] ||
+		p.tok.Kind == QuotedName && p.tok.Value() != "" ||
+		p.tok.Kind == Variable
+}
+
+func (p *parser) name(what string) Name {
+	if !p.atName() {
+		p.expected(what)
+	}
+	t := p.next()
+	if t.Kind == Variable {
+		p.asName = append(p.asName, t.Span)
+		return Name{t.Span, t.Text}
+	}
+	return Name{t.Span, t.Value()}
+}
+
+func (p *parser) stringValue(what string) string {
+	if p.tok.Kind != String {
+		p.expected(what + " in single quotes")
+	}
+	return p.next().Value()
+}
+
+// list reads one or more items with commas between them.
+func list[T any](p *parser, item func() T) []T {
+	items := []T{item()}
+	for p.accept(",") {
+		items = append(items, item())
+	}
+	return items
+}
+
+// closedList reads a list and the symbol that closes it.
+func closedList[T any](p *parser, closer string, item func() T) []T {
+	items := list(p, item)
+	if !p.accept(closer) {
+		p.expected("',' or " + describe(closer))
+	}
+	return items
+}
+
+// listUntil is closedList for a list that may be empty.
+func listUntil[T any](p *parser, closer string, item func() T) []T {
+	if p.accept(closer) {
+		return nil
+	}
+	return closedList(p, closer, item)
+}

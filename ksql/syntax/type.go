@@ -1,0 +1,157 @@
+package syntax
+
+import (
+	"strconv"
+
+	"ksqlworkbench/ksql/types"
+)
+
+// Type is a type as written, which may name one made by CREATE TYPE.
+type Type struct {
+	Span
+	Kind             types.Kind // Null for a custom type
+	Custom           string
+	Precision, Scale int
+	Key, Elem        *Type
+	Fields           []*ColumnDef
+}
+
+// maxPrecision bounds the work that one DECIMAL can ask for.
+const maxPrecision = 10_000
+
+// ParseType reads a type that names no custom type.
+func ParseType(text string) (types.Type, error) {
+	t, err := parseWhole(text, (*parser).typeName)
+	if err != nil {
+		return types.Type{}, err
+	}
+	return t.Resolve(nil)
+}
+
+// Resolve checks the type and looks up the custom types in it.
+func (t *Type) Resolve(custom map[string]types.Type) (types.Type, error) {
+	switch t.Kind {
+	case types.Null:
+		return t.resolveCustom(custom)
+	case types.Decimal:
+		if t.Precision < 1 || t.Precision > maxPrecision || t.Scale > t.Precision {
+			return types.Type{}, Errorf(t, "a DECIMAL has 1 to %d digits, and no more than those after the point", maxPrecision)
+		}
+		return types.DecimalOf(t.Precision, t.Scale), nil
+	case types.Array:
+		elem, err := t.Elem.Resolve(custom)
+		return types.ArrayOf(elem), err
+	case types.Map:
+		key, err := t.Key.Resolve(custom)
+		if err != nil {
+			return types.Type{}, err
+		}
+		value, err := t.Elem.Resolve(custom)
+		return types.MapOf(key, value), err
+	case types.Struct:
+		return t.resolveStruct(custom)
+	default:
+		return types.Of(t.Kind), nil
+	}
+}
+
+var typeHints = map[string]string{
+	"TEXT": "STRING", "CHAR": "STRING", "FLOAT": "DOUBLE", "REAL": "DOUBLE", "LONG": "BIGINT",
+	"SMALLINT": "INT", "BOOL": "BOOLEAN", "DATETIME": "TIMESTAMP", "NUMERIC": "DECIMAL(p, s)",
+}
+
+func (t *Type) resolveCustom(custom map[string]types.Type) (types.Type, error) {
+	if resolved, ok := custom[t.Custom]; ok {
+		return resolved, nil
+	}
+	err := Errorf(t, "there is no type %s", QuoteName(t.Custom))
+	if name, ok := typeHints[t.Custom]; ok {
+		return types.Type{}, err.WithHint("use " + name)
+	}
+	names := []string{"BOOLEAN", "INT", "INTEGER", "BIGINT", "DOUBLE", "STRING", "VARCHAR", "BYTES", "TIME", "DATE", "TIMESTAMP"}
+	return types.Type{}, err.WithHint(DidYouMean(t.Custom, names))
+}
+
+func (t *Type) resolveStruct(custom map[string]types.Type) (types.Type, error) {
+	result := types.StructOf()
+	for _, f := range t.Fields {
+		if result.FieldIndex(f.Name.Text) >= 0 {
+			return types.Type{}, Errorf(f.Name, "the STRUCT has two fields named %s", f.Name)
+		}
+		fieldType, err := f.Type.Resolve(custom)
+		if err != nil {
+			return types.Type{}, err
+		}
+		result.Fields = append(result.Fields, types.Field{Name: f.Name.Text, Type: fieldType})
+	}
+	return result, nil
+}
+
+func (p *parser) typeName() *Type {
+	defer p.nest()()
+	start := p.tok.Start
+	t := p.baseType()
+	t.Span = p.since(start)
+	for p.accept("ARRAY") {
+		t = &Type{Span: p.since(start), Kind: types.Array, Elem: t}
+		p.deepen()
+	}
+	return t
+}
+
+func (p *parser) baseType() *Type {
+	t := &Type{}
+	switch {
+	case p.accept("ARRAY", "<"):
+		t.Kind, t.Elem = types.Array, p.typeName()
+		p.expect(">")
+	case p.accept("MAP", "<"):
+		t.Kind, t.Key = types.Map, p.typeName()
+		p.expect(",")
+		t.Elem = p.typeName()
+		p.expect(">")
+	case p.accept("STRUCT", "<>"):
+		t.Kind = types.Struct
+	case p.accept("STRUCT", "<"):
+		t.Kind, t.Fields = types.Struct, listUntil(p, ">", p.typedName)
+	case p.accept("DECIMAL"):
+		p.expect("(")
+		t.Kind, t.Precision = types.Decimal, p.smallNumber()
+		p.expect(",")
+		t.Scale = p.smallNumber()
+		p.expect(")")
+	default:
+		p.namedType(t)
+	}
+	return t
+}
+
+func (p *parser) namedType(t *Type) {
+	name := p.name("a type").Text
+	if kind, ok := types.KindNamed(name); ok && !kind.Nested() && kind != types.Decimal {
+		t.Kind = kind
+	} else {
+		t.Custom = name
+	}
+	// A length, as in VARCHAR(20), is allowed and means nothing.
+	if p.accept("(") {
+		list(p, func() bool { return p.accept("STRING") || p.smallNumber() > 0 })
+		p.expect(")")
+	}
+}
+
+func (p *parser) typedName() *ColumnDef {
+	def := &ColumnDef{Name: p.name("a name")}
+	def.Type = p.typeName()
+	def.Span = p.since(def.Name.Start)
+	return def
+}
+
+func (p *parser) smallNumber() int {
+	n, err := strconv.Atoi(p.tok.Text)
+	if p.tok.Kind != Number || err != nil {
+		p.expected("a whole number")
+	}
+	p.next()
+	return n
+}
