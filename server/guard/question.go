@@ -1,0 +1,66 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql/syntax"
+)
+
+// Question returns what the user must say yes to before a statement runs, or ""
+// if it can simply run. Its variables must have been filled in, so that the
+// question names the real target.
+//
+// cluster names a real cluster that the user has not yet agreed to write to,
+// and is otherwise empty.
+func Question(statement, cluster string) string {
+	on := ""
+	if cluster != "" {
+		on = " on " + cluster
+	}
+	// Words, not the tree: a newer server may take text that does not parse here.
+	words := codeOf(statement)
+	switch {
+	case hasPhrase(words, "DELETE", "TOPIC"):
+		return fmt.Sprintf("Run %s%s and delete its topic? Every record in the topic will be lost.", opening(statement), on)
+	case hasPhrase(words, "TERMINATE", "ALL"):
+		return fmt.Sprintf("Terminate every persistent query%s? What they write to will stop being updated.", on)
+	case cluster != "" && Writes(syntax.Classify(statement)):
+		return fmt.Sprintf("Run %s%s? This is the first change to that cluster from here.", opening(statement), on)
+	default:
+		return ""
+	}
+}
+
+func codeOf(statement string) []syntax.Token {
+	return slices.DeleteFunc(slices.Collect(syntax.Scan(statement)), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
+}
+
+func hasPhrase(words []syntax.Token, first, second string) bool {
+	for i := 1; i < len(words); i++ {
+		if words[i-1].Is(first) && words[i].Is(second) {
+			return true
+		}
+	}
+	return false
+}
+
+// opening returns a statement up to its target, as in DROP STREAM ORDERS. It
+// stops before any value, which could be a secret.
+func opening(statement string) string {
+	var words []string
+	for _, t := range codeOf(statement) {
+		if t.Kind == syntax.QuotedName {
+			words = append(words, t.Text)
+		} else if t.Kind == syntax.Word && !slices.ContainsFunc(afterTarget, t.Is) {
+			words = append(words, t.Value())
+		} else {
+			break
+		}
+	}
+	return cmp.Or(strings.Join(words, " "), "this statement")
+}
+
+var afterTarget = []string{"AS", "DELETE", "SELECT", "VALUES", "WITH"}
