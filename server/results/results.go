@@ -3,6 +3,14 @@
 // and the command line show the same results. Secrets are masked.
 package results
 
+import (
+	"fmt"
+	"strings"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
+)
+
 // Result is the outcome of one statement that is not a query.
 type Result struct {
 	// Message says what happened, such as "Stream PAGEVIEWS created".
@@ -17,4 +25,94 @@ type Table struct {
 	Columns []string   `json:"columns,omitempty"`
 	Rows    [][]string `json:"rows,omitempty"`
 	Text    string     `json:"text,omitempty"`
+}
+
+// Of words the entities that answered a statement.
+func Of(statement string, entities ksql.Entities) Result {
+	tree, err := syntax.ParseStatement(statement)
+	if err != nil {
+		tree = nil // The server took it, so its own words will do.
+	}
+	var r Result
+	for _, entity := range entities {
+		r.Message = strings.TrimSpace(r.Message + " " + Redact(statement, outcome(tree, entity)))
+		r.addTables(entity)
+		for _, warning := range entity.Header().Warnings {
+			r.Warnings = append(r.Warnings, Redact(statement, warning.Message))
+		}
+	}
+	if r.Message == "" && len(r.Tables) == 0 {
+		r.Message = silentOutcome(tree)
+	}
+	return r
+}
+
+func (r *Result) addTables(entity ksql.Entity) {
+	switch e := entity.(type) {
+	case *ksql.StreamList:
+		r.addList("streams", sourceList(e.Streams))
+	case *ksql.TableList:
+		r.addList("tables", sourceList(e.Tables))
+	case *ksql.TopicList:
+		r.addList("topics", topicList(e.Topics))
+	case *ksql.ExtendedTopicList:
+		r.addList("topics", extendedTopicList(e.Topics))
+	case *ksql.QueryList:
+		r.addList("queries", queryList(e.Queries))
+	case *ksql.PropertyList:
+		r.addList("properties", propertyList(e))
+	case *ksql.VariableList:
+		r.addList("variables", variableList(e.Variables))
+	case *ksql.TypeList:
+		r.addList("types", typeList(e.Types))
+	case *ksql.FunctionList:
+		r.addList("functions", functionList(e.Functions))
+	case *ksql.ConnectorList:
+		r.addList("connectors", connectorList(e.Connectors))
+	case *ksql.ConnectorPluginList:
+		r.addList("connector plugins", pluginList(e.Plugins))
+	case *ksql.DescribedSource:
+		r.describeSource(e.Source)
+	case *ksql.SourceDescriptionList:
+		describeEach(r, "streams or tables", e.Sources, sourceName, r.describeSource)
+	case *ksql.ExplainedQuery:
+		r.describeQuery(e.Query)
+	case *ksql.QueryDescriptionList:
+		describeEach(r, "queries", e.Queries, queryID, r.describeQuery)
+	case *ksql.FunctionDescription:
+		r.describeFunction(e)
+	case *ksql.ConnectorDescription:
+		r.describeConnector(e)
+	}
+}
+
+// addList keeps an empty list's columns, for whoever reads the output by program.
+func (r *Result) addList(what string, table Table) {
+	if len(table.Rows) == 0 {
+		r.Message = "No " + what
+	}
+	r.Tables = append(r.Tables, table)
+}
+
+// addSection leaves out a part of a description that has nothing to say.
+func (r *Result) addSection(title string, table Table) {
+	if table.Title = title; len(table.Rows) > 0 || table.Text != "" {
+		r.Tables = append(r.Tables, table)
+	}
+}
+
+func tableOf[T any](items []T, columns []string, row func(T) []any) Table {
+	table := Table{Columns: columns}
+	for _, item := range items {
+		table.add(row(item)...)
+	}
+	return table
+}
+
+func (t *Table) add(values ...any) {
+	row := make([]string, len(values))
+	for i, value := range values {
+		row[i] = fmt.Sprint(value)
+	}
+	t.Rows = append(t.Rows, row)
 }

@@ -1,0 +1,163 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+func describeEach[T any](r *Result, what string, items []T, name func(T) string, describe func(T)) {
+	if len(items) == 0 {
+		r.Message = "No " + what
+	}
+	for _, item := range slices.SortedFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(name(a), name(b)) }) {
+		describe(item)
+	}
+}
+
+func sourceName(s ksql.SourceDescription) string { return s.Name }
+
+func queryID(q ksql.QueryDescription) string { return q.ID }
+
+// details is a table of the facts that have a value.
+func details(facts ...[2]string) Table {
+	facts = slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })
+	return tableOf(facts, []string{"Property", "Value"}, func(fact [2]string) []any { return []any{fact[0], fact[1]} })
+}
+
+func (r *Result) describeSource(s ksql.SourceDescription) {
+	title := either(s.Type == "TABLE", "Table ", "Stream ") + syntax.QuoteName(s.Name)
+	key := either(s.Type == "TABLE", "PRIMARY KEY", "KEY")
+	if s.WindowType != "" {
+		key += fmt.Sprintf(" (%s window)", strings.ToLower(string(s.WindowType)))
+	}
+	r.addSection(title, columnList(s.Fields, key))
+	if !s.Extended {
+		return
+	}
+	r.addSection("Details", details(
+		[2]string{"Topic", s.Topic},
+		[2]string{"Partitions", strconv.Itoa(s.Partitions)},
+		[2]string{"Replicas", strconv.Itoa(s.Replication)},
+		[2]string{"Key format", s.KeyFormat},
+		[2]string{"Value format", s.ValueFormat},
+		[2]string{"Timestamp column", s.Timestamp},
+		[2]string{"Needed by", join(s.SourceConstraints)},
+	))
+	r.addSection("Statement", Table{Text: s.Statement})
+	r.addSection("Queries that write to it", queryList(s.WriteQueries))
+	r.addSection("Queries that read it", queryList(s.ReadQueries))
+	r.addSection("Lag of the queries that write to it", lagList(s.QueryOffsets))
+	r.addSection("Statistics", metricList(slices.Concat(s.ClusterStatistics, s.ClusterErrorStats)))
+}
+
+func columnList(fields []ksql.Field, key string) Table {
+	return tableOf(fields, []string{"Column", "Type", "Role"}, func(f ksql.Field) []any {
+		role := ""
+		switch column := f.Column(); {
+		case column.Role == types.KeyRole:
+			role = key
+		case column.HeaderKey != "":
+			role = "HEADER(" + syntax.QuoteString(column.HeaderKey) + ")"
+		case column.Role == types.HeaderRole:
+			role = "HEADERS"
+		}
+		return []any{f.Name, f.Schema.Type(), role}
+	})
+}
+
+func lagList(queries []ksql.QueryOffsets) Table {
+	table := Table{Columns: []string{"Consumer group", "Topic", "Partition", "Start", "End", "Offset", "Lag"}}
+	for _, query := range queries {
+		for _, topic := range query.Topics {
+			for _, p := range topic.Partitions {
+				lag := p.LogEndOffset - max(p.ConsumerOffset, p.LogStartOffset)
+				table.add(query.GroupID, topic.Topic, p.Partition, p.LogStartOffset, p.LogEndOffset, p.ConsumerOffset, lag)
+			}
+		}
+	}
+	return table
+}
+
+func metricList(metrics []ksql.Metric) Table {
+	return tableOf(metrics, []string{"Metric", "Value", "Host"}, func(m ksql.Metric) []any {
+		return []any{m.Name, strconv.FormatFloat(m.Value, 'f', -1, 64), m.Host}
+	}).sorted()
+}
+
+func (r *Result) describeQuery(q ksql.QueryDescription) {
+	title := "Query"
+	if q.State != "" { // The id of a query that has not started means nothing.
+		title += " " + q.ID
+	}
+	r.addSection(title, details(
+		[2]string{"Type", q.QueryType},
+		[2]string{"State", string(q.State)},
+		[2]string{"Reads", join(q.Sources)},
+		[2]string{"Writes to", join(q.Sinks)},
+		[2]string{"Window", string(q.WindowType)},
+	))
+	r.addSection("Statement", Table{Text: q.StatementText})
+	r.addSection("Errors", tableOf(q.Errors, []string{"Time (UTC)", "Type", "Message"}, func(f ksql.QueryFault) []any {
+		return []any{types.FormatTimestamp(f.Timestamp), f.Type, maskText(f.Message)}
+	}))
+	r.addSection("Columns", columnList(q.Fields, "KEY"))
+	r.addSection("Execution plan", Table{Text: strings.TrimRight(q.ExecutionPlan, "\n")})
+	r.addSection("Topology", Table{Text: strings.TrimRight(q.Topology, "\n")})
+	r.addSection("Properties", tableOf(slices.Sorted(maps.Keys(q.OverriddenProperties)), []string{"Name", "Value"}, func(name string) []any {
+		return []any{name, mask(name, propertyText(q.OverriddenProperties[name]))}
+	}))
+}
+
+func propertyText(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+func (r *Result) describeFunction(f *ksql.FunctionDescription) {
+	r.addSection("Function "+f.Name, details(
+		[2]string{"Type", f.Type},
+		[2]string{"Description", f.Description},
+		[2]string{"Author", f.Author},
+		[2]string{"Version", f.Version},
+	))
+	r.addSection("Signatures", tableOf(f.Overloads, []string{"Call", "Returns", "Description"}, func(o ksql.FunctionOverload) []any {
+		arguments := make([]string, len(o.Arguments))
+		for i, a := range o.Arguments {
+			arguments[i] = strings.TrimSpace(a.Name + " " + a.Type)
+			if a.IsVariadic {
+				arguments[i] += "..."
+			}
+		}
+		return []any{f.Name + "(" + join(arguments) + ")", o.ReturnType, o.Description}
+	}))
+}
+
+func (r *Result) describeConnector(c *ksql.ConnectorDescription) {
+	r.addSection("Connector "+c.Status.Name, details(
+		[2]string{"Class", c.ClassName},
+		[2]string{"Type", c.Status.Type},
+		[2]string{"State", c.Status.Connector.State},
+		[2]string{"Worker", c.Status.Connector.WorkerID},
+		[2]string{"Topics", join(c.Topics)},
+	))
+	r.addSection("Cause of failure", Table{Text: maskText(c.Status.Connector.Trace)})
+	r.addSection("Tasks", tableOf(c.Status.Tasks, []string{"Task", "State", "Worker"}, func(t ksql.ConnectorTask) []any {
+		return []any{t.ID, t.State, t.WorkerID}
+	}))
+	for _, task := range c.Status.Tasks {
+		r.addSection(fmt.Sprintf("Cause of failure of task %d", task.ID), Table{Text: maskText(task.Trace)})
+	}
+	for _, source := range c.Sources {
+		r.describeSource(source)
+	}
+}
