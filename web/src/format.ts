@@ -1,0 +1,28 @@
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const time = new Intl.DateTimeFormat("en-US", { timeStyle: "long", hourCycle: "h23", timeZone: "UTC" });
+
+/** Groups digits. It is for counters: a value in a grid is shown as the server spelled it. */
+export function count(n: number): string {
+  return grouped.format(n);
+}
+
+export function plural(n: number, noun: string): string {
+  return n === 1 ? noun : `${noun}s`;
+}
+
+export function counted(n: number, noun: string): string {
+  return `${count(n)} ${plural(n, noun)}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.max(1, Math.round(ms))} ms`;
+  const seconds = Math.floor(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** The time of day in UTC, which is the zone of the timestamps in results. */
+export function clock(epochMs: number): string {
+  return time.format(epochMs);
+}

@@ -1,0 +1,36 @@
+import type { Batch } from "../live/messages";
+import { Ring } from "./ring";
+import { characters, maxCharacters, maxRows, type RowStore, type StoredRow } from "./store";
+
+/** Every row that arrives: a stream's events, or the answer to a pull query. */
+export class Feed implements RowStore {
+  readonly newestFirst: boolean;
+  added = 0;
+  evicted = 0;
+  readonly #ring = new Ring<StoredRow>(maxRows);
+  #characters = 0;
+
+  constructor(newestFirst: boolean) {
+    this.newestFirst = newestFirst;
+  }
+
+  get length(): number {
+    return this.#ring.length;
+  }
+
+  at(position: number): StoredRow | undefined {
+    return this.#ring.at(this.newestFirst ? this.length - 1 - position : position);
+  }
+
+  apply(batch: Batch, now: number): void {
+    for (const row of batch.rows) {
+      this.#characters += characters(row);
+      while (this.#ring.full || (this.#characters > maxCharacters && this.length > 0)) {
+        this.#characters -= characters(this.#ring.shift());
+        this.evicted++;
+      }
+      this.#ring.push({ values: row.values, deleted: row.deleted, changedAt: now });
+    }
+    this.added += batch.rows.length;
+  }
+}

@@ -1,0 +1,91 @@
+// The socket's messages. server/live/messages.go says what each member means and in what order they come.
+
+export interface RunRequest {
+  sql: string;
+  above: string[];
+  params: unknown[];
+  from: string;
+  confirmed: boolean;
+}
+
+export type Message = { run: string; statement: number } & (
+  | { type: "confirm"; question: string }
+  | { type: "started" | "skipped"; kind: string; span: Span }
+  | { type: "waiting" }
+  | { type: "result"; result: Result }
+  | { type: "header"; header: Header }
+  | { type: "rows"; batch: Batch }
+  | { type: "notice"; notice: Notice }
+  | { type: "ended"; ending: Ending }
+  | { type: "error"; error: Failure }
+  | { type: "catalog" }
+  | { type: "live" | "done"; status: Status }
+);
+
+export type Status = "ok" | "failed" | "stopped" | "unconfirmed";
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Header {
+  columns: Column[];
+  view: "list" | "feed" | "keyed" | "changes";
+  whyNotKeyed?: string;
+  from?: string;
+  countsSince?: number;
+}
+
+export interface Column {
+  name: string;
+  type: string;
+  key?: boolean;
+  hidden?: boolean;
+}
+
+export interface Batch {
+  rows: Row[];
+  skipped?: number;
+  merged?: number;
+  expireBefore?: number;
+}
+
+export type Value = string | null;
+
+export interface Row {
+  values: Value[];
+  key?: string;
+  deleted?: boolean;
+  window?: number;
+}
+
+export interface Notice {
+  kind: string;
+  message: string;
+  count?: number;
+}
+
+export interface Ending {
+  reason: "complete" | "limit" | "stopped" | "cut";
+  message?: string;
+}
+
+export interface Failure {
+  message: string;
+  hint?: string;
+  span?: Span;
+}
+
+export interface Result {
+  message?: string;
+  warnings?: string[];
+  tables?: ResultTable[];
+}
+
+export interface ResultTable {
+  title?: string;
+  columns?: string[];
+  rows?: string[][];
+  text?: string;
+}

@@ -1,0 +1,93 @@
+import { url } from "../api";
+import type { Message, RunRequest } from "./messages";
+
+export interface RunListener {
+  receive(message: Message): void;
+  /** The socket closed before the run was done. The server has ended its queries, and nothing more will come. */
+  lost(): void;
+}
+
+const firstRetryMs = 250;
+const slowestRetryMs = 2000;
+
+/**
+ * The tab's one websocket. It reconnects by itself, but never repeats a run, which may have written something.
+ * It dispatches "change" when it is lost or back, and "catalog" when a statement changed the catalog.
+ */
+export class Socket extends EventTarget {
+  readonly #connection: string;
+  readonly #runs = new Map<string, RunListener>();
+  #socket?: WebSocket;
+  #listening = new AbortController();
+  #unsent: string[] = [];
+  #lastRun = 0;
+  #retryMs = firstRetryMs;
+  #lost = false;
+
+  constructor(connection: string) {
+    super();
+    this.#connection = connection;
+    this.#connect();
+  }
+
+  get lost(): boolean {
+    return this.#lost;
+  }
+
+  /** Starts a run and returns the function that stops it. */
+  run(request: RunRequest, listener: RunListener): () => void {
+    const run = String(++this.#lastRun);
+    this.#runs.set(run, listener);
+    this.#send({ type: "run", run, connection: this.#connection, ...request });
+    return () => {
+      if (this.#runs.has(run)) this.#send({ type: "stop", run });
+    };
+  }
+
+  /** Gives up on the link and tries again. A browser may take minutes to notice a dead one by itself. */
+  reconnect(): void {
+    if (this.#listening.signal.aborted) return;
+    this.#listening.abort();
+    this.#socket?.close();
+    this.#unsent = [];
+    for (const listener of this.#runs.values()) listener.lost();
+    this.#runs.clear();
+    this.#setLost(true);
+    setTimeout(() => this.#connect(), this.#retryMs);
+    this.#retryMs = Math.min(2 * this.#retryMs, slowestRetryMs);
+  }
+
+  #connect(): void {
+    this.#listening = new AbortController();
+    const { signal } = this.#listening;
+    this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + url("/live"));
+    this.#socket.addEventListener("open", () => this.#opened(), { signal });
+    this.#socket.addEventListener("message", (event) => this.#receive(JSON.parse(event.data)), { signal });
+    this.#socket.addEventListener("close", () => this.reconnect(), { signal });
+  }
+
+  #opened(): void {
+    this.#retryMs = firstRetryMs;
+    for (const frame of this.#unsent.splice(0)) this.#socket?.send(frame);
+    this.#setLost(false);
+  }
+
+  #send(request: object): void {
+    const frame = JSON.stringify(request);
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(frame);
+    else this.#unsent.push(frame);
+  }
+
+  #receive(message: Message): void {
+    if (message.type === "catalog") this.dispatchEvent(new Event("catalog"));
+    const listener = this.#runs.get(message.run);
+    if (message.type === "done") this.#runs.delete(message.run);
+    listener?.receive(message);
+  }
+
+  #setLost(lost: boolean): void {
+    if (lost === this.#lost) return;
+    this.#lost = lost;
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,40 @@
+import { cloneTemplate, find } from "../dom";
+import { Editor } from "../editor/editor";
+import type { CellData } from "./document";
+
+/** What prose and SQL cells share. A cell dispatches "edit", which bubbles, whenever its data changes. */
+export abstract class Cell extends HTMLElement {
+  readonly data: CellData;
+  #editor?: Editor;
+
+  constructor({ kind, text, attrs, origin }: CellData) {
+    super();
+    this.data = { kind, text, attrs, origin };
+    this.tabIndex = -1;
+    this.role = "group";
+    this.append(cloneTemplate(`${kind}-cell`));
+  }
+
+  /** Runs SQL or shows prose, and resolves to whether it went well. */
+  abstract run(): Promise<boolean>;
+
+  edit(): void {
+    this.editor.focus();
+  }
+
+  /** Releases what the cell holds. Leaving the document is not enough, since a moved cell does that too. */
+  dispose(): void {
+    this.#editor?.destroy();
+    this.remove();
+  }
+
+  protected get editor(): Editor {
+    this.#editor ??= new Editor(find(this, ".editor"), this.data.kind, this.data.text, (text) => this.change({ text }));
+    return this.#editor;
+  }
+
+  protected change(changes: Partial<CellData>): void {
+    Object.assign(this.data, changes);
+    this.dispatchEvent(new Event("edit", { bubbles: true }));
+  }
+}

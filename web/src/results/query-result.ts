@@ -1,0 +1,146 @@
+import { button, type Child, fill, h, icon } from "../dom";
+import { clock, count, counted, duration, plural } from "../format";
+import { Feed } from "../grid/feed";
+import { Grid } from "../grid/grid";
+import { Keyed } from "../grid/keyed";
+import type { RowStore } from "../grid/store";
+import type { Batch, Header, Row } from "../live/messages";
+import { Notices, notice } from "../notice";
+import { Rate } from "./rate";
+
+const views = {
+  feed: ["Feed", "Newest first"],
+  keyed: ["Table", "One row a key, updated in place"],
+  changes: ["Changes", "Newest first"],
+} as const;
+
+const outcomes = {
+  complete: ["ENDED", ""],
+  limit: ["LIMIT REACHED", ""],
+  cut: ["CUT SHORT", "warn"],
+  stopped: ["STOPPED", ""],
+  failed: ["FAILED", "danger"],
+  lost: ["LOST", "warn"],
+} as const;
+
+export type Outcome = keyof typeof outcomes;
+
+/** Rows that are about to come need no explanation, and nor does a short pause. */
+const waitingAfterMs = 700;
+const quietAfterMs = 5000;
+
+/** A query's rows, with what the user needs to trust them: whether more are coming, and what is left out. */
+export class QueryResult {
+  readonly element = h("div", "stack");
+  readonly #header: Header;
+  readonly #startedAt: number;
+  readonly #fromBeginning: () => void;
+  readonly #store: RowStore;
+  readonly #grid: Grid;
+  readonly #rate = new Rate(performance.now());
+  readonly #flow = h("span", "meta row end flow");
+  readonly #badge = h("span", "badge ok state", h("span", "dot"), "LIVE");
+  readonly #notices = new Notices(h("div", "stack"));
+  readonly #totals = h("span", "meta");
+  #received = 0;
+  #skipped = 0;
+  #lastRowAt = 0;
+  #ending?: { outcome: Outcome; took: string; at: number };
+
+  constructor(header: Header, startedAt: number, fromBeginning: () => void) {
+    this.#header = header;
+    this.#startedAt = startedAt;
+    this.#fromBeginning = fromBeginning;
+    const { view, countsSince } = header;
+    const windowStart = windowStartOf(header);
+    const isPartial = windowStart && countsSince ? (row: Row) => windowStart(row) < countsSince : undefined;
+    const columns = header.columns.filter((column) => !column.hidden);
+    this.#store = view === "keyed" ? new Keyed(windowStart) : new Feed(view !== "list");
+    this.#grid = new Grid(columns, this.#store, { live: view !== "list", isPartial });
+
+    const since = countsSince ? `Counting since ${clock(countsSince)}` : "";
+    const partial = isPartial && h("span", "", " · ", h("span", "warn", "~"), " marks a partial window");
+    const foot = h("div", "foot", this.#totals, since && h("span", "meta end", since, partial));
+    fill(this.element, view !== "list" && this.#bar(view), this.#grid, this.#notices.element, foot);
+    if (header.whyNotKeyed) this.#notices.show("view", notice("info", { title: header.whyNotKeyed }));
+    this.tick();
+  }
+
+  add(batch: Batch): void {
+    const now = performance.now();
+    const rows = batch.rows.length + (batch.skipped ?? 0) + (batch.merged ?? 0);
+    const first = this.#received === 0;
+    this.#store.apply(batch, now);
+    this.#grid.refresh();
+    this.#rate.add(rows, now);
+    this.#received += rows;
+    this.#skipped += batch.skipped ?? 0;
+    if (rows > 0) this.#lastRowAt = now;
+    if (first) this.tick();
+  }
+
+  end(outcome: Outcome): void {
+    this.#ending = { outcome, took: duration(performance.now() - this.#startedAt), at: Date.now() };
+    const [word, tone] = outcomes[outcome];
+    this.#badge.className = `badge state ${tone}`;
+    fill(this.#badge, outcome === "lost" && icon("unplug"), word);
+    this.tick();
+  }
+
+  /** Brings the counters up to date. They change on a slow clock, so that they can be read. */
+  tick(): void {
+    const now = performance.now();
+    const quiet = this.#received > 0 && now - this.#lastRowAt > quietAfterMs;
+    const pace = quiet
+      ? `Quiet for ${duration(now - this.#lastRowAt)}`
+      : figure(Math.ceil(this.#rate.perSecond(now)), "rows/s");
+    fill(this.#flow, !this.#ending && h("span", "", pace), figure(this.#received, "total"));
+    fill(this.#totals, ...this.#summary().flatMap((part, i) => [i > 0 && " · ", part]));
+
+    const waiting = this.#header.view !== "list" && !this.#ending && this.#received === 0;
+    if (waiting && now - this.#startedAt > waitingAfterMs) this.#notices.show("waiting", this.#waiting());
+    else this.#notices.clear("waiting");
+  }
+
+  #bar(view: keyof typeof views): HTMLElement {
+    const [name, order] = views[view];
+    return h("div", "outbar row", h("b", "", name), h("span", "meta clip", order), this.#flow, this.#badge);
+  }
+
+  #summary(): Child[] {
+    const { length, evicted } = this.#store;
+    const { view } = this.#header;
+    const noun = view === "keyed" ? "key" : "row";
+    const ending = this.#ending;
+    const unfinished = ending && ending.outcome !== "complete" && ending.outcome !== "limit";
+    return [
+      figure(length, plural(length, noun)),
+      evicted > 0 && h("span", "warn", `${counted(evicted, `older ${noun}`)} evicted`),
+      this.#skipped > 0 && h("span", "warn", `${counted(this.#skipped, "row")} skipped to keep up`),
+      view === "list" && unfinished && h("span", "warn", "incomplete"),
+      view === "list" && (ending?.took ?? "reading"),
+      ending && `as of ${clock(ending.at)}`,
+    ].filter(Boolean);
+  }
+
+  #waiting(): HTMLElement {
+    const fromNow = this.#header.from !== "earliest";
+    return notice("info", {
+      icon: "clock",
+      title: "Waiting for rows",
+      detail: fromNow
+        ? "The query started from now, so it sees only what arrives from here on."
+        : "The query started from the beginning, and no record has given a row so far.",
+      action: fromNow && button("btn", this.#fromBeginning, icon("rotate-ccw"), "Start from the beginning"),
+    });
+  }
+}
+
+function figure(n: number, unit: string): HTMLElement {
+  return h("span", "", h("b", "", count(n)), ` ${unit}`);
+}
+
+function windowStartOf({ columns }: Header): ((row: Row) => number) | undefined {
+  const position = columns.findIndex(({ name, key }) => key && name === "WINDOWSTART");
+  return position < 0 ? undefined : (row) => Number(row.values[position]);
+}

@@ -1,0 +1,70 @@
+import { messageOf, request } from "../api";
+import { find, onActions, setText } from "../dom";
+import { clock } from "../format";
+
+/** The streams and tables of a connection, as the server renders them. It dispatches "loaded" with each new list. */
+export class Catalog extends HTMLElement {
+  readonly #sources = find(this, ".sources");
+  readonly #filter = find<HTMLInputElement>(this, "input");
+  #html = "";
+  #loadedAt = 0;
+  #loading = false;
+  #again = false;
+
+  /** The names of the tables in the last list. */
+  get tables(): string[] {
+    return this.#entries.filter(({ dataset }) => dataset.kind === "table").map(({ dataset }) => dataset.name ?? "");
+  }
+
+  connectedCallback(): void {
+    onActions(this, { refresh: () => this.refresh() });
+    this.#filter.addEventListener("input", () => this.#applyFilter());
+    void this.refresh();
+  }
+
+  /** A burst of calls makes one request now and one after it. */
+  async refresh(): Promise<void> {
+    this.#again = this.#loading;
+    if (this.#loading) return;
+    this.#loading = true;
+    try {
+      this.#show(await (await request("GET", this.dataset.path ?? "")).text());
+    } catch (error) {
+      this.#fail(messageOf(error));
+    }
+    this.#loading = false;
+    if (this.#again) await this.refresh();
+  }
+
+  get #entries(): HTMLDetailsElement[] {
+    return [...this.#sources.querySelectorAll("details")];
+  }
+
+  #show(html: string): void {
+    this.#loadedAt = Date.now();
+    setText(find(this, ".failure"), "");
+    if (html === this.#html) return;
+    const open = new Set(this.#entries.filter((entry) => entry.open).map(({ dataset }) => dataset.name));
+    this.#html = html;
+    this.#sources.innerHTML = html;
+    for (const entry of this.#entries) entry.open = open.has(entry.dataset.name);
+    this.#applyFilter();
+    this.dispatchEvent(new Event("loaded"));
+  }
+
+  #fail(cause: string): void {
+    if (!this.#loadedAt) this.#sources.replaceChildren();
+    setText(find(this, ".failure"), this.#loadedAt ? `As of ${clock(this.#loadedAt)}. ${cause}` : cause);
+  }
+
+  #applyFilter(): void {
+    const wanted = this.#filter.value.trim().toLowerCase();
+    const matches = (name: Element) => (name.textContent ?? "").toLowerCase().includes(wanted);
+    for (const entry of this.#entries) {
+      const byColumn = wanted !== "" && [...entry.querySelectorAll(".column .mono")].some(matches);
+      entry.hidden = !byColumn && !matches(find(entry, ".source .mono"));
+      entry.open ||= byColumn;
+    }
+    find(this, ".no-match").hidden = !wanted || this.#entries.some((entry) => !entry.hidden);
+  }
+}

@@ -1,0 +1,55 @@
+// Package templates renders the workbench's pages. The server loads what a
+// page shows and passes it in; the custom elements of ../src add what is live.
+//
+// No template has an inline script or a style attribute, since the content
+// security policy allows neither, and every URL comes from Page.URL.
+package templates
+
+import (
+	"fmt"
+	"net/url"
+	"time"
+)
+
+// Page is what every page knows.
+type Page struct {
+	// Base is the base path, with no slash at its end.
+	Base string
+	// Nonce lets the editor add its style element.
+	Nonce      string
+	Connection string
+	ReadOnly   bool
+}
+
+// URL returns the address of a route, such as /notebooks/tour.md.
+func (p Page) URL(route string) string {
+	return (&url.URL{Path: p.Base + route}).EscapedPath()
+}
+
+func (p Page) notebookURL(path string) string { return p.URL("/notebooks/" + path) }
+
+// connectionRoute is for scripts, which add the base path themselves.
+func (p Page) connectionRoute(action string) string {
+	return "/connections/" + url.PathEscape(p.Connection) + "/" + action
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// ago needs no time zone, which the server does not know for the reader.
+func ago(t time.Time) string {
+	switch age := time.Since(t); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return counted(int(age.Minutes()), "minute") + " ago"
+	case age < 24*time.Hour:
+		return counted(int(age.Hours()), "hour") + " ago"
+	default:
+		return counted(int(age.Hours()/24), "day") + " ago"
+	}
+}
