@@ -156,3 +156,18 @@ func (t Type) Spell(name func(string) string) string {
 }
 
 func backticked(name string) string { return "`" + name + "`" }
+
+// Widen returns the type that a number of type t has as a wider kind. As a
+// DECIMAL, an integer has room for any value of its type.
+func Widen(t Type, to Kind) Type {
+	switch {
+	case t.Kind == to:
+		return t
+	case to == Decimal && t.Kind == Integer:
+		return DecimalOf(10, 0)
+	case to == Decimal:
+		return DecimalOf(19, 0)
+	default:
+		return Of(to)
+	}
+}
