@@ -1,0 +1,88 @@
+package live
+
+import (
+	"strconv"
+
+	"github.com/go-faster/jx"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/live/keying"
+)
+
+var null = []byte("null")
+
+// encoder turns the server's rows into the browser's without decoding them.
+// Its zero value is for a result with no keys.
+type encoder struct {
+	plan *keying.Plan
+	// window is the part of the key by which rows expire, if they do.
+	window *keying.Part
+}
+
+func (e encoder) encode(row ksql.Row) Row {
+	if e.plan == nil {
+		return Row{Values: encodeValues(row.Columns), Deleted: row.Tombstone}
+	}
+	columns := row.Columns
+	if row.Tombstone {
+		columns = e.placeKey(columns)
+	}
+	encoded := Row{Values: encodeValues(columns), Key: e.key(columns), Deleted: row.Tombstone}
+	if e.window != nil {
+		encoded.Window, _ = strconv.ParseInt(string(columns[e.window.InRows[0]]), 10, 64) // A bound is a BIGINT.
+	}
+	return encoded
+}
+
+// placeKey moves a delete's key to the columns that hold it in other rows.
+func (e encoder) placeKey(tombstone [][]byte) [][]byte {
+	columns := make([][]byte, len(tombstone))
+	for i := range columns {
+		columns[i] = null
+	}
+	for _, part := range e.plan.Parts {
+		for _, i := range part.InRows {
+			columns[i] = tombstone[part.InDeletes]
+		}
+	}
+	return columns
+}
+
+// key joins JSON values, which cannot run into one another.
+func (e encoder) key(columns [][]byte) string {
+	key := make([]byte, 0, 128)
+	for _, part := range e.plan.Parts {
+		key = append(append(key, columns[part.InRows[0]]...), ',')
+	}
+	return string(key)
+}
+
+// encodeValues writes each JSON value that is not a string or null as a string of its text.
+func encodeValues(columns [][]byte) []byte {
+	size := len("[]")
+	for _, column := range columns {
+		size += len(column) + len(`"",`)
+	}
+	w := jx.Writer{Buf: make([]byte, 0, size)}
+	w.ArrStart()
+	for i, column := range columns {
+		if i > 0 {
+			w.Comma()
+		}
+		if column[0] == '"' || column[0] == 'n' {
+			w.Raw(column)
+		} else {
+			w.ByteStr(column)
+		}
+	}
+	w.ArrEnd()
+	return w.Buf
+}
+
+func encodeLine(line string) Row {
+	var w jx.Writer
+	w.ArrStart()
+	w.Str(line)
+	w.ArrEnd()
+	return Row{Values: w.Buf}
+}

@@ -1,0 +1,124 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+// maxListRows is the most rows of a pull query that a cell shows.
+const maxListRows = 10_000
+
+// query is a SELECT or PRINT that is open on the server. It knows nothing of
+// sockets: read puts what it gets in a sink.
+type query struct {
+	header  Header
+	limited bool
+	result  *ksql.Result
+	encoder encoder
+	// windows is set for a windowed table.
+	windows *windows
+}
+
+// sink takes a query's output. Calls may come from several goroutines.
+type sink interface {
+	put(row Row, expireBefore int64)
+	notify(Notice)
+}
+
+// openQuery starts a statement and waits for its header. It stays open until
+// ctx ends or read returns.
+func openQuery(ctx context.Context, st *statement, from string) (*query, error) {
+	tree, err := syntax.ParseStatement(st.bound.Text)
+	if err != nil {
+		tree = nil // A newer server may understand it all the same.
+	}
+	switch st.kind {
+	case syntax.Push:
+		return openPush(ctx, st, tree, from)
+	case syntax.Print:
+		return openPrint(ctx, st, tree, from)
+	default:
+		return openAsWritten(ctx, st, st.ownSession(), ViewList)
+	}
+}
+
+func openAsWritten(ctx context.Context, st *statement, session *ksql.Session, view View) (*query, error) {
+	result, err := st.runAsWritten(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	return newQuery(result, view), nil
+}
+
+func newQuery(result *ksql.Result, view View) *query {
+	q := &query{result: result, header: Header{View: view}}
+	if result.Rows == nil {
+		q.header.Columns = []Column{{Name: "RECORD", Type: types.String.String()}}
+		return q
+	}
+	q.header.QueryID = result.Rows.QueryID()
+	for _, c := range result.Rows.Schema() {
+		q.header.Columns = append(q.header.Columns, Column{Name: c.Name, Type: c.Type.String(), Key: c.Role == types.KeyRole})
+	}
+	return q
+}
+
+func openPrint(ctx context.Context, st *statement, tree syntax.Statement, from string) (*query, error) {
+	session, started := st.ownSession(), *st
+	started.bound.Text = StartFrom(ctx, session, st.bound.Text, from)
+	q, err := openAsWritten(ctx, &started, session, ViewFeed)
+	if err != nil {
+		return nil, err
+	}
+	printTopic, parsed := tree.(*syntax.PrintTopic)
+	q.header.From, q.limited = startOf(tree, session, nil), parsed && printTopic.Limit != nil
+	return q, nil
+}
+
+func (q *query) overflow() overflow {
+	switch {
+	case q.header.View == ViewKeyed:
+		return mergeByKey
+	case q.header.View == ViewList, q.limited:
+		return wait
+	default:
+		return skipOldest
+	}
+}
+
+// read puts the query's rows in out until it ends, and closes it.
+func (q *query) read(ctx context.Context, out sink, log *slog.Logger) (Ending, error) {
+	defer q.result.Close()
+	if lines := q.result.Lines; lines != nil {
+		for lines.Next() {
+			out.put(encodeLine(lines.Line()), 0)
+		}
+		return endingOf(lines.End()), lines.Err()
+	}
+	if q.windows != nil {
+		out = q.windows.around(out)
+		defer q.windows.startPull(ctx, q.encoder, log)()
+	}
+	rows := q.result.Rows
+	rows.OnNotice(func(notice ksql.Notice) { out.notify(Notice(notice)) })
+	for n := 0; rows.Next(); n++ {
+		if n == maxListRows && q.header.View == ViewList {
+			return Ending{Reason: ReasonCut, Message: fmt.Sprintf("Only the first %d rows are shown. "+
+				"Narrow the query, or get them all with workbench run.", maxListRows)}, nil
+		}
+		out.put(q.encoder.encode(rows.Row()), 0)
+	}
+	return endingOf(rows.End()), rows.Err()
+}
+
+func endingOf(end ksql.End) Ending {
+	if end == ksql.EndLimit {
+		return Ending{Reason: ReasonLimit}
+	}
+	return Ending{Reason: ReasonComplete}
+}

@@ -1,0 +1,152 @@
+package live
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A queue holds as many rows as the page's grid, so a feed skips only rows that
+// the grid would have dropped at once.
+const (
+	maxQueuedRows  = 10_000
+	maxQueuedBytes = 8 << 20
+)
+
+// overflow is what a full queue does with another row.
+type overflow int
+
+const (
+	wait       overflow = iota // hold the query back
+	skipOldest                 // drop a row, and count it
+	mergeByKey                 // keep each key's newest row, and wait if that frees too little
+)
+
+// queue stands between a query and one viewer.
+type queue struct {
+	overflow overflow
+	closed   chan struct{}
+
+	mu      sync.Mutex
+	changed sync.Cond
+	batch   Batch
+	bytes   int
+	notices map[string]Notice // the newest of each kind
+}
+
+func newQueue(overflow overflow) *queue {
+	q := &queue{overflow: overflow, closed: make(chan struct{}), notices: map[string]Notice{}}
+	q.changed.L = &q.mu
+	return q
+}
+
+func (r Row) size() int { return len(r.Values) + len(r.Key) }
+
+// put adds a row, after which the windows before expireBefore are gone.
+func (q *queue) put(row Row, expireBefore int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.makeRoom()
+	q.batch.Rows, q.batch.ExpireBefore = append(q.batch.Rows, row), expireBefore
+	if q.bytes += row.size(); len(q.batch.Rows) == 1 {
+		q.changed.Broadcast()
+	}
+}
+
+func (q *queue) fullerThan(fraction float64) bool {
+	return float64(len(q.batch.Rows)) >= fraction*maxQueuedRows || float64(q.bytes) >= fraction*maxQueuedBytes
+}
+
+func (q *queue) makeRoom() {
+	if !q.fullerThan(1) {
+		return
+	}
+	if q.overflow == skipOldest {
+		q.skip()
+		return
+	}
+	if q.overflow == mergeByKey {
+		q.merge()
+	}
+	// Going on with little room would mean a merge for every few rows.
+	for q.fullerThan(0.5) {
+		q.changed.Wait()
+	}
+}
+
+func (q *queue) skip() {
+	for q.fullerThan(1) {
+		q.bytes -= q.batch.Rows[0].size()
+		q.batch.Rows[0] = Row{}
+		q.batch.Rows = q.batch.Rows[1:]
+		q.batch.Skipped++
+	}
+}
+
+func (q *queue) merge() {
+	newest := make(map[string]int)
+	for i, row := range q.batch.Rows {
+		newest[row.Key] = i
+	}
+	kept := q.batch.Rows[:0]
+	for i, row := range q.batch.Rows {
+		if newest[row.Key] == i {
+			kept = append(kept, row)
+		} else {
+			q.bytes -= row.size()
+			q.batch.Merged++
+		}
+	}
+	clear(q.batch.Rows[len(kept):])
+	q.batch.Rows = kept
+}
+
+func (q *queue) notify(notice Notice) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.notices[notice.Kind] = notice
+	q.changed.Broadcast()
+}
+
+// close says that nothing more will be put.
+func (q *queue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	close(q.closed)
+	q.changed.Broadcast()
+}
+
+func (q *queue) isOpen() bool {
+	select {
+	case <-q.closed:
+		return false
+	default:
+		return true
+	}
+}
+
+// take waits for something to send, and empties the queue. It must be called
+// until more is false, or put could wait for ever.
+func (q *queue) take() (batch Batch, notices []Notice, more bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.batch.Rows) == 0 && len(q.notices) == 0 && q.isOpen() {
+		q.changed.Wait()
+	}
+	batch, notices = q.batch, slices.Collect(maps.Values(q.notices))
+	q.batch, q.bytes = Batch{}, 0
+	clear(q.notices)
+	q.changed.Broadcast()
+	return batch, notices, q.isOpen()
+}
+
+// pause lets the next batch gather, unless it is the last.
+func (q *queue) pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-q.closed:
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,181 @@
+package live
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	// maxRequestSize leaves room for the largest notebook, escaped as JSON.
+	maxRequestSize = 8 << 20
+	// maxRuns and maxQueries bound what one tab has going at a time.
+	maxRuns    = 200
+	maxQueries = 100
+)
+
+var errProtocol = errors.New("not a request of the workbench's page")
+
+// socket is one tab.
+type socket struct {
+	hub  *Hub
+	conn *websocket.Conn
+	// ctx ends with the socket, and every run with it.
+	ctx    context.Context
+	hangUp context.CancelFunc
+	tasks  sync.WaitGroup
+	// querySlots holds an element for each open query.
+	querySlots chan struct{}
+
+	writing sync.Mutex
+
+	mu       sync.Mutex
+	stops    map[string]context.CancelFunc // by run
+	mayWrite map[string]bool               // by connection, once the user has said yes
+}
+
+func newSocket(hub *Hub, conn *websocket.Conn) *socket {
+	s := &socket{
+		hub: hub, conn: conn, querySlots: make(chan struct{}, maxQueries),
+		stops: map[string]context.CancelFunc{}, mayWrite: map[string]bool{},
+	}
+	s.ctx, s.hangUp = context.WithCancel(hub.life)
+	return s
+}
+
+func (s *socket) serve() {
+	s.tasks.Go(s.keepAlive)
+	s.tasks.Go(func() {
+		<-s.ctx.Done()
+		s.conn.Close() // This also ends any read or write that is waiting.
+	})
+	if err := s.readRequests(); errors.Is(err, errProtocol) || errors.Is(err, websocket.ErrReadLimit) {
+		s.hub.log.Warn("closing a websocket", "error", err)
+	}
+	s.hangUp()
+	s.tasks.Wait()
+}
+
+func (s *socket) deadline() time.Time { return time.Now().Add(s.hub.timing.deadline) }
+
+func (s *socket) keepAlive() {
+	for sleep(s.ctx, s.hub.timing.ping) {
+		// If this fails no pong comes, and reading notices.
+		_ = s.conn.WriteControl(websocket.PingMessage, nil, s.deadline())
+	}
+}
+
+// sleep reports false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func (s *socket) readRequests() error {
+	alive := func(string) error { return s.conn.SetReadDeadline(s.deadline()) }
+	s.conn.SetPongHandler(alive)
+	s.conn.SetReadLimit(maxRequestSize)
+	for {
+		if err := alive(""); err != nil {
+			return err
+		}
+		_, frame, err := s.conn.ReadMessage()
+		if err != nil {
+			return err
+		}
+		if err := s.handle(frame); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *socket) handle(frame []byte) error {
+	var request Request
+	if err := json.Unmarshal(frame, &request); err != nil {
+		return fmt.Errorf("%w: %w", errProtocol, err)
+	}
+	s.mu.Lock()
+	stop, running := s.stops[request.Run]
+	full := len(s.stops) >= maxRuns
+	s.mu.Unlock()
+
+	switch {
+	case request.Type == RequestStop:
+		if running {
+			stop()
+		}
+	case request.Type != RequestRun || running:
+		return fmt.Errorf("%w: type %.20q for run %.20q", errProtocol, request.Type, request.Run)
+	case full:
+		s.send(Message{Type: TypeError, Run: request.Run, Error: &Failure{
+			Message: fmt.Sprintf("this tab is running %d cells, which is the limit", maxRuns), Hint: "stop some of them",
+		}})
+		s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusFailed})
+	default:
+		s.start(request)
+	}
+	return nil
+}
+
+func (s *socket) start(request Request) {
+	ctx, stop := context.WithCancel(s.ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stops[request.Run] = stop
+	s.tasks.Go(func() {
+		status := newRun(s, request).execute(ctx)
+		stop()
+		// A run counts until its last message is out, or a browser that does not read could pile them up.
+		s.send(Message{Type: TypeDone, Run: request.Run, Status: status})
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.stops, request.Run)
+	})
+}
+
+// send waits for the browser to take the message, and closes the socket if it does not.
+func (s *socket) send(message Message) {
+	frame, err := json.Marshal(message)
+	if err != nil {
+		s.hub.log.Error("cannot encode a message", "type", message.Type, "error", err)
+	}
+	if err != nil || s.write(frame) != nil {
+		s.hangUp()
+	}
+}
+
+func (s *socket) write(frame []byte) error {
+	frame = bytes.ToValidUTF8(frame, []byte("\uFFFD")) // Or a browser would close the socket.
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := s.conn.SetWriteDeadline(s.deadline()); err != nil {
+		return err
+	}
+	return s.conn.WriteMessage(websocket.TextMessage, frame)
+}
+
+// unagreedCluster names the connection if a write to it still needs a yes.
+func (s *socket) unagreedCluster(connection Connection) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !connection.AskBeforeWrite || s.mayWrite[connection.Name] {
+		return ""
+	}
+	return connection.Name + " (" + connection.Client.URL() + ")"
+}
+
+func (s *socket) agreeToWrite(connection Connection) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.mayWrite[connection.Name] = true
+}
