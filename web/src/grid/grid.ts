@@ -121,7 +121,8 @@ export class Grid extends HTMLElement {
     this.#table.style.width = `${widths.reduce((sum, width) => sum + width)}px`;
     // Spare room goes to the last column if that is text, and else to the empty one after it.
     const last = this.#columns.at(-1);
-    if (last && !boundOf(last)) widths.splice(-1, 1, Number.NaN, 0);
+    if (this.#table.classList.toggle("ends-in-text", last !== undefined && !boundOf(last)))
+      widths.splice(-1, 1, Number.NaN, 0);
     this.#table.querySelectorAll<HTMLElement>("thead tr > *").forEach((cell, i) => {
       cell.style.width = Number.isFinite(widths[i]) ? `${widths[i]}px` : "";
     });

@@ -1,0 +1,29 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/server/guard"
+)
+
+// engineAPI passes on what no route of ours takes, so the API's own routes are
+// listed only there. A browser that has lost its way gets our page instead.
+func (s *Server) engineAPI() echo.HandlerFunc {
+	api := s.config.API
+	if api == nil {
+		return echo.NotFoundHandler
+	}
+	if s.config.ReadOnly {
+		api = guard.ReadOnlyAPI(api)
+	}
+	api = http.StripPrefix(s.base, api)
+	return func(c echo.Context) error {
+		if r := c.Request(); r.Method == http.MethodGet && acceptsHTML(r) {
+			return echo.ErrNotFound
+		}
+		api.ServeHTTP(c.Response(), c.Request())
+		return nil
+	}
+}

@@ -1,0 +1,47 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/guard"
+	"ksqlworkbench/web/templates"
+)
+
+// maxBody has room for the largest notebook as JSON, with its cells' origins.
+const maxBody = 8 * notebooks.MaxSize
+
+func readJSON(c echo.Context, into any) error {
+	err := json.NewDecoder(http.MaxBytesReader(c.Response(), c.Request().Body, maxBody)).Decode(into)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return notebooks.ErrTooLarge
+	}
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadRequest, "The request is not the JSON that was expected: "+err.Error())
+	}
+	return nil
+}
+
+func acceptsHTML(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), "text/html")
+}
+
+func (s *Server) page(r *http.Request) templates.Page {
+	return templates.Page{
+		Base:       s.base,
+		Nonce:      guard.Nonce(r.Context()),
+		Connection: s.config.Connection.Name,
+		ReadOnly:   s.config.ReadOnly,
+	}
+}
+
+func render(c echo.Context, component templ.Component) error {
+	c.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+	return component.Render(c.Request().Context(), c.Response())
+}

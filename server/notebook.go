@@ -1,0 +1,107 @@
+package server
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"mime"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/web/templates"
+)
+
+// document is what a notebook's page starts from.
+type document struct {
+	Workspace  string            `json:"workspace"`
+	Connection string            `json:"connection"`
+	Path       string            `json:"path"`
+	Version    string            `json:"version"`
+	ReadOnly   bool              `json:"readOnly"`
+	Params     []notebooks.Param `json:"params"`
+	Cells      []loadedCell      `json:"cells"`
+}
+
+type loadedCell struct {
+	notebooks.Cell
+	HTML        string      `json:"html,omitempty"`
+	Description description `json:"description,omitzero"`
+}
+
+// showFile serves images beside notebooks, so that a relative link in prose
+// works as it does on a code host.
+func (s *Server) showFile(c echo.Context) error {
+	if strings.HasPrefix(mime.TypeByExtension(path.Ext(s.filePath(c))), "image/") {
+		return s.showImage(c)
+	}
+	return s.showNotebook(c)
+}
+
+// filePath does not use c.Param, which is decoded for some URLs and not for others.
+func (s *Server) filePath(c echo.Context) string {
+	return strings.TrimPrefix(c.Request().URL.Path, s.base+"/notebooks/")
+}
+
+func (s *Server) showImage(c echo.Context) error {
+	data, mediaType, err := s.config.Workspace.Image(s.filePath(c))
+	if err != nil {
+		return err
+	}
+	// An SVG that is opened by itself is a document, and must not act as one of ours.
+	c.Response().Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
+	return c.Blob(http.StatusOK, mediaType, data)
+}
+
+func (s *Server) showNotebook(c echo.Context) error {
+	doc, err := s.config.Workspace.Read(s.filePath(c))
+	if err != nil {
+		return err
+	}
+	entries, err := s.config.Workspace.List()
+	if err != nil {
+		return err
+	}
+	data, err := templ.JSONString(document{
+		Workspace:  identify(s.config.Workspace),
+		Connection: s.config.Connection.Name,
+		Path:       doc.Path,
+		Version:    doc.Version,
+		ReadOnly:   s.config.ReadOnly,
+		Params:     doc.Params,
+		Cells:      loadCells(doc.Cells),
+	})
+	if err != nil {
+		return err
+	}
+	return render(c, templates.Notebook(s.page(c.Request()), templates.NotebookView{
+		Title:     cmp.Or(doc.Title, path.Base(doc.Path)),
+		Path:      doc.Path,
+		Problems:  doc.Problems,
+		Notebooks: entries,
+		Document:  data,
+	}))
+}
+
+func loadCells(cells []notebooks.Cell) []loadedCell {
+	loaded := make([]loadedCell, len(cells))
+	for i, cell := range cells {
+		loaded[i].Cell = cell
+		if cell.Kind == notebooks.SQL {
+			loaded[i].Description = describe(cell.Text)
+		} else {
+			loaded[i].HTML = notebooks.RenderProse(cell.Text)
+		}
+	}
+	return loaded
+}
+
+// identify tells workspaces apart that are served at one address in turn.
+func identify(workspace *notebooks.Workspace) string {
+	sum := sha256.Sum256([]byte(workspace.Dir()))
+	return hex.EncodeToString(sum[:8])
+}

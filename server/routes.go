@@ -1,0 +1,54 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+)
+
+type route struct {
+	method  string
+	path    string // under the base path
+	handler echo.HandlerFunc
+}
+
+func (s *Server) routes() []route {
+	return []route{
+		{http.MethodGet, "", s.showHome},
+		{http.MethodGet, "/", s.showHome},
+		{http.MethodPost, "/tour", s.writes(s.addTour)},
+		{http.MethodPost, "/notebooks", s.writes(s.createNotebook)},
+		{http.MethodGet, "/notebooks/*", s.showFile},
+		{http.MethodPut, "/notebooks/*", s.writes(s.saveNotebook)},
+		{http.MethodPost, "/prose", renderProse},
+		{http.MethodPost, "/describe", describeCells},
+		{http.MethodGet, "/connections/:connection/catalog", s.on(showCatalog)},
+		{http.MethodGet, "/connections/:connection/health", s.on(showHealth)},
+		{http.MethodPost, "/connections/:connection/reset", s.writes(s.on(reset))},
+		{http.MethodGet, "/live", echo.WrapHandler(s.hub)},
+		{http.MethodGet, "/static/*", s.staticFiles()},
+		{http.MethodGet, "/healthz", showAlive},
+		{http.MethodHead, "/healthz", showAlive},
+		{echo.RouteNotFound, "/*", s.engineAPI()},
+	}
+}
+
+// writes marks a route that read-only mode refuses.
+func (s *Server) writes(handler echo.HandlerFunc) echo.HandlerFunc {
+	if !s.config.ReadOnly {
+		return handler
+	}
+	return func(echo.Context) error {
+		return echo.NewHTTPError(http.StatusForbidden, "The workbench was started with --read-only, so it changes nothing.")
+	}
+}
+
+// on gives a handler the connection that its route names.
+func (s *Server) on(handler func(echo.Context, Connection) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if name := c.Param("connection"); name != s.config.Connection.Name {
+			return echo.NewHTTPError(http.StatusNotFound, "There is no connection named "+name+". Reload the page.")
+		}
+		return handler(c, s.config.Connection)
+	}
+}

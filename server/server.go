@@ -1,0 +1,94 @@
+// Package server serves the workbench: its pages, the requests that they make,
+// the websocket, and on the same port the embedded engine's ksqlDB API.
+//
+// It reaches data only through a ksql.Client, so no handler knows which engine
+// answers. The guard wraps every route. A Server is safe for concurrent use.
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/guard"
+	"ksqlworkbench/server/live"
+)
+
+// Config is what a Server serves, and to whom.
+type Config struct {
+	Workspace  *notebooks.Workspace
+	Connection Connection
+	// API, if it is not nil, gets the requests that are for no page. It sees
+	// their paths without the base path.
+	API http.Handler
+
+	// Token, BasePath and Hosts are as in guard.Config.
+	Token    string
+	BasePath string
+	Hosts    []string
+	// ReadOnly refuses saves, resets and statements that write.
+	ReadOnly bool
+
+	Log *slog.Logger
+	// Version is shown on the home page.
+	Version string
+}
+
+// Connection is where SQL runs.
+type Connection struct {
+	// Name is shown in the top bar, and is part of URLs.
+	Name   string
+	Client *ksql.Client
+	// Where tells the user where the data is: a folder, or a URL without credentials.
+	Where string
+	// AskBeforeWrite is as in live.Connection.
+	AskBeforeWrite bool
+	// Reset, if it is not nil, deletes all of the connection's data.
+	Reset func(context.Context) error
+}
+
+// Server is the workbench's http.Handler.
+type Server struct {
+	config  Config
+	base    string // with no slash at its end
+	hub     *live.Hub
+	saver   *saver
+	handler http.Handler
+}
+
+// New returns a Server. Close it when it is done.
+func New(config Config) *Server {
+	conn := config.Connection
+	s := &Server{
+		config: config,
+		base:   strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
+		saver:  newSaver(config.Workspace),
+		hub: live.NewHub(config.Log, live.Connection{
+			Name: conn.Name, Client: conn.Client, AskBeforeWrite: conn.AskBeforeWrite, ReadOnly: config.ReadOnly,
+		}),
+	}
+	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})
+	s.handler = gate.Wrap(s.router())
+	return s
+}
+
+func (s *Server) router() *echo.Echo {
+	e := echo.New()
+	e.HTTPErrorHandler = s.handleError
+	e.Use(recoverPanic)
+	for _, r := range s.routes() {
+		e.Add(r.method, s.base+r.path, r.handler)
+	}
+	return e
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
+
+// Close ends every websocket and its queries, which http.Server.Shutdown does not.
+func (s *Server) Close() { s.hub.Close() }
