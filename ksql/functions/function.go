@@ -40,8 +40,8 @@ type Overload struct {
 
 	// resultType is for results that Returns cannot spell, such as a DECIMAL's digits.
 	resultType func(Call) types.Type
-	body       func(Call) (Body, error)       // of a scalar or table function
-	aggregator func(Call) (Aggregator, error) // of an aggregate
+	impl       implementation
+	omitted    []types.Value // what impl gets for the parameters that this overload leaves out
 }
 
 // Param is a parameter of an overload.

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql/types"
@@ -8,10 +9,11 @@ import (
 
 // Pattern is the type of a parameter or result, which may hold type variables.
 type Pattern struct {
-	form  form
-	kind  types.Kind
-	name  string    // of a type variable
-	parts []Pattern // element; key and value; or a lambda's parameters and result
+	form   form
+	kind   types.Kind
+	name   string    // of a type variable
+	parts  []Pattern // element; key and value; fields; or a lambda's parameters and result
+	fields []string  // the names of a STRUCT's parts
 }
 
 type form uint8
@@ -19,33 +21,22 @@ type form uint8
 const (
 	ofKind form = iota
 	typeVariable
+	anyForm
 	lambdaForm
 	unitForm
 )
 
-var (
-	bigintType    = Pattern{kind: types.Bigint}
-	stringType    = Pattern{kind: types.String}
-	timestampType = Pattern{kind: types.Timestamp}
-	typeT         = Pattern{form: typeVariable, name: "T"}
-	typeR         = Pattern{form: typeVariable, name: "R"}
-)
-
-func arrayOf(elem Pattern) Pattern { return Pattern{kind: types.Array, parts: []Pattern{elem}} }
-
-func lambdaOf(paramsThenResult ...Pattern) Pattern {
-	return Pattern{form: lambdaForm, parts: paramsThenResult}
-}
-
 // String spells the pattern as DESCRIBE FUNCTION does.
 func (p Pattern) String() string {
-	parts := make([]string, len(p.parts))
-	for i, part := range p.parts {
-		parts[i] = part.String()
+	parts := mapped(p.parts, Pattern.String)
+	for i, field := range p.fields {
+		parts[i] = field + " " + parts[i]
 	}
 	switch {
 	case p.form == typeVariable:
 		return p.name
+	case p.form == anyForm:
+		return "ANY"
 	case p.form == unitForm:
 		return "INTERVAL UNIT"
 	case p.form == lambdaForm:
@@ -61,6 +52,11 @@ func (p Pattern) String() string {
 	}
 }
 
+// generic reports whether the pattern holds a type variable.
+func (p Pattern) generic() bool {
+	return p.form == typeVariable || slices.ContainsFunc(p.parts, Pattern.generic)
+}
+
 // bindings holds the type that each variable stands for in one call.
 type bindings map[string]types.Type
 
@@ -69,7 +65,7 @@ func (b bindings) match(p Pattern, t types.Type) bool {
 	switch {
 	case p.form == lambdaForm || p.form == unitForm:
 		return false
-	case t.Kind == types.Null:
+	case t.Kind == types.Null || p.form == anyForm:
 		return true
 	case p.form == typeVariable:
 		if bound, ok := b[p.name]; ok {
@@ -88,15 +84,23 @@ func (b bindings) match(p Pattern, t types.Type) bool {
 	}
 }
 
-// fill returns the type that a pattern stands for.
+// fill returns the type that a pattern stands for. A variable that only NULL
+// was given for has the type of NULL.
 func (b bindings) fill(p Pattern) types.Type {
+	parts := mapped(p.parts, b.fill)
 	switch {
 	case p.form == typeVariable:
 		return b[p.name]
 	case p.kind == types.Array:
-		return types.ArrayOf(b.fill(p.parts[0]))
+		return types.ArrayOf(parts[0])
 	case p.kind == types.Map:
-		return types.MapOf(b.fill(p.parts[0]), b.fill(p.parts[1]))
+		return types.MapOf(parts[0], parts[1])
+	case p.kind == types.Struct:
+		fields := make([]types.Field, len(parts))
+		for i, part := range parts {
+			fields[i] = types.Field{Name: p.fields[i], Type: part}
+		}
+		return types.StructOf(fields...)
 	default:
 		return types.Of(p.kind)
 	}

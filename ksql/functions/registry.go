@@ -3,22 +3,12 @@ package functions
 import (
 	"slices"
 	"strings"
-
-	"ksqlworkbench/ksql/types"
 )
 
-var registry = slices.SortedFunc(slices.Values([]*Function{
-	{
-		Name: "AS_VALUE", Kind: Scalar, Category: "OTHER",
-		Doc: "Its argument, as a value column. Use it to copy a key into a record's value.",
-		Overloads: []Overload{{
-			Params: []Param{{Name: "keyColumn", Type: typeT}}, Returns: typeT,
-			body: func(Call) (Body, error) {
-				return func(args []types.Value) (types.Value, error) { return args[0], nil }, nil
-			},
-		}},
-	},
-}), func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
+var registry = slices.SortedFunc(slices.Values(slices.Concat(
+	conditionalFunctions, otherFunctions, earlyFunctions, earlyTimes,
+	sumAggregates, pickAggregates, collectAggregates, tableFunctions,
+)), func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
 
 // All returns every function, ordered by name.
 func All() []*Function { return slices.Clone(registry) }
