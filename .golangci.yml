@@ -84,7 +84,7 @@ linters:
         records:
           files: ["**/ksql/serde/**", "**/ksql/datagen/*.go", "!$test"]
           list-mode: lax
-          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/serde, ksqlworkbench/ksql/topic$, ksqlworkbench/ksql/types]
+          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/serde, ksqlworkbench/ksql/store, ksqlworkbench/ksql/topic$, ksqlworkbench/ksql/types]
           deny: *own-packages
         engine:
           files: ["**/ksql/engine/**", "!$test"]

@@ -66,7 +66,7 @@ func newJSONConverter(p properties, property string, columns types.Schema, schem
 	}
 	return func(fields []types.Value) []byte {
 		const roomForPayload = 96
-		data, _ := codec.Append(append(make([]byte, 0, len(before)+roomForPayload), before...), fields)
+		data, _, _ := codec.Append(append(make([]byte, 0, len(before)+roomForPayload), before...), fields) // JSON never fails.
 		return append(data, after...)
 	}, nil
 }

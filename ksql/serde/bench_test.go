@@ -30,7 +30,7 @@ func BenchmarkCodec(b *testing.B) {
 			}
 			var out []byte
 			for b.Loop() {
-				out, _ = codec.Append(out[:0], row)
+				out, _, _ = codec.Append(out[:0], row)
 			}
 		})
 	}

@@ -22,7 +22,7 @@ func TestDelimitedHasKsqlDBsBytes(t *testing.T) {
 		testRoundTrips(t, serde.Format{Name: serde.Delimited, Delimiter: &delimiter}, "a STRING, b STRING", records...)
 	}
 	codec, _ := newCodec(t, asDelimited, "a STRING, b STRING")
-	if got, _ := codec.Append(nil, []types.Value{types.NewString(""), types.NewString("")}); string(got) != `"",` {
+	if got, _, _ := codec.Append(nil, []types.Value{types.NewString(""), types.NewString("")}); string(got) != `"",` {
 		t.Errorf("two empty strings gave %#q", got)
 	}
 }

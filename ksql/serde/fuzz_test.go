@@ -25,14 +25,14 @@ func fuzzDecoder(f *testing.F, format serde.Format, columns string, seeds ...str
 		if err != nil {
 			return
 		}
-		first, null := codec.Append(nil, row)
+		first, null, _ := codec.Append(nil, row)
 		if null {
 			return
 		}
 		if _, err := all.Decode(first, row); err != nil {
 			t.Fatalf("cannot read back %q: %v", first, err)
 		}
-		if second, _ := codec.Append(nil, row); !bytes.Equal(first, second) {
+		if second, _, _ := codec.Append(nil, row); !bytes.Equal(first, second) {
 			t.Fatalf("%q came back as %q", first, second)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
 )
 
@@ -16,7 +17,7 @@ type Printer struct {
 }
 
 // NewPrinter returns a printer to which every format is still possible.
-func NewPrinter() *Printer {
+func NewPrinter(_ registry.Registry) *Printer {
 	return &Printer{
 		key:   guess{label: "Key format: ", candidates: withWindows(plainCandidates)},
 		value: guess{label: "Value format: ", candidates: slices.Clone(plainCandidates)},

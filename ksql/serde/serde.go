@@ -16,10 +16,14 @@ import (
 
 // The formats that the embedded engine reads and writes.
 const (
-	Delimited = "DELIMITED"
-	JSON      = "JSON"
-	Kafka     = "KAFKA"
-	None      = "NONE"
+	Avro         = "AVRO"
+	Delimited    = "DELIMITED"
+	JSON         = "JSON"
+	JSONSR       = "JSON_SR"
+	Kafka        = "KAFKA"
+	None         = "NONE"
+	Protobuf     = "PROTOBUF"
+	ProtobufNoSR = "PROTOBUF_NOSR"
 )
 
 var unsupportedFormats = []string{"AVRO", "JSON_SR", "PROTOBUF", "PROTOBUF_NOSR"}
@@ -34,6 +38,20 @@ type Format struct {
 	// WrapSingleValue is WRAP_SINGLE_VALUE. If it is nil, JSON puts a lone value
 	// column in an object and leaves a lone key column bare.
 	WrapSingleValue *bool
+	// SchemaID is KEY_SCHEMA_ID or VALUE_SCHEMA_ID: the registered schema to
+	// write with. At zero, one is derived from the columns.
+	SchemaID int
+	// SchemaFullName names the Avro record or the Protobuf message.
+	SchemaFullName string
+	// NullableRepresentation is OPTIONAL or WRAPPER, the ways for Protobuf to
+	// tell NULL from zero. If it is empty, a NULL is read back as zero.
+	NullableRepresentation string
+}
+
+// UsesRegistry reports whether the format keeps its schemas in a registry,
+// from which columns can then be inferred.
+func (f Format) UsesRegistry() bool {
+	return slices.Contains([]string{Avro, JSONSR, Protobuf}, strings.ToUpper(f.Name))
 }
 
 // An UnsupportedError names a format that ksqlDB has and this package lacks.
@@ -86,6 +104,13 @@ func New(format Format, columns types.Schema) (*Codec, error) {
 	return &Codec{layout: layout, columns: len(columns)}, nil
 }
 
+// Check returns the error that a codec for the columns would be refused with.
+// It needs no registry.
+func Check(format Format, columns types.Schema) error {
+	_, err := New(format, columns)
+	return err
+}
+
 func layoutBuilder(name string) (func(Format, types.Schema) (layout, error), error) {
 	switch name {
 	case Delimited:
@@ -129,11 +154,12 @@ func checkKeys(columns types.Schema) error {
 // A row can stand for a null key or value, as a lone NULL does in the KAFKA
 // format: then null is true and nothing is appended. Otherwise out is not nil,
 // even if it is empty.
-func (c *Codec) Append(dst []byte, row []types.Value) (out []byte, null bool) {
+func (c *Codec) Append(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	if dst == nil {
 		dst = []byte{}
 	}
-	return c.layout.encode(dst, row[:c.columns])
+	out, null = c.layout.encode(dst, row[:c.columns])
+	return out, null, nil
 }
 
 // A Decoder reads some of a codec's columns.

@@ -81,7 +81,7 @@ func testRoundTrips(t *testing.T, format serde.Format, columns string, records .
 		if _, err := codec.Decoder(nil).Decode([]byte(record), row); err != nil {
 			t.Errorf("%#q: %v", record, err)
 		}
-		if got, null := codec.Append([]byte("before"), row); string(got) != "before"+record || null {
+		if got, null, _ := codec.Append([]byte("before"), row); string(got) != "before"+record || null {
 			t.Errorf("%#q came back as %#q, null %v", record, got, null)
 		}
 	}
@@ -138,7 +138,7 @@ func TestRowOfNulls(t *testing.T) {
 		{asNone, "", "", true},
 	} {
 		codec, row := newCodec(t, test.format, test.columns)
-		if got, null := codec.Append(nil, row); got == nil || string(got) != test.want || null != test.null {
+		if got, null, _ := codec.Append(nil, row); got == nil || string(got) != test.want || null != test.null {
 			t.Errorf("%s (%s): got %#v, null %v", test.format.Name, test.columns, got, null)
 		}
 	}

@@ -10,6 +10,7 @@ const (
 	Catalog Space = 'c' // streams, tables, queries and connectors
 	Log     Space = 'l' // topics and their records
 	Offsets Space = 'o' // how far each query and generator has come
+	Schemas Space = 'r' // the schema registry
 	State   Space = 's' // what queries remember
 )
 
