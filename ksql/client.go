@@ -74,6 +74,7 @@ func (c *Client) URL() string { return c.url }
 func (c *Client) Close() {
 	c.closing.Do(func() {
 		if c.inProcess != nil {
+			c.end(errClosed)
 			c.inProcess.close()
 		}
 		grace := time.AfterFunc(closeGrace, func() { c.end(errClosed) })

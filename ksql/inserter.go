@@ -86,7 +86,7 @@ func (in *Inserter) start(target string) (acks io.ReadCloser, err error) {
 		return nil, err
 	}
 	defer in.limitWait().Stop()
-	response, err := in.client.do(in.client.http2, request)
+	response, err := in.client.do(in.client.http2, request) //nolint:bodyclose // The reader of acks closes it.
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ type Notice struct {
 // openRows sends text to /query-stream. The envelope is the one framing that has tombstones and says why it ends.
 func (c *Client) openRows(ctx context.Context, text string, properties map[string]string, push bool) (*Rows, error) {
 	r := &Rows{push: push}
-	r.envelope.client, r.ending.stream = c, &r.envelope.stream
+	r.envelope.client, r.stream = c, &r.envelope.stream
 	if err := r.stream.open(ctx, "/query-stream", wire.QueryRequest{SQL: text, Properties: properties}, r.readHeader); err != nil {
 		return nil, err
 	}
