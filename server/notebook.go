@@ -81,6 +81,7 @@ func (s *Server) showNotebook(c echo.Context) error {
 	return render(c, templates.Notebook(s.page(c.Request()), templates.NotebookView{
 		Title:     cmp.Or(doc.Title, path.Base(doc.Path)),
 		Path:      doc.Path,
+		Params:    doc.Params,
 		Problems:  doc.Problems,
 		Notebooks: entries,
 		Document:  data,

@@ -15,10 +15,9 @@ func everyRequest(s *Server) []string {
 	filled := strings.NewReplacer(":connection", "embedded", "/static/*", "/static/app.css", "*", "notes.md")
 	var lines []string
 	for _, r := range s.router().Routes() {
-		switch {
-		case r.Method == echo.RouteNotFound:
+		if r.Method == echo.RouteNotFound {
 			lines = append(lines, "GET "+s.base+"/info", "POST "+s.base+"/ksql", "POST "+s.base+"/query-stream")
-		default:
+		} else {
 			lines = append(lines, r.Method+" "+filled.Replace(r.Path))
 		}
 	}

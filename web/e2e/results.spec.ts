@@ -173,3 +173,15 @@ test("deleting data asks first", async ({ page, workbench }) => {
   await press(dialog, "Run");
   await expect(page.locator("ksql-catalog")).toContainText("No streams or tables yet");
 });
+
+test("a long series of like results is counted", async ({ page, workbench }) => {
+  await open(
+    page,
+    workbench,
+    fence(`${createClicks}\n${click("a", 1).repeat(30)}\nSELECT k FROM clicks;\n${click("b", 2)}`),
+  );
+  await press(page, "Run all");
+  await expect(cell(page, 0)).toHaveAttribute("data-state", "ok");
+  await expect(cell(page, 0).locator(".result")).toHaveCount(8);
+  await expect(cell(page, 0)).toContainText("and 25 more with the same result");
+});

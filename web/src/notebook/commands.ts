@@ -51,9 +51,12 @@ export function cellCommands(cells: CellList) {
     copy,
     cut() {
       copy();
-      cells.delete();
+      showToast(cells.delete());
     },
-    paste: () => copied && cells.insert(cells.position + 1, copied),
+    paste() {
+      showToast(false);
+      if (copied) cells.insert(cells.position + 1, copied);
+    },
     duplicate: () => cells.selected && cells.insert(cells.position + 1, cells.selected.data),
     delete: () => showToast(cells.delete()),
     undoDelete() {

@@ -72,6 +72,8 @@ export class Notebook extends HTMLElement {
     this.#socket.addEventListener("change", () => this.#linkChanged());
     this.#socket.addEventListener("catalog", () => this.#catalog.refresh());
     this.#catalog.addEventListener("loaded", () => this.#describer.refresh());
+    // Another tab or program may have changed the catalog meanwhile.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#catalog.refresh(), this.#life);
     this.#health.addEventListener("change", () => this.#healthChanged());
   }
 
@@ -118,7 +120,8 @@ export class Notebook extends HTMLElement {
   #trouble(): HTMLElement | undefined {
     const { state, detail } = this.#health.status;
     if (this.#socket.lost) {
-      const cause = state === "offline" ? detail : "Its websocket does not open; a proxy may be blocking it.";
+      const cause =
+        state === "offline" ? detail : "Its websocket is closed. If that lasts, a proxy may be blocking it.";
       const edits = this.#document.readOnly ? "" : " You can go on editing: this browser keeps your changes.";
       return notice("warning", { icon: "unplug", title: "Reconnecting to the workbench", detail: `${cause}${edits}` });
     }

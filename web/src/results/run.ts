@@ -2,6 +2,7 @@ import { h, icon } from "../dom";
 import type { Message, RunRequest, Span, Status } from "../live/messages";
 import type { Socket } from "../live/socket";
 import { line } from "./command-result";
+import { Repeats } from "./repeats";
 import { type CellActions, Statement } from "./statement";
 
 export type RunState = "running" | "live" | "lost" | Status;
@@ -29,6 +30,7 @@ export class Run {
   state: RunState = "running";
   readonly #host: RunHost;
   readonly #statements = new Map<number, Statement>();
+  readonly #repeats = new Repeats();
   readonly #ticker = setInterval(() => this.#tick(), tickMs);
   #settle: (state: RunState) => void = () => {};
   #abandoned = false;
@@ -70,6 +72,7 @@ export class Run {
     else if (message.type === "live") this.#enter("live", message.status);
     else if (message.type === "done") this.#finish(message.status);
     else this.#statementOf(message).receive(message);
+    if (message.type === "result") this.#repeats.fold(message.result, this.#statementOf(message).element);
     if (message.type === "error" && message.error.span) this.#host.underline(message.error.span);
   }
 
