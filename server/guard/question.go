@@ -52,13 +52,12 @@ func hasPhrase(words []syntax.Token, first, second string) bool {
 func opening(statement string) string {
 	var words []string
 	for _, t := range codeOf(statement) {
-		if t.Kind == syntax.QuotedName {
-			words = append(words, t.Text)
-		} else if t.Kind == syntax.Word && !slices.ContainsFunc(afterTarget, t.Is) {
-			words = append(words, t.Value())
-		} else {
+		if t.Kind == syntax.Word && !slices.ContainsFunc(afterTarget, t.Is) {
+			t.Text = t.Value()
+		} else if t.Kind != syntax.QuotedName {
 			break
 		}
+		words = append(words, t.Text)
 	}
 	return cmp.Or(strings.Join(words, " "), "this statement")
 }
