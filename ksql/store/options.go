@@ -12,7 +12,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error) error) *pebble.Options {
+func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error)) *pebble.Options {
 	opts := &pebble.Options{
 		FS:     fs,
 		Lock:   lock,
@@ -23,16 +23,17 @@ func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error) error) *pebble
 		// towards the cache.
 		CacheSize:    64 << 20,
 		MemTableSize: 16 << 20,
-		// Lets a burst of appends run ahead of compaction.
-		L0StopWritesThreshold: 48,
+		// These let a burst of appends run ahead of flushes and compactions.
+		MemTableStopWritesThreshold: 4,
+		L0StopWritesThreshold:       48,
 		// Frees the disk after retention or a drop, even if no write follows.
 		FlushDelayDeleteRange: 10 * time.Second,
 		EventListener: &pebble.EventListener{
 			BackgroundError: func(err error) {
-				// Pebble retries a flush for ever, and stalls commits meanwhile.
+				// Pebble retries a flush at once and for ever, and would stall commits meanwhile.
 				if errors.Is(err, syscall.ENOSPC) {
-					_ = fail(err)
-					time.Sleep(100 * time.Millisecond)
+					fail(err)
+					time.Sleep(20 * time.Millisecond)
 					return
 				}
 				slog.Error("storage maintenance failed", "error", err)
@@ -56,7 +57,7 @@ func (quietLogger) Errorf(format string, args ...any) {
 	slog.Error("storage error", "error", fmt.Sprintf(format, args...))
 }
 
-// Fatalf must not return. Unlike an exit, a panic can become a commit's error.
+// Fatalf must not return.
 func (quietLogger) Fatalf(format string, args ...any) {
 	panic(fmt.Sprintf(format, args...))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// ErrStop, returned by a [Visitor], ends a scan without an error.
+// ErrStop ends a scan without an error, when a [Visitor] returns it.
 var ErrStop = errors.New("stop the scan")
 
 // A Visitor is shown each entry of a scan. Key and value are valid only until

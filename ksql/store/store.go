@@ -22,7 +22,6 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -36,9 +35,10 @@ type Store struct {
 	db   *pebble.DB
 	lock io.Closer
 
-	order   sync.Mutex // Puts commits in sequence. It is not held during their sync.
-	wedged  bool       // Pebble panicked with its own locks held. Guarded by order.
-	failure atomic.Pointer[error]
+	order sync.Mutex // Puts commits in sequence. It is not held during their sync.
+	// writable ends with the first write that fails.
+	writable    context.Context
+	endWritable context.CancelCauseFunc
 
 	mu     sync.Mutex
 	closed bool
@@ -72,10 +72,35 @@ func OpenFS(fs vfs.FS, dir string) (*Store, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	s := &Store{lock: lock}
-	if s.db, err = pebble.Open(dir, pebbleOptions(fs, lock, s.fail)); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the data in %s: %w", dir, err), lock.Close())
+	s.writable, s.endWritable = context.WithCancelCause(context.Background())
+	if err := s.openPebble(dir, pebbleOptions(walGuard{FS: fs, store: s}, lock, s.fail)); err != nil {
+		return nil, fmt.Errorf("open the data in %s: %w", dir, err)
 	}
 	return s, nil
+}
+
+// openPebble releases the lock if it fails. On a full disk Pebble would wait
+// for room and cannot be stopped, so it is left to finish in the background.
+func (s *Store) openPebble(dir string, options *pebble.Options) error {
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		if s.db, err = pebble.Open(dir, options); err != nil {
+			err = errors.Join(err, s.lock.Close())
+		}
+		opened <- err
+	}()
+	select {
+	case err := <-opened:
+		return err
+	case <-s.writable.Done():
+		go func() {
+			if <-opened == nil {
+				_ = s.Close()
+			}
+		}()
+		return s.failed()
+	}
 }
 
 // Close waits for running calls and open snapshots, then releases the folder.
@@ -88,9 +113,6 @@ func (s *Store) Close() error {
 		return nil
 	}
 	s.users.Wait()
-	if s.wedged {
-		return s.failed() // Closing Pebble would wait for ever.
-	}
 	return errors.Join(s.db.Close(), s.lock.Close())
 }
 
@@ -124,16 +146,11 @@ func (s *Store) enter() error {
 	return nil
 }
 
-// fail makes this and every later commit fail with the first cause.
-func (s *Store) fail(cause error) error {
-	err := fmt.Errorf("the engine's data cannot be written: %w; remove the cause and restart", cause)
-	s.failure.CompareAndSwap(nil, &err)
-	return s.failed()
+// fail makes every commit that is not yet acknowledged fail, with the first cause.
+func (s *Store) fail(cause error) {
+	s.endWritable(fmt.Errorf("the engine's data cannot be written: %w; remove the cause and restart", cause))
 }
 
 func (s *Store) failed() error {
-	if err := s.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
+	return context.Cause(s.writable)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/cockroachdb/pebble/v2"
 )
@@ -83,7 +82,10 @@ func (tx *Tx) Commit() error {
 		return err
 	}
 	if err := tx.batch.SyncWait(); err != nil {
-		return tx.store.fail(err)
+		tx.store.fail(err)
+	}
+	if err := tx.store.failed(); err != nil {
+		return err
 	}
 	for _, p := range tx.participants {
 		p.Synced()
@@ -92,7 +94,7 @@ func (tx *Tx) Commit() error {
 }
 
 // apply gives the transaction its place in the write-ahead log.
-func (tx *Tx) apply() (err error) {
+func (tx *Tx) apply() error {
 	s := tx.store
 	s.order.Lock()
 	defer s.order.Unlock()
@@ -104,18 +106,12 @@ func (tx *Tx) apply() (err error) {
 			return err
 		}
 	}
-	defer func() {
-		// Pebble panics when it finds that its log has failed.
-		if cause := recover(); cause != nil {
-			s.wedged = true
-			err = s.fail(fmt.Errorf("%v", cause))
-		}
-	}()
 	for _, p := range tx.participants {
 		p.Write(tx)
 	}
 	if err := s.db.ApplyNoSyncWait(tx.batch, pebble.Sync); err != nil {
-		return s.fail(err)
+		s.fail(err) // The participants have counted on it.
+		return err
 	}
 	return nil
 }

@@ -114,30 +114,76 @@ func TestOneParticipantRefusesForAll(t *testing.T) {
 	wantKeys(t, s, store.State, "b")
 }
 
-func TestFullDiskGivesErrorsAndLosesNothing(t *testing.T) {
-	fs := vfs.NewCrashableMem()
-	var full atomic.Bool
-	s, err := store.OpenFS(onLogSync(fs, func() error {
-		if full.Load() {
-			return syscall.ENOSPC
+func TestFailedSyncIsNotAcknowledged(t *testing.T) {
+	var broken atomic.Bool
+	s, err := store.OpenFS(onLogSync(vfs.NewMem(), func() error {
+		if broken.Swap(false) {
+			return syscall.EIO
 		}
 		return nil
 	}), "")
 	must(t, err)
+	defer s.Close()
 	must(t, put(s, store.State, "acknowledged"))
 
-	full.Store(true)
+	broken.Store(true)
 	tx := s.Begin()
 	tx.Set(store.State, []byte("failed"), nil)
 	tx.Join(participant{synced: func() { t.Error("Synced ran") }})
 	for _, err := range []error{tx.Commit(), put(s, store.State, "later")} {
-		if !errors.Is(err, syscall.ENOSPC) {
+		if !errors.Is(err, syscall.EIO) {
 			t.Errorf("got %v, want the disk's error", err)
 		}
 	}
 	if !slices.Contains(keysIn(t, s, store.State, store.Range{}), "acknowledged") {
 		t.Error("reads stopped working")
 	}
-	_ = s.Close() // It may report the full disk again.
+}
+
+// withRoom lets only so many more creates and writes of log and table files succeed.
+func withRoom(fs vfs.FS, writes *atomic.Int64) vfs.FS {
+	return errorfs.Wrap(fs, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		grows := op.Kind == errorfs.OpFileWrite || op.Kind == errorfs.OpCreate
+		if grows && (strings.HasSuffix(op.Path, ".log") || strings.HasSuffix(op.Path, ".sst")) && writes.Add(-1) < 0 {
+			return syscall.ENOSPC
+		}
+		return nil
+	}))
+}
+
+// The values are large enough that the disk also fills while Pebble changes log files.
+func TestFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
+	for writes := range int64(40) {
+		var room atomic.Int64
+		room.Store(writes + 1) // Opening creates a log file.
+		fs := vfs.NewCrashableMem()
+		s, err := store.OpenFS(withRoom(fs, &room), "")
+		must(t, err)
+		var acknowledged []string
+		for err == nil {
+			key, tx := fmt.Sprintf("%03d", len(acknowledged)), s.Begin()
+			tx.Set(store.State, []byte(key), make([]byte, 100<<10))
+			if err = tx.Commit(); err == nil {
+				acknowledged = append(acknowledged, key)
+			}
+		}
+		if !errors.Is(err, syscall.ENOSPC) {
+			t.Errorf("with room for %d writes: got %v", writes, err)
+		}
+		must(t, s.Close())
+		wantKeys(t, reopenAfterCrash(t, fs), store.State, acknowledged...)
+	}
+}
+
+func TestOpeningOnAFullDiskGivesAnError(t *testing.T) {
+	fs := vfs.NewCrashableMem()
+	s, err := store.OpenFS(fs, "")
+	must(t, err)
+	must(t, errors.Join(put(s, store.State, "acknowledged"), s.Close()))
+	var room atomic.Int64
+	defer room.Store(1000) // Pebble goes on trying until there is room.
+	if _, err := store.OpenFS(withRoom(fs, &room), ""); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("got %v, want the disk's error", err)
+	}
 	wantKeys(t, reopenAfterCrash(t, fs), store.State, "acknowledged")
 }
