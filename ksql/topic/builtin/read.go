@@ -43,6 +43,9 @@ func (t *Topic) Read(ctx context.Context, dst []topic.Record, partition int, off
 	if err := errors.Join(err, t.checkAlive()); err != nil {
 		return dst, offset, err
 	}
+	if len(records) == len(dst) {
+		return t.Read(ctx, dst, partition, next, limit) // They were cleaned meanwhile, and newer ones may have come.
+	}
 	return records, next, nil
 }
 
