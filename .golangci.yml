@@ -47,6 +47,12 @@ linters:
     paths: [node_modules]
 
   settings:
+    errcheck:
+      exclude-functions: # A bufio.Writer keeps its error for Flush.
+        - (*bufio.Writer).Write
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
+
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -55,59 +61,59 @@ linters:
     depguard:
       rules:
         types:
-          files: ["**/ksql/types/*.go", "!$test"]
+          files: ["${base-path}/ksql/types/*.go", "!$test"]
           deny: &own-packages
             - {pkg: ksqlworkbench, desc: "imports run one way: see docs/architecture.md"}
         syntax-and-functions:
-          files: ["**/ksql/syntax/*.go", "**/ksql/functions/*.go", "!$test"]
+          files: ["${base-path}/ksql/syntax/*.go", "${base-path}/ksql/functions/*.go", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/types]
           deny: *own-packages
         plan:
-          files: ["**/ksql/plan/*.go", "!$test"]
+          files: ["${base-path}/ksql/plan/*.go", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
           deny: *own-packages
         client:
-          files: ["**/ksql/*.go", "!$test"]
+          files: ["${base-path}/ksql/*.go", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
           deny: *own-packages
         store:
-          files: ["**/ksql/store/*.go", "!$test"]
+          files: ["${base-path}/ksql/store/*.go", "!$test"]
           deny: *own-packages
         topic:
-          files: ["**/ksql/topic/**", "!$test"]
+          files: ["${base-path}/ksql/topic/**", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/store, ksqlworkbench/ksql/topic]
           deny: *own-packages
         records:
-          files: ["**/ksql/serde/**", "**/ksql/datagen/*.go", "!$test"]
+          files: ["${base-path}/ksql/serde/**", "${base-path}/ksql/datagen/*.go", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/serde, ksqlworkbench/ksql/store, ksqlworkbench/ksql/topic$, ksqlworkbench/ksql/types]
           deny: *own-packages
         engine:
-          files: ["**/ksql/engine/**", "!$test"]
+          files: ["${base-path}/ksql/engine/**", "!$test"]
           deny:
             - {pkg: ksqlworkbench/ksql/restapi, desc: "restapi imports the engine"}
         ksql:
-          files: ["**/ksql/**", "!$test"]
+          files: ["${base-path}/ksql/**", "!$test"]
           deny:
             - {pkg: ksqlworkbench/notebooks, desc: "nothing under ksql knows of the workbench"}
             - {pkg: ksqlworkbench/server, desc: "nothing under ksql knows of the workbench"}
             - {pkg: ksqlworkbench/web, desc: "nothing under ksql knows of the workbench"}
         workbench:
-          files: ["**/server/**", "**/notebooks/**", "**/web/**", "!$test"]
+          files: ["${base-path}/server/**", "${base-path}/notebooks/**", "${base-path}/web/**", "!$test"]
           deny:
             - {pkg: ksqlworkbench/ksql/engine, desc: "reach the engine through ksql.Client"}
             - {pkg: ksqlworkbench/ksql/restapi, desc: "reach the engine through ksql.Client"}
             - {pkg: ksqlworkbench/ksql/store, desc: "reach the engine through ksql.Client"}
         notebooks:
-          files: ["**/notebooks/**", "!$test"]
+          files: ["${base-path}/notebooks/**", "!$test"]
           deny:
             - {pkg: ksqlworkbench/server, desc: "the server imports notebooks"}
         pebble:
-          files: ["!**/ksql/store/*.go", "!$test"]
+          files: ["!${base-path}/ksql/store/*.go", "!$test"]
           deny:
             - {pkg: github.com/cockroachdb/pebble, desc: "only ksql/store uses Pebble"}
 
