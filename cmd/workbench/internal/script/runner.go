@@ -1,0 +1,199 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"ksqlworkbench/cmd/workbench/internal/output"
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/guard"
+	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/results"
+)
+
+// A Runner runs scripts on one server.
+type Runner struct {
+	Client *ksql.Client
+	// Cluster names a real cluster, on which any write needs a yes. It is empty
+	// for the embedded engine.
+	Cluster string
+	// Yes agrees to whatever the page would ask about.
+	Yes bool
+	// Timeout, unless it is zero, is the time that each statement gets. A query
+	// that has no end of its own then simply stops, and any other statement fails.
+	Timeout time.Duration
+	// Sample is how long a query with no end runs when there is no Timeout,
+	// unless it ends SQL text: then it runs until the context is cancelled.
+	Sample time.Duration
+
+	Results  *output.Writer
+	Messages io.Writer
+}
+
+// Run runs the scripts in order, each in a new session. Its error is an [*Error].
+func (r *Runner) Run(ctx context.Context, scripts []*Script) error {
+	remaining := 0
+	for _, s := range scripts {
+		remaining += len(s.statements)
+		// Checking first leaves no script half applied.
+		for _, st := range s.statements {
+			if err := cmp.Or(r.checkConsent(st.Text), live.CheckFrom(st.from())); err != nil {
+				return st.fail(err).adding("Nothing was run.")
+			}
+		}
+	}
+	for _, s := range scripts {
+		r.introduce(s)
+		session := r.Client.NewSession()
+		for _, st := range s.statements {
+			remaining--
+			if failure := r.runStatement(ctx, session, st, remaining == 0 && !s.notebook); failure != nil {
+				return failure.adding(notRun(remaining))
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Runner) introduce(s *Script) {
+	for _, note := range s.notes {
+		r.say("%s", note)
+	}
+	if len(s.statements) == 0 {
+		r.say("%s: there is no statement to run", s.name)
+	}
+}
+
+func notRun(statements int) string {
+	switch statements {
+	case 0:
+		return ""
+	case 1:
+		return "The statement after it was not run."
+	default:
+		return fmt.Sprintf("The %d statements after it were not run.", statements)
+	}
+}
+
+func (r *Runner) checkConsent(sql string) error {
+	if r.Yes {
+		return nil
+	}
+	if question := guard.Question(sql, r.Cluster); question != "" {
+		return errors.New(question + " Add --yes to agree.")
+	}
+	return nil
+}
+
+func (r *Runner) runStatement(ctx context.Context, session *ksql.Session, st statement, mayFollow bool) *Error {
+	bound, err := notebooks.Bind(st.Text, st.cell.script.params, session.Variables())
+	if err != nil {
+		return st.fail(err)
+	}
+	e := execution{Runner: r, statement: st, sql: bound.Text, kind: syntax.Classify(bound.Text), mayFollow: mayFollow}
+	if err := e.run(ctx, session); err != nil {
+		return st.failAsBound(err, bound)
+	}
+	return nil
+}
+
+func (r *Runner) say(format string, args ...any) {
+	fmt.Fprintln(r.Messages, output.Printable(fmt.Sprintf(format, args...)))
+}
+
+// An execution is one statement being run.
+type execution struct {
+	*Runner
+	statement statement
+	sql       string // with its parameters and variables filled in
+	kind      syntax.Kind
+	mayFollow bool // It can run for ever without holding anything up.
+}
+
+func (e *execution) run(ctx context.Context, session *ksql.Session) error {
+	if err := e.checkConsent(e.sql); err != nil {
+		return err
+	}
+	limited, cancel := e.withTimeout(ctx)
+	defer cancel()
+	result, err := e.start(limited, session)
+	if err != nil {
+		return e.explain(limited, err)
+	}
+	defer result.Close()
+	if result.Rows == nil && result.Lines == nil {
+		return e.showOutcome(results.Of(e.sql, result.Entities))
+	}
+	return e.showQuery(limited, result)
+}
+
+func (e *execution) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if e.Timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, e.Timeout)
+}
+
+func (e *execution) start(ctx context.Context, session *ksql.Session) (*ksql.Result, error) {
+	session.OnWait(func(status ksql.CommandStatus) { e.note("waiting for the server: %s", status.Status) })
+	switch {
+	case e.kind == syntax.Setting: // It is meant to change the script's session.
+	case strings.Contains(e.sql, "${"): // That is part of a value, not to be filled in again.
+		session = session.WithoutVariables()
+	default:
+		session = session.Clone()
+	}
+	return session.Run(ctx, live.StartFrom(ctx, session, e.sql, e.statement.from()))
+}
+
+// explain words an error that came of the context's end.
+func (e *execution) explain(ctx context.Context, err error) error {
+	consequence := ""
+	if guard.Writes(e.kind) {
+		consequence = "; the server may still carry it out"
+	}
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fmt.Errorf("the statement did not finish within the --timeout of %s%s", e.Timeout, consequence)
+	case ctx.Err() != nil:
+		return fmt.Errorf("interrupted%s", consequence)
+	default:
+		return err
+	}
+}
+
+// note tells the user something about the statement.
+func (e *execution) note(format string, args ...any) {
+	e.say("%s: %s", e.statement.cell.place(e.statement.Start), fmt.Sprintf(format, args...))
+}
+
+func (e *execution) showOutcome(outcome results.Result) error {
+	if outcome.Message != "" {
+		e.say("%s", outcome.Message)
+	}
+	for _, warning := range outcome.Warnings {
+		e.note("warning: %s", warning)
+	}
+	for _, table := range outcome.Tables {
+		if table.Columns == nil {
+			e.Results.BeginText(table.Title)
+			e.Results.Text(strings.TrimRight(table.Text, "\n"))
+		} else {
+			e.Results.Begin(output.Header{Title: table.Title, Columns: output.TextColumns(table.Columns...)})
+		}
+		for _, row := range table.Rows {
+			e.Results.TextRow(row...)
+		}
+		if err := e.Results.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
