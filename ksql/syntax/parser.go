@@ -67,7 +67,7 @@ type parser struct {
 }
 
 func newParser(text string) *parser {
-	end := len(strings.TrimRight(text, " \t\r\n"))
+	end := len(strings.TrimRight(text, space))
 	tokens := append(slices.Collect(code(text)), Token{Span: Span{end, end}})
 	return &parser{tok: tokens[0], rest: tokens[1:], start: tokens[0].Start}
 }

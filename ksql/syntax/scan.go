@@ -55,7 +55,7 @@ func (t Token) Value() string {
 func Scan(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for end := 0; ; {
-			rest := strings.TrimLeft(text[end:], " \t\r\n")
+			rest := strings.TrimLeft(text[end:], space)
 			if rest == "" {
 				return
 			}
@@ -179,3 +179,6 @@ func countWhile(s string, holds func(byte) bool) int {
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool   { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' }
 func isWordPart(c byte) bool { return isLetter(c) || isDigit(c) || c == '@' }
+
+// space includes the byte order mark that some editors put first.
+const space = " \t\r\n\ufeff"

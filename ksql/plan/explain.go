@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+// ExecutionPlan spells the steps in ksqlDB's layout: the last one first, and
+// each input two tabs deeper. The sink may be nil.
+func (q *Query) ExecutionPlan(id string, sink *Source) string {
+	var out strings.Builder
+	line := func(depth int, kind, name string, shape *Shape) {
+		named := slices.DeleteFunc(slices.Concat(shape.Key, shape.Row), func(c types.Column) bool { return c.Name == "" })
+		fmt.Fprintf(&out, "%s > [ %s ] | Schema: %s | Logger: %s.%s\n", strings.Repeat("\t\t", depth), kind, named.Spell(syntax.QuoteName), id, name)
+	}
+	names := q.StepNames()
+	var write func(step Step, depth int)
+	write = func(step Step, depth int) {
+		line(depth, stepKind(step), names[step], step.Output())
+		if aggregate, ok := step.(*Aggregate); ok {
+			depth++
+			line(depth, "GROUP_BY", "GroupBy", &Shape{Key: aggregate.Key, Row: aggregate.Input.Output().Row})
+		}
+		for _, input := range step.Inputs() {
+			write(input, depth+1)
+		}
+	}
+	if sink == nil {
+		write(q.Root, 0)
+	} else {
+		line(0, "SINK", sink.Name, &q.Root.Shape)
+		write(q.Root, 1)
+	}
+	return out.String()
+}
+
+func stepKind(step Step) string {
+	switch step.(type) {
+	case *Scan:
+		return "SOURCE"
+	case *Filter:
+		return "FILTER"
+	case *Rekey:
+		return "REKEY"
+	case *FlatMap:
+		return "FLAT_MAP"
+	case *Join:
+		return "JOIN"
+	case *Aggregate:
+		return "AGGREGATE"
+	default:
+		return "PROJECT"
+	}
+}
+
+// StepNames names each step by its kind and its place among those of that kind,
+// as in "Source-2". A step's state is stored under its name, so the names are
+// part of the stored format.
+func (q *Query) StepNames() map[Step]string {
+	names, counts := map[Step]string{}, map[string]int{}
+	for _, step := range Steps(q.Root) {
+		kind := stepKind(step)
+		counts[kind]++
+		names[step] = fmt.Sprintf("%s%s-%d", kind[:1], strings.ToLower(kind[1:]), counts[kind])
+	}
+	return names
+}
+
+// Topology spells the steps as Kafka Streams describes a topology. The engine
+// needs no repartition topics, so there is one sub-topology. The sink may be nil.
+func (q *Query) Topology(sink *Source) string {
+	steps, names := Steps(q.Root), q.StepNames()
+	next := map[Step]string{q.Root: "none"}
+	if sink != nil {
+		next[q.Root] = "Sink"
+	}
+	for _, step := range steps {
+		for _, input := range step.Inputs() {
+			next[input] = names[step]
+		}
+	}
+	var out strings.Builder
+	out.WriteString("Topologies:\n   Sub-topology: 0\n")
+	for _, step := range steps {
+		if scan, ok := step.(*Scan); ok {
+			fmt.Fprintf(&out, "    Source: %s (topics: [%s])\n      --> %s\n", names[step], scan.Source.Topic, next[step])
+			continue
+		}
+		var inputs []string
+		for _, input := range step.Inputs() {
+			inputs = append(inputs, names[input])
+		}
+		fmt.Fprintf(&out, "    Processor: %s (stores: [%s])\n      --> %s\n      <-- %s\n",
+			names[step], storeName(step, names[step]), next[step], strings.Join(inputs, ", "))
+	}
+	if sink != nil {
+		fmt.Fprintf(&out, "    Sink: Sink (topic: %s)\n      <-- %s\n", sink.Topic, names[q.Root])
+	}
+	return out.String() + "\n"
+}
+
+func storeName(step Step, name string) string {
+	switch step.(type) {
+	case *Join, *Aggregate:
+		return name + "-store"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql/functions"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+// otherNames maps functions of other SQLs, and of KSQL 5, to what does their job.
+var otherNames = map[string]string{
+	"UPPER": "UCASE", "LOWER": "LCASE", "LENGTH": "LEN", "SUBSTR": "SUBSTRING", "NVL": "IFNULL",
+	"NOW": "FROM_UNIXTIME(UNIX_TIMESTAMP())", "ARRAYCONTAINS": "ARRAY_CONTAINS",
+	windowStart: "the column WINDOWSTART", windowEnd: "the column WINDOWEND",
+}
+
+// Function finds a function, or says that it does not exist.
+func Function(name syntax.Name) (*functions.Function, error) {
+	if f, ok := functions.Lookup(name.Text); ok {
+		return f, nil
+	}
+	err := syntax.Errorf(name, "there is no function %s", name)
+	if other, ok := otherNames[name.Text]; ok {
+		return nil, err.WithHint("use " + other)
+	}
+	var names []string
+	for _, f := range functions.All() {
+		names = append(names, f.Name)
+	}
+	return nil, err.WithHint(nearest(name.Text, names, "SHOW FUNCTIONS lists them"))
+}
+
+// callsOf returns the calls of one kind of function in some expressions.
+func callsOf(kind functions.Kind, exprs ...syntax.Expr) []*syntax.Call {
+	var calls []*syntax.Call
+	for _, root := range exprs {
+		for e := range syntax.Walk(root) {
+			if call, ok := e.(*syntax.Call); ok && must(Function(call.Name)).Kind == kind {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
+}
+
+func (c *compiler) scalarCall(e *syntax.Call) compiled {
+	switch must(Function(e.Name)).Kind {
+	case functions.Aggregate:
+		refuse(e, "the aggregate function %s can only be in the SELECT list or in HAVING, and not inside another", e.Name)
+	case functions.Table:
+		refuse(e, "the table function %s can only be in the SELECT list, and not inside another", e.Name)
+	case functions.Scalar:
+	}
+	return c.call(e)
+}
+
+// call compiles a scalar function, or a table function to the array of its rows.
+func (c *compiler) call(e *syntax.Call) compiled {
+	// A lambda can read the row, which its function does not pass on.
+	var current []types.Value
+	bound, args := c.bind(e, e.Args, &current)
+	values := make([]types.Value, len(args))
+	return compiled{node: e, typ: bound.Result, eval: func(row []types.Value) (types.Value, error) {
+		for i, arg := range args {
+			values[i] = arg(row)
+		}
+		current = row
+		return bound.Body(values)
+	}}
+}
+
+func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value) (functions.Bound, []Evaluator) {
+	f := must(Function(e.Name))
+	args, values := make([]functions.Arg, len(exprs)), make([]compiled, len(exprs))
+	for i, arg := range exprs {
+		args[i], values[i] = c.argument(arg, row)
+	}
+	bound, err := f.Resolve(args, c.env.Properties)
+	if err != nil {
+		panic(syntax.Errorf(e, "%v", err).WithHint("it can be called as " + strings.Join(f.Signatures(), ", or ")))
+	}
+	for i, t := range bound.ArgTypes {
+		if values[i].typ.Kind != types.Null {
+			values[i] = castTo(values[i], t)
+		}
+	}
+	return bound, c.evaluators(values)
+}
+
+func (c *compiler) argument(e syntax.Expr, row *[]types.Value) (functions.Arg, compiled) {
+	null := constant(types.Value{}, types.Type{})
+	switch e := e.(type) {
+	case *syntax.IntervalUnit:
+		return functions.Arg{Unit: e.Unit}, null
+	case *syntax.Lambda:
+		return functions.Arg{Lambda: c.lambda(e, row)}, null
+	case *syntax.Literal:
+		x := c.compile(e)
+		return functions.Arg{Type: x.typ, Literal: &e.Value}, x
+	default:
+		x := c.compile(e)
+		return functions.Arg{Type: x.typ}, x
+	}
+}
+
+// lambdaParam is a parameter in scope, with the place where each call leaves its value.
+type lambdaParam struct {
+	name  string
+	typ   types.Type
+	value *types.Value
+}
+
+func (c *compiler) lambda(e *syntax.Lambda, row *[]types.Value) *functions.Lambda {
+	return &functions.Lambda{Params: len(e.Params), Compile: func(paramTypes []types.Type) (types.Type, functions.Body) {
+		inner, values := *c, make([]types.Value, len(e.Params))
+		for i, name := range e.Params {
+			if inner.paramNamed(name.Text) >= 0 {
+				refuse(name, "a lambda around here already has a parameter %s", name)
+			}
+			inner.params = append(slices.Clip(inner.params), lambdaParam{name.Text, paramTypes[i], &values[i]})
+		}
+		body := inner.compile(e.Body)
+		return body.typ, func(args []types.Value) (types.Value, error) {
+			copy(values, args)
+			return body.eval(*row)
+		}
+	}}
+}
+
+func (c *compiler) paramNamed(name string) int {
+	return slices.IndexFunc(c.params, func(p lambdaParam) bool { return p.name == name })
+}
+
+func (c *compiler) lambdaParam(e syntax.Expr) (compiled, bool) {
+	ref, ok := e.(*syntax.ColumnRef)
+	if !ok || ref.Source.Text != "" || c.paramNamed(ref.Name.Text) < 0 {
+		return compiled{}, false
+	}
+	param := c.params[c.paramNamed(ref.Name.Text)]
+	return compiled{typ: param.typ, eval: func([]types.Value) (types.Value, error) { return *param.value, nil }}, true
+}

@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"slices"
+
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+func (c *compiler) compare(at syntax.Node, op syntax.Op, leftExpr, rightExpr syntax.Expr) compiled {
+	left, right := c.comparand(leftExpr, rightExpr), c.comparand(rightExpr, leftExpr)
+	if left.typ.Kind == types.Null || right.typ.Kind == types.Null {
+		panic(syntax.Errorf(at, "nothing can be compared with NULL").WithHint("use IS NULL or IS NOT NULL"))
+	}
+	ordered := op != syntax.Equal && op != syntax.NotEqual && op != syntax.Distinct && op != syntax.NotDistinct
+	leftType, rightType, ok := comparedAs(left.typ, right.typ, ordered)
+	if !ok {
+		refuse(at, "cannot compare %s %s %s", left.typ, op, right.typ)
+	}
+	holds := comparison(op, leftType.Kind)
+	return combine(boolean, castTo(left, leftType), castTo(right, rightType), func(a, b types.Value) (types.Value, error) {
+		if !a.IsNull() && !b.IsNull() {
+			return types.NewBoolean(holds(a, b)), nil
+		}
+		same := a.IsNull() == b.IsNull()
+		return types.NewBoolean(op == syntax.Distinct && !same || op == syntax.NotDistinct && same), nil
+	})
+}
+
+// comparand compiles one side of a comparison. Opposite ROWTIME or a window's
+// bound, a string stands for a time.
+func (c *compiler) comparand(e, opposite syntax.Expr) compiled {
+	literal, isLiteral := e.(*syntax.Literal)
+	ref, isRef := opposite.(*syntax.ColumnRef)
+	if !isLiteral || literal.Value.Kind() != types.String || !isRef || ref.Name.Text != rowTime && !isWindowBound(ref.Name.Text) {
+		return c.compile(e)
+	}
+	millis, err := types.ParseTimestamp(literal.Value.Text())
+	if err != nil {
+		refuse(e, "%v", err)
+	}
+	return constant(types.NewBigint(millis), bigint)
+}
+
+// comparedAs returns the types in which two operands meet.
+func comparedAs(a, b types.Type, ordered bool) (aAs, bAs types.Type, ok bool) {
+	switch low, high := min(a.Kind, b.Kind), max(a.Kind, b.Kind); {
+	case low.Numeric() && high.Numeric():
+		return types.Widen(a, high), types.Widen(b, high), true
+	case high.Temporal() && low == types.String, low == types.Date && high == types.Timestamp:
+		return types.Of(high), types.Of(high), true
+	case low == types.Boolean || low.Nested():
+		return a, b, !ordered && low == high
+	default:
+		return a, b, low == high
+	}
+}
+
+func comparison(op syntax.Op, kind types.Kind) func(a, b types.Value) bool {
+	if kind == types.Double {
+		return doubleComparison(op)
+	}
+	switch op {
+	case syntax.Equal, syntax.NotDistinct:
+		return types.Equal
+	case syntax.Less:
+		return func(a, b types.Value) bool { return types.Compare(a, b) < 0 }
+	case syntax.LessEqual:
+		return func(a, b types.Value) bool { return types.Compare(a, b) <= 0 }
+	case syntax.Greater:
+		return func(a, b types.Value) bool { return types.Compare(a, b) > 0 }
+	case syntax.GreaterEqual:
+		return func(a, b types.Value) bool { return types.Compare(a, b) >= 0 }
+	default:
+		return func(a, b types.Value) bool { return !types.Equal(a, b) }
+	}
+}
+
+// doubleComparison is false for every operator when a side is NaN.
+func doubleComparison(op syntax.Op) func(a, b types.Value) bool {
+	switch op {
+	case syntax.Equal, syntax.NotDistinct:
+		return func(a, b types.Value) bool { return a.Float() == b.Float() }
+	case syntax.Less:
+		return func(a, b types.Value) bool { return a.Float() < b.Float() }
+	case syntax.LessEqual:
+		return func(a, b types.Value) bool { return a.Float() <= b.Float() }
+	case syntax.Greater:
+		return func(a, b types.Value) bool { return a.Float() > b.Float() }
+	case syntax.GreaterEqual:
+		return func(a, b types.Value) bool { return a.Float() >= b.Float() }
+	default:
+		return func(a, b types.Value) bool { return a.Float() < b.Float() || a.Float() > b.Float() }
+	}
+}
+
+func (c *compiler) in(e *syntax.In) compiled {
+	all, _ := coerceAll(c.compileAll(e.Operands()))
+	needle, options := all[0], all[1:]
+	return compiled{typ: boolean, eval: func(row []types.Value) (types.Value, error) {
+		v, err := needle.eval(row)
+		if err != nil {
+			return v, err
+		}
+		for _, option := range options {
+			if candidate, err := option.eval(row); err != nil || matches(v, candidate) {
+				return types.NewBoolean(true), err
+			}
+		}
+		return types.NewBoolean(false), nil
+	}}
+}
+
+// matches is equality for IN, where a NULL at any depth matches nothing.
+func matches(a, b types.Value) bool { return types.Equal(a, b) && !holdsNull(a) }
+
+func holdsNull(v types.Value) bool {
+	return v.IsNull() || slices.ContainsFunc(v.Elems(), holdsNull) || slices.ContainsFunc(v.Fields(), holdsNull) ||
+		slices.ContainsFunc(v.Entries(), func(e types.Entry) bool { return holdsNull(e.Value) })
+}

@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql/syntax"
+)
+
+var formatNames = []string{"AVRO", "DELIMITED", "JSON", "JSON_SR", kafkaFormat, noneFormat, "PROTOBUF", "PROTOBUF_NOSR"}
+
+func (env Env) defaultKeyFormat() Format {
+	return Format{Name: strings.ToUpper(cmp.Or(env.Properties["ksql.persistence.default.format.key"], kafkaFormat))}
+}
+
+func (env Env) defaultValueFormat() Format {
+	return Format{Name: strings.ToUpper(env.Properties["ksql.persistence.default.format.value"])}
+}
+
+// format reads the properties that start with side, which is KEY or VALUE. What
+// they leave open comes from the inherited format.
+func (w with) format(side string, inherited Format) Format {
+	if w.has("FORMAT") && w.has(side+"_FORMAT") {
+		refuse(w.place(side+"_FORMAT"), "FORMAT sets both formats, so it cannot go with %s_FORMAT", side)
+	}
+	f := Format{Name: strings.ToUpper(w.text(side+"_FORMAT", w.text("FORMAT", inherited.Name)))}
+	switch {
+	case f.Name == "" && !w.has(side+"_FORMAT"):
+		panic(syntax.Errorf(w.at, "the WITH clause needs a VALUE_FORMAT").WithHint("add VALUE_FORMAT='JSON'"))
+	case !slices.Contains(formatNames, f.Name):
+		panic(syntax.Errorf(w.place(side+"_FORMAT", "FORMAT"), "there is no format %s", f.Name).WithHint(formatHint(f.Name)))
+	case f.Name == inherited.Name:
+		f.Delimiter, f.NullableRepresentation = inherited.Delimiter, inherited.NullableRepresentation
+	}
+	if w.has(side + "_DELIMITER") {
+		f.Delimiter = new(w.text(side+"_DELIMITER", ""))
+	}
+	f.SchemaID = int(w.number(side+"_SCHEMA_ID", 1))
+	f.SchemaFullName = w.schemaFullName(side)
+	f.NullableRepresentation = strings.ToUpper(w.text(side+"_PROTOBUF_NULLABLE_REPRESENTATION", f.NullableRepresentation))
+	if side == "VALUE" {
+		f.WrapSingleValue = w.flag("WRAP_SINGLE_VALUE")
+	}
+	return f
+}
+
+func formatHint(name string) string {
+	if name == "CSV" {
+		return "use DELIMITED"
+	}
+	return nearest(name, formatNames, "the formats are "+strings.Join(formatNames, ", "))
+}
+
+func (w with) schemaFullName(side string) string {
+	property, older := side+"_SCHEMA_FULL_NAME", side+"_AVRO_SCHEMA_FULL_NAME"
+	if w.has(property) && w.has(older) {
+		refuse(w.place(older), "%s cannot go with %s", older, property)
+	}
+	name := strings.TrimSpace(w.text(property, w.text(older, "")))
+	if name == "" && (w.has(property) || w.has(older)) {
+		refuse(w.place(property, older), "a schema's name cannot be empty")
+	}
+	return name
+}
+
+// applyWrapDefault lets a property decide the wrapping of a lone value column,
+// in the formats that have the choice.
+func (env Env) applyWrapDefault(source *Source) {
+	setting, isSet := env.Properties["ksql.persistence.wrap.single.values"]
+	hasChoice := slices.Contains([]string{"AVRO", "JSON", "JSON_SR"}, source.Value.Name)
+	if isSet && hasChoice && source.Value.WrapSingleValue == nil && len(source.Schema.Values()) == 1 {
+		source.Value.WrapSingleValue = new(setting == "true")
+	}
+}

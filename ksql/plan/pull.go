@@ -1,0 +1,91 @@
+package plan
+
+import (
+	"slices"
+
+	"ksqlworkbench/ksql/functions"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+const addEmit = "add EMIT CHANGES to make it a push query"
+
+func pull(stmt *syntax.Select, env Env) *Query {
+	source := must(env.Source(stmt.From.Source))
+	checkPullClauses(stmt, source, env)
+	b := newBuilder(stmt, env)
+	b.build()
+	b.projectAll()
+	if stmt.Limit != nil {
+		b.query.Limit = stmt.Limit.Value.Int()
+	}
+	if source.IsTable() {
+		b.pullFromState(source)
+	}
+	return b.query
+}
+
+func checkPullClauses(stmt *syntax.Select, source *Source, env Env) {
+	without := func(at syntax.Node, what string) {
+		panic(syntax.Errorf(at, "a pull query cannot have %s", what).WithHint(addEmit))
+	}
+	exprs := []syntax.Expr{stmt.Where}
+	for _, it := range stmt.Items {
+		exprs = append(exprs, it.Expr)
+	}
+	switch aggregates := callsOf(functions.Aggregate, exprs...); {
+	case len(stmt.Joins) > 0:
+		without(stmt.Joins[0], "a JOIN")
+	case stmt.Window != nil:
+		without(stmt.Window, "a WINDOW")
+	case len(stmt.GroupBy) > 0:
+		without(stmt.GroupBy[0], "GROUP BY")
+	case len(stmt.PartitionBy) > 0:
+		without(stmt.PartitionBy[0], "PARTITION BY")
+	case len(aggregates) > 0:
+		without(aggregates[0], "an aggregate function")
+	case stmt.Limit != nil && stmt.Limit.Value.Int() < 0:
+		refuse(stmt.Limit, "a LIMIT cannot be negative")
+	case stmt.Limit != nil && !env.enabled("ksql.query.pull.limit.clause.enabled"):
+		refuse(stmt.Limit, "ksql.query.pull.limit.clause.enabled is false, so a pull query cannot have a LIMIT")
+	case !source.IsTable() && !env.enabled("ksql.query.pull.stream.enabled"):
+		refuse(stmt.From, "ksql.query.pull.stream.enabled is false, so a pull query cannot read a stream")
+	}
+	for _, root := range exprs {
+		for e := range syntax.Walk(root) {
+			if ref, ok := e.(*syntax.ColumnRef); ok && (ref.Name.Text == rowPartition || ref.Name.Text == rowOffset) {
+				without(ref, ref.Name.Text)
+			}
+		}
+	}
+}
+
+// pullFromState makes the query read a table's rows as they are now, like a stream.
+func (b *builder) pullFromState(source *Source) {
+	q := b.query
+	q.TablePull = true
+	for _, step := range Steps(q.Root) {
+		step.Output().Table = false
+	}
+	for i, it := range b.items {
+		ref, isColumn := it.expr.(*syntax.ColumnRef)
+		if isColumn && ref.Name.Text == it.name && (isWindowBound(it.name) || source.Schema.Keys().Index(it.name) >= 0) {
+			q.Columns[i].Role = types.KeyRole
+		}
+	}
+	q.Lookups = b.lookups()
+	if q.Lookups == nil && !b.env.enabled("ksql.query.pull.table.scan.enabled") && !b.isKeyRange() {
+		panic(syntax.Errorf(b.stmt, "ksql.query.pull.table.scan.enabled is false, and this query would scan %s", source).
+			WithHint("compare each column of the key with a value in WHERE"))
+	}
+}
+
+// isKeyRange reports whether WHERE only bounds a one-column key on one side.
+func (b *builder) isKeyRange() bool {
+	e, ok := b.stmt.Where.(*syntax.Binary)
+	if !ok || len(b.keys) != 1 || !b.env.enabled("ksql.query.pull.range.scan.enabled") {
+		return false
+	}
+	_, _, ok = b.keyComparison(e.Left, e.Right)
+	return ok && slices.Contains([]syntax.Op{syntax.Less, syntax.LessEqual, syntax.Greater, syntax.GreaterEqual}, e.Op)
+}
