@@ -84,7 +84,3 @@ func collectLimit(call Call, property string) (int, error) {
 	}
 	return limit, nil
 }
-
-func contains(list []types.Value, v types.Value) bool {
-	return slices.ContainsFunc(list, func(elem types.Value) bool { return types.Equal(elem, v) })
-}

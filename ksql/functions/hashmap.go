@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode/utf16"
 
 	"ksqlworkbench/ksql/types"
 )
 
-// InJavaOrder returns a map's entries in the order in which a Java HashMap
-// gives them back after they were put in one by one.
+// InJavaOrder returns a map's entries in the order in which ksqlDB goes through
+// them: that of a Java HashMap that was made for just so many.
 func InJavaOrder(entries []types.Entry) []types.Entry {
-	buckets := uint32(16)
+	buckets := uint32(4)
 	for len(entries) > int(buckets/4*3) {
 		buckets *= 2
 	}
@@ -44,7 +43,7 @@ func hashCode(v types.Value) (hash int32) {
 	case types.Decimal:
 		return decimalHash(v)
 	case types.String:
-		for _, unit := range utf16.Encode([]rune(v.Text())) {
+		for _, unit := range toUnits(v.Text()) {
 			hash = 31*hash + int32(unit)
 		}
 	case types.Bytes:

@@ -6,7 +6,8 @@ import (
 )
 
 var registry = slices.SortedFunc(slices.Values(slices.Concat(
-	conditionalFunctions, otherFunctions, earlyFunctions, earlyTimes,
+	conditionalFunctions, otherFunctions, conversionFunctions,
+	textFunctions, textSliceFunctions, maskFunctions, encodingFunctions, timeFunctions, timeTextFunctions,
 	sumAggregates, pickAggregates, collectAggregates, tableFunctions,
 )), func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
 

@@ -9,9 +9,9 @@ import (
 )
 
 // Resolve picks the overload for some arguments and prepares it. An overload
-// that takes them as they are wins over one that needs a number widened, which
-// only a scalar function allows. As in ksqlDB, a call is refused if two
-// overloads fit it equally well.
+// that takes them as they are wins over one that needs a number widened or a
+// STRING read as a time, which only a scalar function allows. As in ksqlDB, a
+// call is refused if two overloads fit it equally well.
 func (f *Function) Resolve(args []Arg, properties map[string]string) (Bound, error) {
 	fits := f.candidates(args, false)
 	if len(fits) == 0 && f.Kind == Scalar {
@@ -83,10 +83,15 @@ func (c *candidate) matchArg(arg *Arg, p Param, widen bool) bool {
 		return c.matchLambda(arg.Lambda, p.Type)
 	case arg.Unit != "":
 		return p.Type.form == unitForm
+	case p.Type.form == unitForm:
+		return arg.Type.Kind == types.Null
 	case p.Constant && arg.Literal == nil:
 		return false
 	case widen && arg.Type.Kind.Numeric() && p.Type.kind.Numeric() && arg.Type.Kind < p.Type.kind:
 		arg.Type = types.Widen(arg.Type, p.Type.kind)
+		return true
+	case widen && arg.Type.Kind == types.String && p.Type.kind.Temporal():
+		arg.Type = types.Of(p.Type.kind)
 		return true
 	default:
 		return c.vars.match(p.Type, arg.Type)
