@@ -64,10 +64,15 @@ linters:
           files: ["${base-path}/ksql/types/*.go", "!$test"]
           deny: &own-packages
             - {pkg: ksqlworkbench, desc: "imports run one way: see docs/architecture.md"}
-        syntax-and-functions:
-          files: ["${base-path}/ksql/syntax/*.go", "${base-path}/ksql/functions/*.go", "!$test"]
+        syntax:
+          files: ["${base-path}/ksql/syntax/*.go", "!$test"]
           list-mode: lax
           allow: [ksqlworkbench/ksql/types]
+          deny: *own-packages
+        functions:
+          files: ["${base-path}/ksql/functions/**", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/types]
           deny: *own-packages
         plan:
           files: ["${base-path}/ksql/plan/*.go", "!$test"]
