@@ -1,0 +1,145 @@
+package operator
+
+import (
+	"slices"
+
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/types"
+)
+
+// streamJoin pairs the rows of two streams that share a key and are close in time.
+type streamJoin struct {
+	*joiner
+	plan.JoinSpan
+	partitioner *Partitioner
+	recent      [2]*state.Timeline
+	// unmatched holds an outer side's rows until nothing can match them, by
+	// partition, time, key and serial number. Its values are the window's bounds,
+	// the key and then the row.
+	unmatched [2]*state.Table
+	clock     state.Clock
+	serials   state.Clock // numbers each partition's rows, as several can have one key and time
+}
+
+func newStreamJoin(j *joiner, scope *state.Scope, name string, partitioner *Partitioner) *streamJoin {
+	span := *j.step.Span
+	retention := span.Before + span.After + span.Grace + 1
+	return &streamJoin{
+		joiner: j, JoinSpan: span, partitioner: partitioner,
+		recent:    [2]*state.Timeline{scope.Timeline(name+"-left", retention), scope.Timeline(name+"-right", retention)},
+		unmatched: [2]*state.Table{scope.Table(name + "-left-unmatched"), scope.Table(name + "-right-unmatched")},
+		clock:     scope.Clock(name + "-time"), serials: scope.Clock(name + "-serial"),
+	}
+}
+
+func (j *streamJoin) inputs() (Push, Push) {
+	return func(r *Row) error { return j.push(left, r) }, func(r *Row) error { return j.push(right, r) }
+}
+
+// reach returns how far back and ahead a row of one side can find a match.
+func (j *streamJoin) reach(side int) (back, ahead int64) {
+	if side == left {
+		return j.Before, j.After
+	}
+	return j.After, j.Before
+}
+
+func (j *streamJoin) push(side int, r *Row) error {
+	switch {
+	case r.Deleted:
+		return j.drop(FilteredOut)
+	case !r.hasKey() && j.keeps[side]:
+		return j.emitPair(r, pairOf(side, r.Values, nil), pair{})
+	case !r.hasKey():
+		return j.drop(NullKey)
+	}
+	j.key = j.appendKey(j.key[:0], r)
+	spot := state.Spot{Partition: j.partitioner.Of(r.Key), Key: j.key, Time: r.Time}
+	_, spot.Tie = j.serials.Advance(spot.Partition, j.serials.Now(spot.Partition)+1)
+	j.recent[side].Put(spot, state.Entry{Values: slices.Clone(r.Values)})
+
+	before, now := j.clock.Advance(spot.Partition, r.Time)
+	if err := j.releaseUnmatched(spot.Partition, before, now); err != nil {
+		return err
+	}
+	matched, err := j.emitMatches(side, r, spot)
+	if err != nil || matched {
+		return err
+	}
+	return j.keepUnmatched(side, r, spot, now)
+}
+
+// appendKey leaves out the end of a time window, so that windows of two sizes meet by their start.
+func (j *streamJoin) appendKey(dst []byte, r *Row) []byte {
+	dst = state.AppendTime(state.AppendKey(dst, r.Key), r.Window.Start)
+	if j.step.Window.Size == 0 {
+		dst = state.AppendTime(dst, r.Window.End)
+	}
+	return dst
+}
+
+func (j *streamJoin) emitMatches(side int, r *Row, spot state.Spot) (matched bool, err error) {
+	back, ahead := j.reach(side)
+	matches := j.recent[1-side].Between(spot.Partition, spot.Key, r.Time-back, r.Time+ahead)
+	for _, match := range matches {
+		if j.HoldUnmatched && j.keeps[1-side] {
+			j.unmatched[1-side].Delete(unmatchedKey(state.Spot{Partition: spot.Partition, Key: spot.Key, Time: match.At, Tie: match.Tie}))
+		}
+		event := Row{Key: r.Key, Window: r.Window, Time: max(r.Time, match.At)}
+		if err := j.emitPair(&event, pairOf(side, r.Values, match.Values), pair{}); err != nil {
+			return true, err
+		}
+	}
+	return len(matches) > 0, nil
+}
+
+func (j *streamJoin) keepUnmatched(side int, r *Row, spot state.Spot, now int64) error {
+	switch _, ahead := j.reach(side); {
+	case !j.keeps[side]:
+		return nil
+	case !j.HoldUnmatched || r.Time+ahead < now:
+		return j.emitPair(r, pairOf(side, r.Values, nil), pair{})
+	default:
+		bounds := []types.Value{types.NewBigint(r.Window.Start), types.NewBigint(r.Window.End)}
+		j.unmatched[side].Put(unmatchedKey(spot), state.Entry{Time: r.Time, Values: slices.Concat(bounds, r.Key, r.Values)})
+		return nil
+	}
+}
+
+func unmatchedKey(spot state.Spot) []byte {
+	return state.AppendTime(append(windowPrefix(nil, spot.Partition, spot.Time), spot.Key...), spot.Tie)
+}
+
+// releaseUnmatched emits, in the order of time, the rows whose chance of a match
+// ended as stream time moved on.
+func (j *streamJoin) releaseUnmatched(partition int, before, now int64) error {
+	if !j.HoldUnmatched || before == now {
+		return nil
+	}
+	type lone struct {
+		side int
+		state.Entry
+	}
+	var due []lone
+	for _, side := range []int{right, left} {
+		if !j.keeps[side] {
+			continue
+		}
+		_, ahead := j.reach(side)
+		bound := func(time int64) []byte { return windowPrefix(nil, partition, max(0, time-ahead-j.Grace)) }
+		for _, item := range j.unmatched[side].Scan(store.Range{From: bound(before), To: bound(now)}, state.All) {
+			j.unmatched[side].Delete(item.Key)
+			due = append(due, lone{side, item.Entry})
+		}
+	}
+	slices.SortStableFunc(due, func(a, b lone) int { return int(a.Time - b.Time) })
+	for _, row := range due {
+		window, key, values := Window{row.Values[0].Int(), row.Values[1].Int()}, row.Values[2:3], row.Values[3:]
+		if err := j.emitPair(&Row{Key: key, Window: window, Time: row.Time}, pairOf(row.side, values, nil), pair{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package operator
+
+import (
+	"slices"
+
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/types"
+)
+
+func filter(step *plan.Filter, out outlet) Push {
+	matching := func(values []types.Value) []types.Value {
+		if values == nil || !step.Condition(values).Bool() {
+			return nil
+		}
+		return values
+	}
+	var row Row
+	return func(r *Row) error {
+		row = *r
+		row.Deleted, row.Old = matching(r.current()) == nil, matching(r.Old)
+		if row.Deleted && row.Old == nil {
+			return out.drop(FilteredOut)
+		}
+		return out.emit(&row)
+	}
+}
+
+func project(step *plan.Project, out outlet) Push {
+	values := make([]types.Value, 0, len(step.Columns))
+	var row Row
+	return func(r *Row) error {
+		row = Row{Key: r.Key, Window: r.Window, Deleted: r.Deleted, Time: r.Time}
+		if !r.Deleted {
+			row.Values = evaluate(values, step.Columns, r.Values)
+		}
+		return out.emit(&row)
+	}
+}
+
+func rekey(step *plan.Rekey, out outlet) Push {
+	values := make([]types.Value, 0, len(step.Row))
+	var row Row
+	return func(r *Row) error {
+		row = *r
+		row.Values = evaluate(append(values, r.Values...), step.Keys, r.Values)
+		if row.Key = row.Values[len(r.Values):]; len(row.Key) == 0 || r.Deleted && anyNull(row.Key) {
+			row.Key = nil
+		}
+		return out.emit(&row)
+	}
+}
+
+func flatMap(step *plan.FlatMap, out outlet) Push {
+	values, scratch := make([]types.Value, 0, len(step.Row)), make([]types.Value, 0, len(step.Arrays))
+	var row Row
+	return func(r *Row) error {
+		if r.Deleted {
+			return out.drop(FilteredOut)
+		}
+		arrays, longest := evaluate(scratch, step.Arrays, r.Values), 0
+		for _, array := range arrays {
+			longest = max(longest, len(array.Elems()))
+		}
+		for i := range longest {
+			row = *r
+			row.Values = appendElements(append(values, r.Values...), arrays, i)
+			if err := out.emit(&row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// appendElements appends element i of each array, or NULL if it is shorter.
+func appendElements(dst, arrays []types.Value, i int) []types.Value {
+	for _, array := range arrays {
+		var elem types.Value
+		if i < len(array.Elems()) {
+			elem = array.Elems()[i]
+		}
+		dst = append(dst, elem)
+	}
+	return dst
+}
+
+func evaluate(dst []types.Value, evaluators []plan.Evaluator, row []types.Value) []types.Value {
+	for _, evaluator := range evaluators {
+		dst = append(dst, evaluator(row))
+	}
+	return dst
+}
+
+func anyNull(values []types.Value) bool { return slices.ContainsFunc(values, types.Value.IsNull) }

@@ -1,0 +1,82 @@
+package operator
+
+import (
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/types"
+)
+
+// timeWindows aggregates in tumbling and hopping windows. It keeps the open
+// ones, by partition, start and key, so those that close are one range.
+type timeWindows struct {
+	*grouping
+	plan.WindowTiming
+	partitioner *Partitioner
+	open        *state.Table
+	clock       state.Clock
+}
+
+func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner) *timeWindows {
+	return &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time")}
+}
+
+func (w *timeWindows) push(r *Row) error {
+	key := w.keyOf(r.current())
+	if key == nil {
+		return w.drop(NullKey)
+	}
+	partition := w.partitioner.Of(key)
+	before, now := w.clock.Advance(partition, r.Time)
+	for start := w.firstStartAfter(r.Time); start <= r.Time; start += w.Advance {
+		if start < w.firstOpen(now) {
+			w.counts.Dropped[Late]++
+		} else if err := w.add(r, key, partition, start); err != nil {
+			return err
+		}
+	}
+	return w.close(partition, w.firstOpen(before), w.firstOpen(now))
+}
+
+// firstStartAfter returns the start of the first window that ends after a time.
+func (w *timeWindows) firstStartAfter(time int64) int64 {
+	return max(0, time-w.Size+w.Advance) / w.Advance * w.Advance
+}
+
+// firstOpen returns the start of the first window that still takes rows at a stream time.
+func (w *timeWindows) firstOpen(now int64) int64 { return w.firstStartAfter(now - w.Grace) }
+
+func windowPrefix(dst []byte, partition int, start int64) []byte {
+	return state.AppendTime(state.AppendPartition(dst, partition), start)
+}
+
+func (w *timeWindows) add(r *Row, key []types.Value, partition int, start int64) error {
+	w.stateKey = state.AppendKey(windowPrefix(w.stateKey[:0], partition, start), key)
+	old, entry, err := w.update(w.open, key, r.Time, nil, r.Values)
+	if err != nil || w.Final {
+		return err
+	}
+	return w.emitChange(Window{start, start + w.Size}, entry.Time, old, entry.Values)
+}
+
+// close is done with the windows that start from one time up to another.
+func (w *timeWindows) close(partition int, from, to int64) error {
+	if from == to {
+		return nil
+	}
+	closed := store.Range{From: windowPrefix(nil, partition, from), To: windowPrefix(nil, partition, to)}
+	if w.Final {
+		for _, item := range w.open.Scan(closed, state.All) {
+			start := state.ReadTime(item.Key[4:])
+			if err := w.emitChange(Window{start, start + w.Size}, item.Time, nil, item.Values); err != nil {
+				return err
+			}
+		}
+	}
+	// Deleting a range has a cost of its own, so short windows go a minute's worth at a time.
+	const minute = 60_000
+	if from/minute != to/minute {
+		w.open.Expire(windowPrefix(nil, partition, 0), closed.To)
+	}
+	return nil
+}
