@@ -1,0 +1,56 @@
+LINT_VERSION  := v2.15.0
+GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+GENERATED     := web/templates web/static
+
+.DEFAULT_GOAL := help
+.PHONY: help build run test race bench lint generate check-generated e2e image clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build ./workbench, a static binary (needs only Go)
+	CGO_ENABLED=0 go build -trimpath -o workbench ./cmd/workbench
+
+run: ## Start the workbench from source
+	go run ./cmd/workbench
+
+test: ## Run the Go tests
+	go test ./...
+
+race: ## Run the Go tests with the race detector
+	go test -race ./...
+
+bench: ## Run the Go benchmarks
+	go test -p 1 -run '^$$' -bench . -benchmem ./...
+
+lint: $(GOLANGCI_LINT) web/node_modules ## Check go.mod, and run golangci-lint, tsc and Biome
+	go mod tidy -diff
+	$(GOLANGCI_LINT) run
+	cd web && npm run check
+
+generate: web/node_modules ## Regenerate the templ code and the browser bundle
+	go tool templ generate -path web/templates
+	cd web && npm run build
+
+check-generated: ## Regenerate, and fail if that changed anything
+	@before=$$(mktemp -d) && trap 'rm -rf "$$before"' EXIT && cp -R $(GENERATED) "$$before" && \
+	$(MAKE) --no-print-directory generate && \
+	for dir in $(GENERATED); do \
+		diff -rq "$$before/$${dir##*/}" "$$dir" || { echo "$$dir was stale: commit what 'make generate' wrote"; exit 1; }; \
+	done
+
+e2e: build web/node_modules ## Run the browser tests (needs Chromium)
+	cd web && WORKBENCH_BINARY="$(CURDIR)/workbench" npm run e2e
+
+image: ## Build the Docker image ksql-workbench
+	docker build -t ksql-workbench .
+
+clean: ## Remove what the other targets built or installed
+	rm -rf workbench .tools web/node_modules web/test-results web/playwright-report
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+	@touch $@
+
+.tools/golangci-lint-$(LINT_VERSION)/golangci-lint:
+	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

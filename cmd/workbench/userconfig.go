@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// configPath names a file in the user's configuration folder. Secrets go there
+// and never in a workspace, which people share and commit.
+func configPath(name string) (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "ksql-workbench", name), err
+}
+
+// writePrivate replaces a file with one that only the user can read.
+func writePrivate(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o600) // WriteFile keeps an old file's mode.
+}
+
+// savedToken returns the user's token, and makes one the first time.
+func savedToken() (string, error) {
+	path, err := configPath("token")
+	if err != nil {
+		return "", err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if token := strings.TrimSpace(string(data)); token != "" {
+		return token, nil
+	}
+	token := rand.Text()
+	return token, writePrivate(path, []byte(token+"\n"))
+}
+
+// An instance tells other commands how to reach the workbench that has a
+// workspace open. It holds only while that workspace is locked.
+type instance struct {
+	URL   string `json:"url"`
+	Token string `json:"token"`
+	// KsqlDB is the server that it is connected to, if it has no engine of its own.
+	KsqlDB string `json:"ksqldb,omitempty"`
+}
+
+func instancePath(workspace string) (string, error) {
+	sum := sha256.Sum256([]byte(workspace))
+	return configPath(filepath.Join("running", fmt.Sprintf("%x.json", sum[:16])))
+}
+
+func saveInstance(workspace string, i instance) error {
+	path, pathErr := instancePath(workspace)
+	data, err := json.Marshal(i)
+	if err := errors.Join(pathErr, err); err != nil {
+		return err
+	}
+	return writePrivate(path, data)
+}
+
+// findInstance returns nil if no workbench has said that it serves the workspace.
+func findInstance(workspace string) (found *instance) {
+	path, err := instancePath(workspace)
+	if err != nil {
+		return nil
+	}
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &found) != nil {
+		return nil
+	}
+	return found
+}
+
+func forgetInstance(workspace string) {
+	if path, err := instancePath(workspace); err == nil {
+		_ = os.Remove(path) // Mostly there is none.
+	}
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"ksqlworkbench/ksql/store"
+)
+
+const dataFolder = ".workbench"
+
+// A workspace is a folder that this process has claimed.
+type workspace struct {
+	dir  string // absolute, with no symbolic link
+	lock io.Closer
+	// fresh says that no workbench has opened the folder before.
+	fresh bool
+}
+
+// A busyError says that another process has the workspace.
+type busyError struct {
+	dir     string
+	running *instance // nil if that process is not serving it
+}
+
+func (e *busyError) Error() string {
+	if e.running == nil {
+		return fmt.Sprintf("the workspace %s is already open in another workbench: stop that one, or choose another folder", e.dir)
+	}
+	return fmt.Sprintf("the workspace %s is already open at %s: use that workbench, stop it, or choose another folder", e.dir, e.running.URL)
+}
+
+// claimWorkspace creates the folder if need be, and locks it.
+func claimWorkspace(dir string) (*workspace, error) {
+	dir, err := makeFolder(dir)
+	if err != nil {
+		return nil, fmt.Errorf("open the workspace: %w", err)
+	}
+	lock, err := store.Lock(filepath.Join(dir, dataFolder))
+	if _, locked := errors.AsType[*store.LockedError](err); locked {
+		return nil, &busyError{dir: dir, running: findInstance(dir)}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open the workspace: %w", err)
+	}
+	forgetInstance(dir) // One that was killed has left its address behind.
+
+	w := &workspace{dir: dir, lock: lock}
+	if err := w.hideFromGit(); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the workspace: %w", err), lock.Close())
+	}
+	return w, nil
+}
+
+func makeFolder(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func (w *workspace) hideFromGit() error {
+	path := filepath.Join(w.dir, dataFolder, ".gitignore")
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	w.fresh = true
+	return os.WriteFile(path, []byte("*\n"), 0o644)
+}
+
+func (w *workspace) engineDir() string {
+	return filepath.Join(w.dir, dataFolder, "engine")
+}
+
+func (w *workspace) Close() error {
+	forgetInstance(w.dir)
+	return w.lock.Close()
+}
