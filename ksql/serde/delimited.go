@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -48,7 +49,7 @@ func parseDelimiter(property *string) (string, error) {
 	}
 }
 
-func (l *delimitedLayout) encode(dst []byte, row []types.Value) (out []byte, null bool) {
+func (l *delimitedLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	for i, v := range row {
 		if i > 0 {
 			dst = append(dst, l.delimiter...)
@@ -60,14 +61,14 @@ func (l *delimitedLayout) encode(dst []byte, row []types.Value) (out []byte, nul
 		if v.Kind() == types.String {
 			dst = append(dst, v.Text()...)
 		} else {
-			dst = appendScalar(dst, v)
+			dst = scalar.Append(dst, v)
 		}
 		if l.needsQuotes(dst[start:], i == 0) {
 			field := bytes.ReplaceAll(dst[start:], []byte(`"`), []byte(`""`))
 			dst = append(append(append(dst[:start], '"'), field...), '"')
 		}
 	}
-	return dst, false
+	return dst, false, nil
 }
 
 // needsQuotes follows ksqlDB, which is warier of the first field: it even
@@ -114,11 +115,11 @@ func (l *delimitedLayout) decoder(wanted []bool) decodeFunc {
 func parseField(field []byte, t *types.Type) (types.Value, error) {
 	switch t.Kind {
 	case types.String:
-		return textValue(field), nil
+		return scalar.Text(field), nil
 	case types.Boolean:
 		return types.NewBoolean(bytes.EqualFold(field, []byte("true"))), nil // As in Java, all else is false.
 	default:
-		return parseScalar(field, t)
+		return scalar.Parse(field, t)
 	}
 }
 

@@ -15,17 +15,11 @@ type jsonLayout struct {
 }
 
 func newJSON(format Format, columns types.Schema) (layout, error) {
-	l := &jsonLayout{}
+	l := &jsonLayout{columns: asFields(columns), bare: format.Bare(columns)}
 	for _, c := range columns {
 		if !hasOnlyStringKeys(c.Type) {
 			return nil, fmt.Errorf("the JSON format cannot carry column %s of type %s: a MAP's keys must be STRING", c.Name, c.Type)
 		}
-		l.columns = append(l.columns, types.Field{Name: c.Name, Type: c.Type})
-	}
-	if format.WrapSingleValue != nil {
-		l.bare = !*format.WrapSingleValue
-	} else {
-		l.bare = len(columns) == 1 && columns[0].Role == types.KeyRole
 	}
 	if l.bare {
 		l.write = newJSONWriter(columns[0].Type)
@@ -41,14 +35,14 @@ func hasOnlyStringKeys(t types.Type) bool {
 		!slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !hasOnlyStringKeys(f.Type) })
 }
 
-func (l *jsonLayout) encode(dst []byte, row []types.Value) (out []byte, null bool) {
+func (l *jsonLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	switch {
 	case !l.bare:
-		return l.write(dst, types.NewStruct(row)), false
+		return l.write(dst, types.NewStruct(row)), false, nil
 	case row[0].IsNull():
-		return dst, true
+		return dst, true, nil
 	default:
-		return l.write(dst, row[0]), false
+		return l.write(dst, row[0]), false, nil
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -29,7 +30,7 @@ func objectJSONDecoder(columns []types.Field, wanted []bool) decodeFunc {
 			if err != nil || isJSONNull(raw) {
 				return err == nil, err
 			}
-			return false, fmt.Errorf("%s is not a JSON object: a lone column can read it with WRAP_SINGLE_VALUE=false", excerpt(raw))
+			return false, fmt.Errorf("%s is not a JSON object: a lone column can read it with WRAP_SINGLE_VALUE=false", scalar.Excerpt(raw))
 		}
 		if err := object.findMembers(data); err != nil {
 			return false, notJSON(data)
@@ -90,7 +91,7 @@ func firstJSONValue(in *jx.Decoder, data []byte) ([]byte, error) {
 }
 
 func notJSON(data []byte) error {
-	return fmt.Errorf("%q is not valid JSON", excerpt(data))
+	return fmt.Errorf("%q is not valid JSON", scalar.Excerpt(data))
 }
 
 func isJSONNull(raw []byte) bool { return raw[0] == 'n' }
@@ -115,7 +116,7 @@ func newJSONReader(t types.Type) jsonReader {
 		case isJSONNull(raw):
 			return types.Value{}, nil
 		default:
-			return types.Value{}, mismatch(excerpt(raw), &t)
+			return types.Value{}, scalar.Mismatch(scalar.Excerpt(raw), &t)
 		}
 	}
 }
@@ -152,7 +153,7 @@ func mapReader(readValue jsonReader) jsonReader {
 			key := string(members.Key())
 			value, err := readNext(&in, readValue)
 			if err != nil {
-				return types.Value{}, fmt.Errorf("key %q: %w", excerpt([]byte(key)), err)
+				return types.Value{}, fmt.Errorf("key %q: %w", scalar.Excerpt([]byte(key)), err)
 			}
 			if i, repeated := places[key]; repeated {
 				entries[i].Value = value

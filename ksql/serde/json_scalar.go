@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 	"github.com/go-faster/jx"
 
+	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -36,15 +37,15 @@ func readJSONScalar(raw []byte, t *types.Type) (types.Value, error) {
 			return v, nil
 		}
 	}
-	return types.Value{}, mismatch(excerpt(raw), t)
+	return types.Value{}, scalar.Mismatch(scalar.Excerpt(raw), t)
 }
 
 func readJSONQuoted(raw []byte, t *types.Type) (types.Value, error) {
-	text, err := unquoteJSON(raw)
+	text, err := scalar.UnquoteJSON(raw)
 	if err != nil {
 		return types.Value{}, err
 	}
-	return parseScalar(text, t)
+	return scalar.Parse(text, t)
 }
 
 func readJSONNumber(raw []byte, t *types.Type) (v types.Value, ok bool) {
@@ -52,7 +53,7 @@ func readJSONNumber(raw []byte, t *types.Type) (v types.Value, ok bool) {
 	case types.Bytes:
 		return v, false
 	case types.Decimal:
-		return parseDecimal(raw, t)
+		return scalar.ParseDecimal(raw, t)
 	case types.Double:
 		f, _ := strconv.ParseFloat(string(raw), 64) // Out of range, it is infinite, as in Java.
 		return types.NewDouble(f + 0), true         // ksqlDB reads a decimal first, which has no -0.
@@ -61,7 +62,7 @@ func readJSONNumber(raw []byte, t *types.Type) (v types.Value, ok bool) {
 	if t.Kind == types.Integer {
 		n = int64(int32(n))
 	}
-	v, fits := wholeValue(n, t.Kind)
+	v, fits := scalar.Whole(n, t.Kind)
 	return v, ok && fits
 }
 
@@ -70,7 +71,7 @@ func truncateNumber(raw []byte) (n int64, ok bool) {
 	if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
 		return n, true
 	}
-	d, ok := parseNumber(raw)
+	d, ok := scalar.ParseNumber(raw)
 	if !ok {
 		return 0, false
 	}
@@ -88,7 +89,7 @@ func truncateNumber(raw []byte) (n int64, ok bool) {
 // jsonAsText keeps an object as JSON. Of an array, ksqlDB lists the elements' text.
 func jsonAsText(raw []byte) (string, error) {
 	if raw[0] == '"' {
-		text, err := unquoteJSON(raw)
+		text, err := scalar.UnquoteJSON(raw)
 		return string(text), err
 	}
 	var text bytes.Buffer
@@ -114,14 +115,7 @@ func writeAsText(text *bytes.Buffer, in *jx.Decoder) error {
 	if raw[0] != '"' {
 		return json.Compact(text, raw)
 	}
-	unquoted, err := unquoteJSON(raw)
+	unquoted, err := scalar.UnquoteJSON(raw)
 	text.Write(unquoted)
 	return err
-}
-
-func unquoteJSON(raw []byte) ([]byte, error) {
-	if bytes.IndexByte(raw, '\\') < 0 {
-		return raw[1 : len(raw)-1], nil
-	}
-	return jx.DecodeBytes(raw).StrBytes()
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"unicode/utf8"
 
+	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -26,7 +26,7 @@ type kafkaLayout struct {
 	width  int
 }
 
-func newKafka(_ Format, columns types.Schema) (layout, error) {
+func newKafka(columns types.Schema) (layout, error) {
 	if len(columns) == 0 {
 		return noColumns{}, nil
 	}
@@ -42,22 +42,22 @@ func newKafka(_ Format, columns types.Schema) (layout, error) {
 	return kafkaLayout{column: c, width: width}, nil
 }
 
-func (l kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool) {
+func (l kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	v := row[0]
 	if v.IsNull() {
-		return dst, true
+		return dst, true, nil
 	}
 	switch l.column.Type.Kind {
 	case types.Integer:
-		return binary.BigEndian.AppendUint32(dst, uint32(v.Int())), false
+		return binary.BigEndian.AppendUint32(dst, uint32(v.Int())), false, nil
 	case types.Bigint:
-		return binary.BigEndian.AppendUint64(dst, uint64(v.Int())), false
+		return binary.BigEndian.AppendUint64(dst, uint64(v.Int())), false, nil
 	case types.Double:
-		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float())), false
+		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float())), false, nil
 	case types.String:
-		return append(dst, v.Text()...), false
+		return append(dst, v.Text()...), false, nil
 	default:
-		return append(dst, v.Bytes()...), false
+		return append(dst, v.Bytes()...), false, nil
 	}
 }
 
@@ -83,16 +83,8 @@ func kafkaValue(kind types.Kind, data []byte) types.Value {
 	case types.Double:
 		return types.NewDouble(math.Float64frombits(binary.BigEndian.Uint64(data)))
 	case types.String:
-		return textValue(data)
+		return scalar.Text(data)
 	default:
 		return types.NewBytes(bytes.Clone(data))
 	}
-}
-
-// textValue replaces what is not UTF-8, as Java does.
-func textValue(data []byte) types.Value {
-	if utf8.Valid(data) {
-		return types.NewString(string(data))
-	}
-	return types.NewString(string(bytes.Runes(data)))
 }

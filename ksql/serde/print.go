@@ -17,10 +17,11 @@ type Printer struct {
 }
 
 // NewPrinter returns a printer to which every format is still possible.
-func NewPrinter(_ registry.Registry) *Printer {
+func NewPrinter(schemas registry.Registry) *Printer {
+	plain := plainCandidates(schemas)
 	return &Printer{
-		key:   guess{label: "Key format: ", candidates: withWindows(plainCandidates)},
-		value: guess{label: "Value format: ", candidates: slices.Clone(plainCandidates)},
+		key:   guess{label: "Key format: ", candidates: withWindows(plain)},
+		value: guess{label: "Value format: ", candidates: plain},
 	}
 }
 

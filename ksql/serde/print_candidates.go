@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -15,13 +16,30 @@ type candidate struct {
 	show func(data []byte) (text string, fits bool)
 }
 
-// plainCandidates are in order of preference.
-var plainCandidates = []candidate{
-	{JSON, func(data []byte) (string, bool) { return string(data), jx.Valid(data) && utf8.Valid(data) }},
-	numberCandidate("KAFKA_INT", types.Integer),
-	numberCandidate("KAFKA_BIGINT", types.Bigint),
-	numberCandidate("KAFKA_DOUBLE", types.Double),
-	{"KAFKA_STRING", func(data []byte) (string, bool) { return string(data), len(data) > 0 && utf8.Valid(data) }},
+// plainCandidates returns them in order of preference.
+func plainCandidates(schemas registry.Registry) []candidate {
+	return []candidate{
+		framedCandidate(Avro, schemas),
+		framedCandidate(Protobuf, schemas),
+		{JSON, func(data []byte) (string, bool) { return string(data), jx.Valid(data) && utf8.Valid(data) }},
+		framedCandidate(JSONSR, schemas),
+		numberCandidate("KAFKA_INT", types.Integer),
+		numberCandidate("KAFKA_BIGINT", types.Bigint),
+		numberCandidate("KAFKA_DOUBLE", types.Double),
+		{"KAFKA_STRING", func(data []byte) (string, bool) { return string(data), len(data) > 0 && utf8.Valid(data) }},
+	}
+}
+
+func framedCandidate(format string, schemas registry.Registry) candidate {
+	frames := newFrameReader(schemas, format)
+	return candidate{format, func(data []byte) (string, bool) {
+		message, body, err := frames.open(data)
+		if err != nil {
+			return "", false
+		}
+		text, err := message.Text(body)
+		return text, err == nil
+	}}
 }
 
 func numberCandidate(name string, kind types.Kind) candidate {

@@ -20,7 +20,7 @@ func TestPrintGuessesAKeysFormat(t *testing.T) {
 		{string(serde.AppendSessionWindow([]byte("a"), 200, 255)), "SESSION(KAFKA_STRING)", "[a@200/255]"},
 		{"\xff\x00\x01a\n", " does not match any supported format. It may be a STRING with encoding other than UTF8, or some other format.", `\xFF\x00\x01a\x0A`},
 	} {
-		printer, r := serde.NewPrinter(nil), topic.Record{Key: []byte(test.key)}
+		printer, r := serde.NewPrinter(newPlace(t).Registry), topic.Record{Key: []byte(test.key)}
 		if got := printer.Observe([]topic.Record{r})[0]; got != "Key format: "+test.formats {
 			t.Errorf("key %q: got %q, want %q", test.key, got, test.formats)
 		}
@@ -31,7 +31,7 @@ func TestPrintGuessesAKeysFormat(t *testing.T) {
 }
 
 func TestPrintAnnouncesAGuessOnlyWhenItNarrows(t *testing.T) {
-	printer := serde.NewPrinter(nil)
+	printer := serde.NewPrinter(newPlace(t).Registry)
 	var got []string
 	for _, batch := range [][]topic.Record{
 		{},

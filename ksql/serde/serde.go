@@ -6,11 +6,13 @@
 package serde
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"ksqlworkbench/ksql/serde/internal/protobuf"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -26,8 +28,6 @@ const (
 	ProtobufNoSR = "PROTOBUF_NOSR"
 )
 
-var unsupportedFormats = []string{"AVRO", "JSON_SR", "PROTOBUF", "PROTOBUF_NOSR"}
-
 // A Format is what a WITH clause says about a key or a value.
 type Format struct {
 	// Name is in any letter case.
@@ -35,8 +35,8 @@ type Format struct {
 	// Delimiter is KEY_DELIMITER or VALUE_DELIMITER as written: one character,
 	// TAB or SPACE. Nil is a comma.
 	Delimiter *string
-	// WrapSingleValue is WRAP_SINGLE_VALUE. If it is nil, JSON puts a lone value
-	// column in an object and leaves a lone key column bare.
+	// WrapSingleValue is WRAP_SINGLE_VALUE. If it is nil, a lone value column
+	// is put in a record and a lone key column is bare, where the format can.
 	WrapSingleValue *bool
 	// SchemaID is KEY_SCHEMA_ID or VALUE_SCHEMA_ID: the registered schema to
 	// write with. At zero, one is derived from the columns.
@@ -54,13 +54,17 @@ func (f Format) UsesRegistry() bool {
 	return slices.Contains([]string{Avro, JSONSR, Protobuf}, strings.ToUpper(f.Name))
 }
 
-// An UnsupportedError names a format that ksqlDB has and this package lacks.
-type UnsupportedError struct {
-	Format string
-}
-
-func (e *UnsupportedError) Error() string {
-	return fmt.Sprintf("the %s format is not supported by the embedded engine yet: use JSON, DELIMITED or KAFKA", e.Format)
+// Bare reports whether a key or a value is its one column's value, with no
+// record around it.
+func (f Format) Bare(columns types.Schema) bool {
+	switch {
+	case len(columns) != 1:
+		return false
+	case f.WrapSingleValue != nil:
+		return !*f.WrapSingleValue
+	default:
+		return columns[0].Role == types.KeyRole && !slices.Contains([]string{Protobuf, ProtobufNoSR}, strings.ToUpper(f.Name))
+	}
 }
 
 // A Codec is a format for certain columns.
@@ -71,7 +75,7 @@ type Codec struct {
 
 // A layout is one format's way to carry columns.
 type layout interface {
-	encode(dst []byte, row []types.Value) (out []byte, null bool)
+	encode(dst []byte, row []types.Value) (out []byte, null bool, err error)
 	decoder(wanted []bool) decodeFunc
 }
 
@@ -79,23 +83,30 @@ type layout interface {
 type decodeFunc func(data []byte, row []types.Value) (null bool, err error)
 
 // New returns the codec for a key's columns or for a value's, which it tells
-// apart by their roles. It refuses what the format cannot carry, with an
-// [*UnsupportedError] if that is everything. With no columns, every format
-// writes null and ignores what it reads.
+// apart by their roles. It refuses what the format cannot carry. With no
+// columns, every format writes null and ignores what it reads.
+//
+// For a format that uses a registry, use [Place.Codec].
 func New(format Format, columns types.Schema) (*Codec, error) {
+	if format.UsesRegistry() {
+		return nil, fmt.Errorf("the %s format needs a schema registry", strings.ToUpper(format.Name))
+	}
+	return Place{}.Codec(format, columns)
+}
+
+// Check returns the error that a codec for the columns would be refused with.
+// It needs no registry.
+func Check(format Format, columns types.Schema) error {
+	_, err := Place{}.Codec(format, columns)
+	return err
+}
+
+// Codec is like [New], for every format. It changes nothing in the registry,
+// but the codec registers its schema when it first writes.
+func (p Place) Codec(format Format, columns types.Schema) (*Codec, error) {
 	format.Name = strings.ToUpper(format.Name)
-	build, err := layoutBuilder(format.Name)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkProperties(format, columns); err != nil {
-		return nil, err
-	}
-	if err := checkKeys(columns); err != nil {
-		return nil, err
-	}
-	layout, err := build(format, columns)
-	if err != nil {
+	layout, err := p.layout(format, columns)
+	if err := cmp.Or(checkProperties(format, columns), checkKeys(columns), err); err != nil {
 		return nil, err
 	}
 	if len(columns) == 0 {
@@ -104,39 +115,46 @@ func New(format Format, columns types.Schema) (*Codec, error) {
 	return &Codec{layout: layout, columns: len(columns)}, nil
 }
 
-// Check returns the error that a codec for the columns would be refused with.
-// It needs no registry.
-func Check(format Format, columns types.Schema) error {
-	_, err := New(format, columns)
-	return err
-}
-
-func layoutBuilder(name string) (func(Format, types.Schema) (layout, error), error) {
-	switch name {
+func (p Place) layout(format Format, columns types.Schema) (layout, error) {
+	switch format.Name {
+	case Avro, JSONSR, Protobuf:
+		return newFramed(p, format, columns)
 	case Delimited:
-		return newDelimited, nil
+		return newDelimited(format, columns)
 	case JSON:
-		return newJSON, nil
+		return newJSON(format, columns)
 	case Kafka:
-		return newKafka, nil
+		return newKafka(columns)
 	case None:
-		return newNone, nil
+		return newNone(columns)
+	case ProtobufNoSR:
+		return newUnframed(format, columns)
+	default:
+		return nil, fmt.Errorf("there is no format %q", format.Name)
 	}
-	if slices.Contains(unsupportedFormats, name) {
-		return nil, &UnsupportedError{Format: name}
-	}
-	return nil, fmt.Errorf("there is no format %q: use JSON, DELIMITED, KAFKA or NONE", name)
 }
 
 func checkProperties(format Format, columns types.Schema) error {
-	wrap := format.WrapSingleValue
-	switch {
-	case format.Delimiter != nil && format.Name != Delimited:
+	among := func(names ...string) bool { return slices.Contains(names, format.Name) }
+	switch wrap := format.WrapSingleValue; {
+	case format.Delimiter != nil && !among(Delimited):
 		return fmt.Errorf("the %s format takes no delimiter: only DELIMITED does", format.Name)
-	case wrap != nil && len(columns) != 1:
+	case format.SchemaID != 0 && !format.UsesRegistry():
+		return fmt.Errorf("the %s format takes no schema id: only AVRO, JSON_SR and PROTOBUF do", format.Name)
+	case format.SchemaFullName != "" && !among(Avro, JSONSR, Protobuf, ProtobufNoSR):
+		return fmt.Errorf("the %s format has no schema to name", format.Name)
+	case !slices.Contains([]string{"", protobuf.Optional, protobuf.Wrapper}, format.NullableRepresentation):
+		return fmt.Errorf("a nullable representation is OPTIONAL or WRAPPER, not %s", format.NullableRepresentation)
+	case format.NullableRepresentation != "" && !among(Protobuf, ProtobufNoSR):
+		return fmt.Errorf("the %s format takes no nullable representation: only Protobuf needs one", format.Name)
+	case wrap == nil:
+		return nil
+	case len(columns) != 1:
 		return errors.New("WRAP_SINGLE_VALUE is only for a value with exactly one column")
-	case wrap != nil && *wrap && format.Name != JSON:
+	case *wrap && among(Delimited, Kafka, None):
 		return fmt.Errorf("the %s format cannot wrap a value: leave out WRAP_SINGLE_VALUE", format.Name)
+	case !*wrap && among(Protobuf, ProtobufNoSR):
+		return fmt.Errorf("the %s format always wraps a value in a message: leave out WRAP_SINGLE_VALUE", format.Name)
 	}
 	return nil
 }
@@ -153,13 +171,12 @@ func checkKeys(columns types.Schema) error {
 // Append appends the bytes of row, which has a value for each column, to dst.
 // A row can stand for a null key or value, as a lone NULL does in the KAFKA
 // format: then null is true and nothing is appended. Otherwise out is not nil,
-// even if it is empty.
+// even if it is empty. It fails for a row that the format's schema cannot hold.
 func (c *Codec) Append(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	if dst == nil {
 		dst = []byte{}
 	}
-	out, null = c.layout.encode(dst, row[:c.columns])
-	return out, null, nil
+	return c.layout.encode(dst, row[:c.columns])
 }
 
 // A Decoder reads some of a codec's columns.
@@ -180,7 +197,7 @@ func (c *Codec) Decoder(wanted []bool) *Decoder {
 
 // Decode sets an element of row for each column. The values do not point into
 // data. If data stands for null, as a tombstone does, they are all NULL and
-// null is true.
+// null is true. An error that wraps [registry.ErrUnavailable] is not the record's fault.
 func (d *Decoder) Decode(data []byte, row []types.Value) (null bool, err error) {
 	row = row[:d.columns]
 	clear(row)

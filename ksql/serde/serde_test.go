@@ -1,11 +1,12 @@
 package serde_test
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
 	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -38,10 +39,21 @@ func schema(t testing.TB, list string) (columns types.Schema) {
 	return columns
 }
 
+// newPlace returns topic t of stream PAGE_VIEWS, with an empty registry.
+func newPlace(t testing.TB) serde.Place {
+	t.Helper()
+	s, err := store.OpenMemory()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { s.Close() })
+	return serde.Place{Registry: registry.NewBuiltin(s), Topic: "t", Source: "PAGE_VIEWS"}
+}
+
 func newCodec(t testing.TB, format serde.Format, list string) (*serde.Codec, []types.Value) {
 	t.Helper()
 	columns := schema(t, list)
-	codec, err := serde.New(format, columns)
+	codec, err := newPlace(t).Codec(format, columns)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,17 +119,8 @@ func TestRefusals(t *testing.T) {
 		{asKafka, "KEY a INT, b INT", "one column, not 2"},
 		{asNone, "KEY a INT", "cannot carry column A"},
 	} {
-		if _, err := serde.New(test.format, schema(t, test.columns)); err == nil || !strings.Contains(err.Error(), test.want) {
+		if err := serde.Check(test.format, schema(t, test.columns)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s (%s): got %v, want %q", test.format.Name, test.columns, err, test.want)
-		}
-	}
-}
-
-func TestOtherFormatsOfKsqlDBAreKnownButUnsupported(t *testing.T) {
-	for _, name := range []string{"avro", "JSON_SR", "PROTOBUF", "PROTOBUF_NOSR"} {
-		_, err := serde.New(serde.Format{Name: name}, nil)
-		if unsupported, ok := errors.AsType[*serde.UnsupportedError](err); !ok || unsupported.Format != strings.ToUpper(name) {
-			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -1,12 +1,16 @@
-package serde
+// Package scalar spells and parses the values that hold no others, as ksqlDB's
+// formats do.
+package scalar
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -17,9 +21,9 @@ import (
 // JSON parser has the same limit.
 const maxNumberLength = 1000
 
-// appendScalar spells a value that is not a STRING as JSON and DELIMITED both
+// Append spells a value that is not a STRING as JSON and DELIMITED both
 // do: times as numbers, and BYTES in base64.
-func appendScalar(dst []byte, v types.Value) []byte {
+func Append(dst []byte, v types.Value) []byte {
 	switch v.Kind() {
 	case types.Boolean:
 		return strconv.AppendBool(dst, v.Bool())
@@ -34,29 +38,30 @@ func appendScalar(dst []byte, v types.Value) []byte {
 	}
 }
 
-// parseScalar is the reverse of appendScalar, for the kinds that can fail to parse.
-func parseScalar(text []byte, t *types.Type) (types.Value, error) {
+// Parse is the reverse of Append, for the kinds that can fail to parse.
+func Parse(text []byte, t *types.Type) (types.Value, error) {
 	var v types.Value
 	var ok bool
 	switch t.Kind {
 	case types.Double:
 		v, ok = parseDouble(text)
 	case types.Decimal:
-		v, ok = parseDecimal(text, t)
+		v, ok = ParseDecimal(text, t)
 	case types.Bytes:
 		v, ok = parseBase64(text)
 	default:
 		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-			v, ok = wholeValue(n, t.Kind)
+			v, ok = Whole(n, t.Kind)
 		}
 	}
 	if !ok {
-		return v, mismatch(strconv.Quote(excerpt(text)), t)
+		return v, Mismatch(strconv.Quote(Excerpt(text)), t)
 	}
 	return v, nil
 }
 
-func wholeValue(n int64, kind types.Kind) (v types.Value, ok bool) {
+// Whole returns an integer, a date or a time, and whether n is in its range.
+func Whole(n int64, kind types.Kind) (v types.Value, ok bool) {
 	fits32 := n == int64(int32(n))
 	switch kind {
 	case types.Integer:
@@ -93,20 +98,17 @@ func parseDouble(text []byte) (v types.Value, ok bool) {
 	return types.NewDouble(f), err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// parseDecimal adds zeros to reach the type's scale, but never rounds.
-func parseDecimal(text []byte, t *types.Type) (v types.Value, ok bool) {
-	exact, ok := parseNumber(text)
+// ParseDecimal adds zeros to reach the type's scale, but never rounds.
+func ParseDecimal(text []byte, t *types.Type) (v types.Value, ok bool) {
+	exact, ok := ParseNumber(text)
 	if !ok {
 		return v, false
 	}
-	fitted, err := types.FitDecimal(exact, *t)
-	if err != nil || fitted.Cmp(exact) != 0 {
-		return v, false
-	}
-	return types.NewDecimal(fitted), true
+	return Fit(exact, t)
 }
 
-func parseNumber(text []byte) (d *apd.Decimal, ok bool) {
+// ParseNumber reads a number exactly.
+func ParseNumber(text []byte) (d *apd.Decimal, ok bool) {
 	if len(text) > maxNumberLength {
 		return nil, false
 	}
@@ -126,15 +128,30 @@ var expectations = map[types.Kind]string{
 	types.Timestamp: ", which is written as milliseconds since 1970",
 }
 
-func mismatch(found string, t *types.Type) error {
+// Mismatch is the error for a value that is not of type t.
+func Mismatch(found string, t *types.Type) error {
 	return fmt.Errorf("%s does not fit type %s%s", found, t, expectations[t.Kind])
 }
 
-// excerpt shortens a record's text for an error message.
-func excerpt(text []byte) string {
+// Excerpt shortens a record's text for an error message.
+func Excerpt(text []byte) string {
 	const limit = 60
 	if len(text) <= limit {
 		return string(text)
 	}
 	return strings.ToValidUTF8(string(text[:limit]), "") + "…"
+}
+
+// Text replaces what is not UTF-8, as Java does.
+func Text(data []byte) types.Value {
+	if utf8.Valid(data) {
+		return types.NewString(string(data))
+	}
+	return types.NewString(string(bytes.Runes(data)))
+}
+
+// Shortest returns the double that is spelled with the digits Java gives a float.
+func Shortest(f float32) float64 {
+	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'e', -1, 32), 64)
+	return wide
 }

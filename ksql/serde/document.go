@@ -1,0 +1,69 @@
+package serde
+
+import (
+	"fmt"
+	"strings"
+
+	"ksqlworkbench/ksql/serde/internal/shape"
+	"ksqlworkbench/ksql/types"
+)
+
+// FromJSON writes well-formed JSON as a key or a value in a format that has
+// schemas, the way a producer other than ksqlDB would: with the subject's newest
+// schema or, in PROTOBUF_NOSR, with that of the columns.
+//
+// Members match fields in any letter case, and unknown ones are dropped. A
+// scalar goes by its text, in quotes or not.
+func (p Place) FromJSON(format Format, role types.Role, columns types.Schema, text []byte) ([]byte, error) {
+	w, err := p.documentWriter(format, role, columns)
+	if err != nil {
+		return nil, err
+	}
+	v, err := w.message.Shape.FromJSON(text)
+	if err != nil || v.IsNull() {
+		return nil, err
+	}
+	return w.message.Append(append([]byte{}, w.frame...), v)
+}
+
+func (p Place) documentWriter(format Format, role types.Role, columns types.Schema) (*writer, error) {
+	format.Name, format.SchemaID = strings.ToUpper(format.Name), 0
+	if format.Name == ProtobufNoSR {
+		l, err := newUnframed(format, columns)
+		if err != nil {
+			return nil, err
+		}
+		return &l.writer, nil
+	}
+	id, message, err := p.message(format, role)
+	if err != nil {
+		return nil, err
+	}
+	return &writer{frame: newFrame(id, message), message: message}, nil
+}
+
+// Describe reads a key or a value in a format that has schemas, with the schema
+// that it was written with. The result needs no type to be understood: a record
+// is a MAP from its fields' names, and every MAP's keys are STRING.
+func (p Place) Describe(format Format, columns types.Schema, data []byte) (types.Value, error) {
+	message, body, err := p.open(format, columns, data)
+	if err != nil {
+		return types.Value{}, err
+	}
+	v, err := message.Read(body, nil)
+	if err != nil {
+		return types.Value{}, fmt.Errorf("reading %s: %w", format.Name, err)
+	}
+	return message.Shape.Describe(v), nil
+}
+
+func (p Place) open(format Format, columns types.Schema, data []byte) (message *shape.Message, body []byte, err error) {
+	if format.Name = strings.ToUpper(format.Name); format.Name != ProtobufNoSR {
+		return newFrameReader(p.Registry, format.Name).open(data)
+	}
+	l, err := newUnframed(format, columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.writer.message, data, nil
+}

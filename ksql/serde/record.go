@@ -1,0 +1,116 @@
+package serde
+
+import (
+	"errors"
+	"fmt"
+
+	"ksqlworkbench/ksql/serde/internal/avro"
+	"ksqlworkbench/ksql/serde/internal/jsonschema"
+	"ksqlworkbench/ksql/serde/internal/protobuf"
+	"ksqlworkbench/ksql/serde/internal/shape"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/types"
+)
+
+// A record is the columns of a key or a value, as a format with schemas sees them.
+type record struct {
+	format Format
+	role   types.Role
+	fields []types.Field
+	bare   bool
+}
+
+func newRecord(format Format, columns types.Schema) record {
+	r := record{format: format, fields: asFields(columns), bare: format.Bare(columns)}
+	if len(columns) > 0 {
+		r.role = columns[0].Role
+	}
+	return r
+}
+
+func asFields(columns types.Schema) []types.Field {
+	fields := make([]types.Field, len(columns))
+	for i, c := range columns {
+		fields[i] = types.Field{Name: c.Name, Type: c.Type}
+	}
+	return fields
+}
+
+func (r record) sqlType() types.Type {
+	if r.bare {
+		return r.fields[0].Type
+	}
+	return types.StructOf(r.fields...)
+}
+
+// derive returns the schema that ksqlDB makes for the columns of a source.
+func (r record) derive(source string) (schema registry.Schema, err error) {
+	t, name := r.sqlType(), r.format.SchemaFullName
+	schema.Type = languages[r.format.Name]
+	if schema.Type != registry.Protobuf && !hasOnlyStringKeys(t) {
+		return schema, fmt.Errorf("in the %s format, a MAP's keys must be STRING", r.format.Name)
+	}
+	switch {
+	case schema.Type == registry.JSON:
+		schema.Text = jsonschema.Derive(t, r.bare)
+	case schema.Type == registry.Protobuf:
+		schema.Text, err = protobuf.Derive(r.fields, name, r.format.NullableRepresentation)
+	case name != "":
+		schema.Text, err = avro.Derive(t, name)
+	case r.role == types.KeyRole:
+		schema.Text, err = avro.Derive(t, avro.KeyName(source))
+	default:
+		schema.Text, err = avro.Derive(t, avro.ValueName)
+	}
+	return schema, err
+}
+
+// message returns the one of a schema's messages that the format names, or else the first.
+func (f Format) message(schema shape.Schema) (*shape.Message, error) {
+	if len(schema) == 0 {
+		return nil, errors.New("the schema has no message")
+	}
+	if languages[f.Name] != registry.Protobuf || f.SchemaFullName == "" {
+		return &schema[0], nil
+	}
+	message, ok := schema.Named(f.SchemaFullName)
+	if !ok {
+		return nil, fmt.Errorf("the schema has no message %s: its first is %s", f.SchemaFullName, schema[0].Name)
+	}
+	return message, nil
+}
+
+// reader reads the columns from a message of any schema.
+func (r record) reader(message *shape.Message, wanted []bool) (shape.Reader, error) {
+	fields := r.fields
+	if r.format.Name == Avro {
+		fields = avro.Rename(types.StructOf(fields...)).Fields
+	}
+	if r.bare {
+		return shape.NewBareReader(message, fields[0], wanted[0])
+	}
+	return shape.NewReader(message, fields, wanted)
+}
+
+// A writer turns rows into one kind of message.
+type writer struct {
+	frame   []byte
+	message *shape.Message
+	bare    bool
+	convert shape.Conversion
+}
+
+func (w *writer) append(dst []byte, row []types.Value) (out []byte, null bool, err error) {
+	v := types.NewStruct(row)
+	if w.bare {
+		v = row[0]
+	}
+	if v.IsNull() {
+		return dst, true, nil
+	}
+	if v, err = w.convert.Apply(v); err != nil {
+		return nil, false, err
+	}
+	out, err = w.message.Append(append(dst, w.frame...), v)
+	return out, false, err
+}
