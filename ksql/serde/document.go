@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql/serde/internal/shape"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -66,4 +67,18 @@ func (p Place) open(format Format, columns types.Schema, data []byte) (message *
 		return nil, nil, err
 	}
 	return l.writer.message, data, nil
+}
+
+// Text shows the body of a record, which has no frame, as PRINT would. The
+// schema must import nothing from a registry.
+func Text(schema registry.Schema, body []byte) (string, error) {
+	compiled, err := registry.Compile(nil, registry.Schema{Type: schema.Type, Text: schema.Text})
+	if err != nil {
+		return "", err
+	}
+	message, err := Format{}.message(compiled)
+	if err != nil {
+		return "", err
+	}
+	return message.Text(body)
 }

@@ -47,7 +47,7 @@ func (r record) sqlType() types.Type {
 func (r record) derive(source string) (schema registry.Schema, err error) {
 	t, name := r.sqlType(), r.format.SchemaFullName
 	schema.Type = languages[r.format.Name]
-	if schema.Type != registry.Protobuf && !hasOnlyStringKeys(t) {
+	if !hasOnlyStringKeys(t) {
 		return schema, fmt.Errorf("in the %s format, a MAP's keys must be STRING", r.format.Name)
 	}
 	switch {

@@ -20,6 +20,14 @@ const (
 	Derive
 )
 
+// Schema returns the schema that ksqlDB derives from columns, in a format that has schemas.
+func (p Place) Schema(format Format, columns types.Schema) (registry.Schema, error) {
+	if format.Name = strings.ToUpper(format.Name); languages[format.Name] == "" {
+		return registry.Schema{}, fmt.Errorf("the %s format has no schemas", format.Name)
+	}
+	return newRecord(format, columns).derive(p.Source)
+}
+
 // Register puts the schema for the columns into their subject. It does nothing
 // if there are none, or if the format uses no registry.
 func (p Place) Register(claim Claim, format Format, columns types.Schema) error {
