@@ -92,12 +92,17 @@ func oneByArrival(keep keeper) fold {
 
 func someByArrival(keep keeper) fold {
 	return func(call Call) (Aggregator, error) {
-		n := asInt(*call.Args[1].Literal)
-		if n < 1 {
-			return Aggregator{}, fmt.Errorf("the number of values to keep must be 1 or more, not %s", call.Args[1].Literal)
-		}
-		return byArrival(call, keep, n), nil
+		n, err := countToKeep(call.Args[1])
+		return byArrival(call, keep, n), err
 	}
+}
+
+func countToKeep(arg Arg) (int, error) {
+	n := asInt(*arg.Literal)
+	if n < 1 {
+		return 0, fmt.Errorf("the number of values to keep must be 1 or more, not %s", arg.Literal)
+	}
+	return n, nil
 }
 
 // byArrival's state is an ARRAY of (arrival number, value), oldest first.

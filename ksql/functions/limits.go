@@ -1,6 +1,10 @@
 package functions
 
-import "fmt"
+import (
+	"fmt"
+
+	"ksqlworkbench/ksql/types"
+)
 
 // These limit the results that can be far larger than their arguments.
 const (
@@ -15,3 +19,10 @@ var (
 	errTextLimit  = fmt.Errorf("the result is over the limit of %d MiB", maxTextBytes>>20)
 	errArrayLimit = fmt.Errorf("the result is over the limit of %d elements", maxArrayLength)
 )
+
+func limitedText(text string) (types.Value, error) {
+	if len(text) > maxTextBytes {
+		return null, errTextLimit
+	}
+	return types.NewString(text), nil
+}

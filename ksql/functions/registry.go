@@ -8,7 +8,10 @@ import (
 var registry = slices.SortedFunc(slices.Values(slices.Concat(
 	conditionalFunctions, otherFunctions, conversionFunctions,
 	textFunctions, textSliceFunctions, maskFunctions, encodingFunctions, timeFunctions, timeTextFunctions,
-	sumAggregates, pickAggregates, collectAggregates, tableFunctions,
+	mathFunctions, angleFunctions, roundingFunctions, arrayFunctions, mapFunctions, lambdaFunctions,
+	jsonFunctions, regexpFunctions, urlFunctions,
+	sumAggregates, pickAggregates, collectAggregates, topAggregates, tallyAggregates, distinctAggregates, statisticAggregates,
+	tableFunctions,
 )), func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
 
 // All returns every function, ordered by name.
