@@ -81,7 +81,7 @@ func checkColumns(source *Source, at syntax.Node) {
 func Alter(stmt *syntax.AlterSource, env Env) (*Source, error) {
 	return attempt(func() *Source {
 		altered := *must(env.SourceOfType(stmt.Name, stmt.Type))
-		if altered.Derived || altered.ReadOnly {
+		if len(altered.Reads) > 0 || altered.ReadOnly {
 			refuse(stmt.Name, "%s was made by CREATE SOURCE or by a query, so it cannot be altered", &altered)
 		}
 		altered.Schema = declaredColumns(slices.Clone(altered.Schema), stmt.Add, stmt.Type, env)

@@ -18,10 +18,7 @@ type Insertion struct {
 // Insert computes the row of an INSERT … VALUES.
 func Insert(stmt *syntax.InsertValues, env Env) (*Insertion, error) {
 	return attempt(func() *Insertion {
-		target := writableSource(stmt.Target, env)
-		if target.Window.Present() {
-			refuse(stmt.Target, "cannot insert into %s, as its key has a window", target)
-		}
+		target := must(env.InsertTarget(stmt.Target))
 		insertion := &Insertion{Target: target, Row: make([]types.Value, len(target.Schema))}
 		columns := insertedColumns(stmt, target)
 		for i, name := range columns {
@@ -32,6 +29,17 @@ func Insert(stmt *syntax.InsertValues, env Env) (*Insertion, error) {
 		}
 		insertion.checkKey(stmt.Target)
 		return insertion
+	})
+}
+
+// InsertTarget finds a stream or table that takes rows from a client.
+func (env Env) InsertTarget(name syntax.Name) (*Source, error) {
+	return attempt(func() *Source {
+		target := writableSource(name, env)
+		if target.Window.Present() {
+			refuse(name, "cannot insert into %s, as its key has a window", target)
+		}
+		return target
 	})
 }
 

@@ -15,8 +15,9 @@ type Persistent struct {
 	Topic TopicRequest
 	// Time reads the sink's TIMESTAMP column, by its place in Columns.
 	Time TimeReader
-	// ID is the QUERY_ID that an INSERT chose, if any.
-	ID string
+	// Inserts is set for an INSERT INTO, and ID is the QUERY_ID that it chose, if any.
+	Inserts bool
+	ID      string
 }
 
 // CreateAs plans a CREATE STREAM or TABLE … AS SELECT.
@@ -30,7 +31,7 @@ func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 		}
 		first := q.Scans[0].Source
 		sink := &Source{
-			Name: stmt.Name.Text, Type: stmt.Type, Schema: q.Columns, Window: q.Root.Window, Derived: true,
+			Name: stmt.Name.Text, Type: stmt.Type, Schema: q.Columns, Window: q.Root.Window, Reads: q.SourceNames(),
 			Topic: w.text("KAFKA_TOPIC", env.Properties["ksql.output.topic.name.prefix"]+stmt.Name.Text),
 			Key:   w.format("KEY", q.KeyFormat), Value: w.format("VALUE", first.Value), Timestamp: w.timestamp(q.Columns),
 		}
@@ -79,7 +80,7 @@ func InsertInto(stmt *syntax.InsertSelect, env Env) (*Persistent, error) {
 		if w.has("QUERY_ID") && (!sourceNamePattern.MatchString(id) || hasReservedPrefix(id)) {
 			refuse(w.place("QUERY_ID"), "a QUERY_ID has only letters, digits and _, and does not start like a generated one")
 		}
-		return &Persistent{Query: q, Sink: sink, Time: timeReader(&ordered), ID: id}
+		return &Persistent{Query: q, Sink: sink, Time: timeReader(&ordered), Inserts: true, ID: id}
 	})
 }
 

@@ -27,6 +27,15 @@ type Query struct {
 	OnFailure func(error)
 }
 
+// SourceNames lists the streams and tables that the query reads.
+func (q *Query) SourceNames() []string {
+	names := make([]string, len(q.Scans))
+	for i, scan := range q.Scans {
+		names[i] = scan.Source.Name
+	}
+	return names
+}
+
 // NoLimit is the Limit of a query without LIMIT.
 const NoLimit = -1
 

@@ -17,7 +17,8 @@ type Source struct {
 	Window     Windowing `json:",omitzero"`
 	Timestamp  Timestamp `json:",omitzero"`
 	ReadOnly   bool      `json:",omitempty"` // made by CREATE SOURCE
-	Derived    bool      `json:",omitempty"` // made by CREATE … AS SELECT
+	Reads      []string  `json:",omitempty"` // the sources of its CREATE … AS SELECT, if it had one
+	Statement  string    // the CREATE that made it
 }
 
 // IsTable reports whether the source is a table.

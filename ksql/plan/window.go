@@ -49,3 +49,13 @@ func windowTiming(w *syntax.Window, final bool) *WindowTiming {
 	}
 	return t
 }
+
+// WindowRetention returns for how many milliseconds the query keeps a window, or 0 if it makes none.
+func (q *Query) WindowRetention() int64 {
+	for _, step := range Steps(q.Root) {
+		if aggregate, ok := step.(*Aggregate); ok && aggregate.Timing != nil {
+			return aggregate.Timing.Retention
+		}
+	}
+	return 0
+}

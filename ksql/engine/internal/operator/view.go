@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,13 +21,7 @@ type ViewLayout struct {
 
 // LayoutOf returns the layout of the table that a query writes.
 func LayoutOf(query *plan.Persistent, partitions int) *ViewLayout {
-	layout := &ViewLayout{table: query.Sink, partitions: partitions, retention: math.MaxInt64}
-	for _, step := range plan.Steps(query.Root) {
-		if aggregate, ok := step.(*plan.Aggregate); ok && aggregate.Timing != nil {
-			layout.retention = aggregate.Timing.Retention
-		}
-	}
-	return layout
+	return &ViewLayout{query.Sink, partitions, cmp.Or(query.WindowRetention(), math.MaxInt64)}
 }
 
 // View is the current rows of a table, by partition and key. A stored row is

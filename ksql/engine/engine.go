@@ -1,0 +1,155 @@
+// Package engine runs KSQL in process, without Kafka.
+//
+// [Parse] reads a script. [Engine.Execute] runs its statements, except that a
+// SELECT goes to [Engine.Query] and a PRINT to [Engine.Print], and that SHOW,
+// DESCRIBE and EXPLAIN are answered from [Engine.Catalog] and its neighbours.
+//
+// Time comes from record timestamps, so the same input gives the same rows. One
+// synced transaction commits a persistent query's output, state and offsets, so
+// a crash neither loses nor repeats a row. An Engine is safe for concurrent use.
+// Each query's operators belong to one goroutine and take no locks.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/topic/builtin"
+)
+
+// Config says how to open an engine.
+type Config struct {
+	// Dir holds the data. If it is empty, the data is in memory.
+	Dir string
+	// Stepped is for tests of a pipeline. Persistent queries then run only
+	// inside [Engine.Feed] and [Engine.Drain], all records are written to
+	// partition 0, and a query takes any existing topic as its sink.
+	Stepped bool
+}
+
+// Engine is a catalog, the topics under it and the queries over them.
+type Engine struct {
+	stepped   bool
+	batchSize int
+	store     *store.Store
+	log       *builtin.Log
+	registry  *registry.Builtin
+
+	changing sync.Mutex // held while a statement changes the catalog
+	closed   bool
+	now      atomic.Pointer[world]
+	cursors  cursorSet
+	cleaner  *worker
+}
+
+// ErrClosed is returned by a closed engine, and ends the queries that were open.
+var ErrClosed = errors.New("the engine has stopped")
+
+// Open starts an engine, with the queries and connectors that its data defines.
+func Open(config Config) (*Engine, error) {
+	s, err := openStore(config.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return start(s, config, defaultBatchSize)
+}
+
+func openStore(dir string) (*store.Store, error) {
+	if dir == "" {
+		return store.OpenMemory()
+	}
+	return store.Open(dir)
+}
+
+func start(s *store.Store, config Config, batchSize int) (*Engine, error) {
+	e := &Engine{stepped: config.Stepped, batchSize: batchSize, store: s, registry: registry.NewBuiltin(s)}
+	e.now.Store(&world{Catalog: catalog.New()})
+	if err := e.resume(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	e.cleaner = spawn(e.cleanRegularly)
+	return e, nil
+}
+
+func (e *Engine) resume() (err error) {
+	if e.log, err = builtin.Open(e.store); err != nil {
+		return err
+	}
+	stored, err := catalog.Load(e.store)
+	if err != nil {
+		return err
+	}
+	if stored.Sequence == 0 {
+		return e.createProcessingLog()
+	}
+	tx := e.store.Begin()
+	state.Drop(tx, firstTransientState, math.MaxUint64) // Left by push queries that a crash cut off.
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	e.publish(stored)
+	return nil
+}
+
+// Close ends every query and releases the data.
+func (e *Engine) Close() error {
+	e.changing.Lock()
+	defer e.changing.Unlock()
+	if e.closed {
+		return nil
+	}
+	e.closed = true
+	e.cursors.endAll(ErrClosed)
+	e.now.Load().stopAllBut(catalog.New())
+	e.cleaner.stop()
+	return e.store.Close()
+}
+
+// Reset deletes every stream, table, query, connector, topic and schema.
+func (e *Engine) Reset(ctx context.Context) error {
+	e.changing.Lock()
+	defer e.changing.Unlock()
+	if e.closed {
+		return ErrClosed
+	}
+	e.cursors.endAll(errors.New("the engine's data was reset"))
+	e.now.Load().stopAllBut(catalog.New())
+	e.publish(catalog.New())
+	// Half a reset would leave the stored catalog and the published one apart.
+	if err := e.log.Wipe(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
+	return e.createProcessingLog()
+}
+
+// Log returns the topics.
+func (e *Engine) Log() *builtin.Log { return e.log }
+
+// Registry returns the schema registry.
+func (e *Engine) Registry() *registry.Builtin { return e.registry }
+
+// cleanRegularly applies retention and compaction.
+func (e *Engine) cleanRegularly(ctx context.Context) {
+	for sleep(ctx, time.Minute) {
+		if err := e.log.Clean(ctx, time.Now()); err != nil && ctx.Err() == nil {
+			slog.Warn("old records could not be removed", "error", err)
+		}
+	}
+}
+
+// partitionsOf returns over how many of a topic's partitions records are spread.
+func (e *Engine) partitionsOf(count int) int {
+	if e.stepped {
+		return 1
+	}
+	return count
+}

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"ksqlworkbench/ksql/engine/internal/input"
+	"ksqlworkbench/ksql/engine/internal/operator"
+	"ksqlworkbench/ksql/engine/internal/record"
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/topic"
+)
+
+// A batch ends after this many records, or once its output holds this many bytes.
+const (
+	defaultBatchSize = 8192
+	batchBytes       = 8 << 20
+)
+
+// flow moves records from a query's topics through its operators. Persistent
+// and push queries differ only in who steps it and where its rows go.
+type flow struct {
+	flowSpec
+	input    *input.Merger
+	readers  []*record.Reader
+	pipeline *operator.Pipeline
+	mishaps  *mishaps
+	current  *topic.Record // the record that is being processed
+}
+
+type flowSpec struct {
+	id         string
+	query      *plan.Query
+	properties map[string]string
+	from       []input.Position
+	state      *state.Scope
+	// upgradable keeps all of a table's columns, for a query that may replace this one.
+	upgradable bool
+}
+
+func (e *Engine) openFlow(spec flowSpec, out operator.Push) (*flow, error) {
+	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query)}
+	var inputs []input.Input
+	for _, scan := range spec.query.Scans {
+		source, err := e.log.Find(scan.Source.Topic)
+		if err != nil {
+			return nil, err
+		}
+		reader, err := record.NewReader(scan, spec.upgradable && scan.Table, e.registry)
+		if err != nil {
+			return nil, err
+		}
+		f.readers = append(f.readers, reader)
+		inputs = append(inputs, input.Input{Topic: source, Table: scan.Table, Time: reader.Time})
+	}
+	partitions := e.partitionsOf(inputs[0].Topic.Partitions())
+	f.pipeline = operator.New(spec.query, operator.Options{State: spec.state, Partitions: partitions, Upgradable: spec.upgradable}, out)
+	f.input = input.New(inputs, spec.from)
+	return f, nil
+}
+
+// startingPositions places a new query. As in ksqlDB, streams are read from now
+// and tables from their beginning, unless auto.offset.reset says otherwise.
+func (e *Engine) startingPositions(ctx context.Context, query *plan.Query, reset string) ([]input.Position, error) {
+	positions := make([]input.Position, len(query.Scans))
+	for i, scan := range query.Scans {
+		source, err := e.log.Find(scan.Source.Topic)
+		if err != nil {
+			return nil, err
+		}
+		if positions[i], err = input.Start(ctx, source, reset == "latest" || reset == "" && !scan.Table); err != nil {
+			return nil, err
+		}
+	}
+	return positions, nil
+}
+
+// poll lets advance see the records that are there now.
+func (f *flow) poll(ctx context.Context) error {
+	expired, err := f.input.Poll(ctx)
+	if expired > 0 {
+		f.mishaps.expired(expired)
+	}
+	return err
+}
+
+// advance processes one record, and reports whether there was one.
+func (f *flow) advance(ctx context.Context) (bool, error) {
+	scan, r, err := f.input.Next(ctx)
+	if r == nil || err != nil {
+		return false, err
+	}
+	return true, f.push(scan, r)
+}
+
+func (f *flow) push(scan int, r *topic.Record) error {
+	row, err := f.readers[scan].Read(r)
+	if err != nil {
+		return f.skip(f.query.Scans[scan], r, err)
+	}
+	f.current = r
+	return cmp.Or(f.pipeline.Inputs[scan](row), f.state.Err())
+}
+
+// skip passes over a record that makes no row, unless that is to fail the query.
+func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
+	_, undecodable := errors.AsType[*record.DecodeError](cause)
+	cause = fmt.Errorf("the record at offset %d of partition %d of %s: %w", r.Offset, r.Partition, scan.Source.Topic, cause)
+	if errors.Is(cause, registry.ErrUnavailable) || !undecodable && f.properties[throwOnInvalidTime] == "true" {
+		return cause
+	}
+	f.pipeline.CountUndecodable(scan)
+	f.mishaps.skipped(scan.Source.Topic, cause)
+	return nil
+}

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"fmt"
+	"time"
+
+	"ksqlworkbench/ksql/engine/internal/operator"
+	"ksqlworkbench/ksql/engine/internal/record"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic/builtin"
+	"ksqlworkbench/ksql/types"
+)
+
+// Inserter writes rows to a stream or table. It belongs to one goroutine, and needs no closing.
+type Inserter struct {
+	Target *plan.Source
+
+	store  *store.Store
+	topic  *builtin.Topic
+	writer *record.Writer
+	tx     *store.Tx // nil if nothing has been added
+	output *builtin.Appender
+}
+
+// Inserter prepares to write to a stream or table, by its exact name.
+func (e *Engine) Inserter(name string) (*Inserter, error) {
+	var none Statement
+	target, err := e.Catalog().InsertTarget(syntax.Name{Text: name})
+	if err != nil {
+		return nil, none.Blame(err)
+	}
+	in, err := e.newInserter(target)
+	if err != nil {
+		return nil, &Error{Msg: err.Error()}
+	}
+	return in, nil
+}
+
+func (e *Engine) newInserter(target *plan.Source) (*Inserter, error) {
+	if target.Topic == ProcessingLogTopic {
+		return nil, fmt.Errorf("only the engine writes to the %s", target)
+	}
+	destination, err := e.log.Find(target.Topic)
+	if err != nil {
+		return nil, err
+	}
+	writer, err := record.NewWriter(target, e.partitionsOf(destination.Partitions()), e.registry)
+	return &Inserter{Target: target, store: e.store, topic: destination, writer: writer}, err
+}
+
+// Add takes a value for each of the target's columns, and a time in milliseconds
+// since 1970. If the row is refused, those before it can still be committed.
+func (in *Inserter) Add(values []types.Value, time int64) error {
+	row := operator.Row{Time: time}
+	for i, column := range in.Target.Schema {
+		switch column.Role {
+		case types.KeyRole:
+			row.Key = append(row.Key, values[i])
+		case types.ValueRole:
+			row.Values = append(row.Values, values[i])
+		default:
+		}
+	}
+	r, err := in.writer.Write(&row, 0)
+	if err != nil {
+		return err
+	}
+	if in.tx == nil {
+		in.tx = in.store.Begin()
+		in.output = in.topic.Stage(in.tx)
+	}
+	return in.output.Add(r)
+}
+
+// Commit returns once the rows added so far are on disk.
+func (in *Inserter) Commit() error {
+	tx := in.tx
+	if in.tx = nil; tx == nil {
+		return nil
+	}
+	return tx.Commit()
+}
+
+func (e *Engine) insertValues(s *Statement, tree *syntax.InsertValues) error {
+	insertion, err := plan.Insert(tree, e.now.Load().Env(s.Session.Properties))
+	if err != nil {
+		return err
+	}
+	rowTime := insertion.Time.Int()
+	if insertion.Time.IsNull() {
+		rowTime = time.Now().UnixMilli()
+	}
+	in, err := e.newInserter(insertion.Target)
+	if err == nil {
+		err = in.Add(insertion.Row, rowTime)
+	}
+	if err != nil {
+		return syntax.Errorf(tree.Target, "%v", err)
+	}
+	return in.Commit()
+}

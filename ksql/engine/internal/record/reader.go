@@ -1,0 +1,160 @@
+package record
+
+import (
+	"errors"
+	"slices"
+
+	"ksqlworkbench/ksql/engine/internal/operator"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/types"
+)
+
+// Reader decodes the records of a scan. It belongs to one goroutine.
+type Reader struct {
+	scan       *plan.Scan
+	key, value part
+	headers    []int // the columns to fill from headers
+	row        operator.Row
+}
+
+// part decodes a key or a value into its slots of a row.
+type part struct {
+	decoder *serde.Decoder
+	slots   []int
+	values  []types.Value
+}
+
+// NewReader decodes the key and the columns that the scan uses or, with all, every column.
+func NewReader(scan *plan.Scan, all bool, schemas registry.Registry) (*Reader, error) {
+	key, value, err := codecs(scan.Source, schemas)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{scan: scan, row: operator.Row{Values: make([]types.Value, len(scan.Row))}}
+	var wantedValues []bool
+	for i, column := range scan.Source.Schema {
+		wanted := all || scan.Wanted[i] || scan.Time.Read != nil && scan.Time.Column == i
+		switch {
+		case column.Role == types.KeyRole:
+			r.key.add(i)
+		case column.Role == types.ValueRole:
+			r.value.add(i)
+			wantedValues = append(wantedValues, wanted)
+		case wanted:
+			r.headers = append(r.headers, i)
+		}
+	}
+	r.key.decoder, r.value.decoder = key.Decoder(nil), value.Decoder(wantedValues)
+	return r, nil
+}
+
+func (p *part) add(column int) {
+	p.slots, p.values = append(p.slots, plan.SlotFirstColumn+column), append(p.values, types.Value{})
+}
+
+func (p *part) decode(data []byte, row []types.Value) (null bool, err error) {
+	null, err = p.decoder.Decode(data, p.values)
+	for i, slot := range p.slots {
+		row[slot] = p.values[i]
+	}
+	return null, err
+}
+
+// Time returns the time of a record's row. A record that makes no row gets the
+// earliest, so that it holds up no other.
+func (r *Reader) Time(record *topic.Record) int64 {
+	if r.scan.Time.Read == nil {
+		return record.Time
+	}
+	row, err := r.Read(record)
+	if err != nil {
+		return -1
+	}
+	return row.Time
+}
+
+// Read returns a record's row, which is valid until the next call. Any error
+// but a *DecodeError is about the row's time.
+func (r *Reader) Read(record *topic.Record) (*operator.Row, error) {
+	row := &r.row
+	if err := r.readKey(record.Key); err != nil {
+		return nil, &DecodeError{Key, err}
+	}
+	var err error
+	if row.Deleted, err = r.value.decode(record.Value, row.Values); err != nil {
+		return nil, &DecodeError{Value, err}
+	}
+	for _, column := range r.headers {
+		row.Values[plan.SlotFirstColumn+column] = headerValue(r.scan.Source.Schema[column], record.Headers)
+	}
+	if row.Time, err = r.rowTime(record); err != nil {
+		return nil, err
+	}
+	row.Values[plan.SlotRowTime] = types.NewBigint(row.Time)
+	row.Values[plan.SlotRowPartition] = types.NewInteger(int32(record.Partition))
+	row.Values[plan.SlotRowOffset] = types.NewBigint(record.Offset)
+	return row, nil
+}
+
+func (r *Reader) readKey(data []byte) (err error) {
+	row, window := &r.row, r.scan.Source.Window
+	row.Key, row.Window = nil, operator.Window{}
+	row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.Value{}, types.Value{}
+	if window.Present() && data != nil {
+		if data, row.Window, err = cutWindow(data, window); err != nil {
+			return err
+		}
+		row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.NewBigint(row.Window.Start), types.NewBigint(row.Window.End)
+	}
+	null, err := r.key.decode(data, row.Values)
+	if !null {
+		row.Key = r.key.values
+	}
+	return err
+}
+
+func cutWindow(data []byte, windowing plan.Windowing) (key []byte, w operator.Window, err error) {
+	if windowing.Type == syntax.Session {
+		key, w.Start, w.End, err = serde.CutSessionWindow(data)
+		return key, w, err
+	}
+	key, w.Start, err = serde.CutTimeWindow(data)
+	w.End = w.Start + windowing.Size
+	return key, w, err
+}
+
+func (r *Reader) rowTime(record *topic.Record) (int64, error) {
+	switch column := r.scan.Time; {
+	case column.Read != nil && !r.row.Deleted:
+		return column.Read(r.row.Values[plan.SlotFirstColumn+column.Column])
+	case record.Time < 0:
+		return 0, errors.New("its timestamp is before 1970")
+	default:
+		return record.Time, nil
+	}
+}
+
+// headerValue returns every header or, for a column that names one, the last of that name.
+func headerValue(column types.Column, headers []topic.Header) types.Value {
+	var all []types.Value
+	var last types.Value
+	for _, h := range headers {
+		var value types.Value
+		if h.Value != nil {
+			value = types.NewBytes(slices.Clone(h.Value))
+		}
+		if column.HeaderKey == "" {
+			all = append(all, types.NewStruct([]types.Value{types.NewString(h.Key), value}))
+		} else if h.Key == column.HeaderKey {
+			last = value
+		}
+	}
+	if column.HeaderKey == "" {
+		return types.NewArray(all)
+	}
+	return last
+}

@@ -1,0 +1,42 @@
+// Package record turns a topic's records into the rows of a stream or table, and back.
+package record
+
+import (
+	"fmt"
+
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
+)
+
+// Part is the key or the value of a record.
+type Part string
+
+// The parts.
+const (
+	Key   Part = "key"
+	Value Part = "value"
+)
+
+// DecodeError says that a record is not in its source's format.
+type DecodeError struct {
+	Part Part
+	Err  error
+}
+
+func (e *DecodeError) Error() string { return fmt.Sprintf("its %s cannot be read: %v", e.Part, e.Err) }
+func (e *DecodeError) Unwrap() error { return e.Err }
+
+// Place returns where a source keeps its schemas.
+func Place(source *plan.Source, schemas registry.Registry) serde.Place {
+	return serde.Place{Registry: schemas, Topic: source.Topic, Source: source.Name}
+}
+
+func codecs(source *plan.Source, schemas registry.Registry) (key, value *serde.Codec, err error) {
+	place := Place(source, schemas)
+	if key, err = place.Codec(serde.Format(source.Key), source.Schema.Keys()); err != nil {
+		return nil, nil, err
+	}
+	value, err = place.Codec(serde.Format(source.Value), source.Schema.Values())
+	return key, value, err
+}

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/operator"
+	"ksqlworkbench/ksql/engine/internal/record"
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/topic/builtin"
+	"ksqlworkbench/ksql/types"
+)
+
+// job is a persistent query at work: a flow whose rows go to a topic and, for a
+// table, to the view that pull queries read. After an error its memory is ahead
+// of the store, so it must be closed and opened again.
+type job struct {
+	*flow
+	*catalog.Query
+	store  *store.Store
+	view   *operator.View // nil for a stream
+	sink   *builtin.Topic // nil for a CREATE SOURCE TABLE
+	writer *record.Writer
+
+	// The open batch.
+	output  *builtin.Appender
+	written int
+}
+
+func (e *Engine) openJob(q *catalog.Query) (j *job, err error) {
+	j = &job{Query: q, store: e.store}
+	spec := flowSpec{
+		id: q.ID, query: q.Plan.Query, properties: q.Properties,
+		state: state.Open(e.store, uint64(q.Number), false), upgradable: !q.Materializes(),
+	}
+	if err := loadProgress(e.store, q.Number, 0, &spec.from); err != nil {
+		return nil, err
+	}
+	if q.Sink.IsTable() {
+		j.view = e.viewOf(q, spec.state)
+	}
+	if !q.Materializes() {
+		if j.sink, err = e.log.Find(q.Sink.Topic); err != nil {
+			return nil, err
+		}
+		if j.writer, err = record.NewWriter(q.Sink, e.partitionsOf(j.sink.Partitions()), e.registry); err != nil {
+			return nil, err
+		}
+	}
+	j.flow, err = e.openFlow(spec, j.write)
+	return j, err
+}
+
+func (e *Engine) viewOf(q *catalog.Query, scope *state.Scope) *operator.View {
+	return operator.LayoutOf(q.Plan, e.partitionsOf(q.Plan.Scans[0].Source.Partitions)).Open(scope)
+}
+
+// step commits a batch of at most limit records. It returns how many were
+// processed, also when the next one failed and so none was committed.
+func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
+	defer contain(&err)
+	if err := j.poll(ctx); err != nil {
+		return 0, err
+	}
+	tx := j.begin()
+	for processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized()) {
+		more, err := j.advance(ctx)
+		if err != nil {
+			return processed, err
+		}
+		if !more {
+			break
+		}
+		processed++
+	}
+	if processed == 0 && !j.mishaps.pending() {
+		return 0, nil
+	}
+	return processed, j.commit(tx)
+}
+
+func (j *job) begin() *store.Tx {
+	tx := j.store.Begin()
+	if j.written = 0; j.sink != nil {
+		j.output = j.sink.Stage(tx)
+	}
+	return tx
+}
+
+func (j *job) commit(tx *store.Tx) error {
+	j.state.Flush(tx)
+	if err := cmp.Or(j.mishaps.flush(tx), saveProgress(tx, j.Number, 0, j.input.Positions())); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func (j *job) write(row *operator.Row) error {
+	if j.view != nil {
+		j.view.Apply(row)
+	}
+	if j.sink == nil {
+		return nil
+	}
+	r, err := j.writer.Write(row, j.current.Partition)
+	if err != nil {
+		return err
+	}
+	if r.Time, err = j.sinkTime(row); err != nil {
+		j.mishaps.failed(err)
+		return nil
+	}
+	r.Headers = j.current.Headers
+	j.written += r.Size()
+	return j.output.Add(r)
+}
+
+// sinkTime returns a row's time by the sink's TIMESTAMP column, if it has one.
+func (j *job) sinkTime(row *operator.Row) (int64, error) {
+	column, keys := j.Plan.Time, len(j.Plan.Root.Key)
+	switch {
+	case column.Read == nil || row.Deleted:
+		return row.Time, nil
+	case column.Column >= keys:
+		return column.Read(row.Values[column.Column-keys])
+	case row.Key == nil:
+		return column.Read(types.Value{})
+	default:
+		return column.Read(row.Key[column.Column])
+	}
+}

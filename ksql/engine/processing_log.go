@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"ksqlworkbench/ksql/engine/internal/record"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/builtin"
+)
+
+// ProcessingLogTopic is where queries report skipped records and failed expressions.
+const ProcessingLogTopic = "default_ksql_processing_log"
+
+const processingLogDDL = `CREATE STREAM KSQL_PROCESSING_LOG (LOGGER STRING, LEVEL STRING, TIME BIGINT, MESSAGE STRUCT<
+  TYPE INTEGER,
+  DESERIALIZATIONERROR STRUCT<TARGET STRING, ERRORMESSAGE STRING, RECORDB64 STRING, CAUSE ARRAY<STRING>, "topic" STRING>,
+  RECORDPROCESSINGERROR STRUCT<ERRORMESSAGE STRING, RECORD STRING, CAUSE ARRAY<STRING>>,
+  PRODUCTIONERROR STRUCT<ERRORMESSAGE STRING>,
+  SERIALIZATIONERROR STRUCT<TARGET STRING, ERRORMESSAGE STRING, RECORD STRING, CAUSE ARRAY<STRING>, "topic" STRING>,
+  KAFKASTREAMSTHREADERROR STRUCT<ERRORMESSAGE STRING, THREADNAME STRING, CAUSE ARRAY<STRING>>>)
+WITH (KAFKA_TOPIC='` + ProcessingLogTopic + `', VALUE_FORMAT='JSON', PARTITIONS=1, RETENTION_MS=604800000);`
+
+func (e *Engine) createProcessingLog() error {
+	statements, err := Parse(processingLogDDL, Session{})
+	if err != nil {
+		return err
+	}
+	d := e.newDraft()
+	if _, err := d.apply(statements[0]); err != nil {
+		return err
+	}
+	return e.commit(context.Background(), d)
+}
+
+// logEntry is a row of the processing log. As by default in ksqlDB, it leaves out the record itself.
+type logEntry struct {
+	Logger  string     `json:"logger"`
+	Level   string     `json:"level"`
+	Time    int64      `json:"time"`
+	Message logMessage `json:"message"`
+}
+
+type logMessage struct {
+	Type            int        `json:"type"` // 0 with Deserialization, 1 with Processing
+	Deserialization *logDetail `json:"deserializationError"`
+	Processing      *logDetail `json:"recordProcessingError"`
+}
+
+type logDetail struct {
+	Target  record.Part `json:"target,omitempty"`
+	Message string      `json:"errorMessage"`
+	Cause   []string    `json:"cause"`
+	Topic   string      `json:"topic,omitempty"`
+}
+
+// entriesPerBatch keeps a query that fails on every row from flooding the log.
+const entriesPerBatch = 100
+
+// mishaps collects what goes wrong in a query without stopping it.
+type mishaps struct {
+	log     *builtin.Log // nil for a query that reads the processing log, and would feed itself
+	logger  string
+	entries []logMessage
+	omitted int
+
+	skips    int64 // records that made no row
+	lastSkip error
+}
+
+func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
+	m := &mishaps{log: e.log, logger: "processing." + queryID}
+	if slices.ContainsFunc(query.Scans, func(scan *plan.Scan) bool { return scan.Source.Topic == ProcessingLogTopic }) {
+		m.log = nil
+	}
+	query.OnFailure = m.failed
+	return m
+}
+
+func (m *mishaps) add(message logMessage) {
+	if len(m.entries) < entriesPerBatch {
+		m.entries = append(m.entries, message)
+	} else {
+		m.omitted++
+	}
+}
+
+func processingMessage(text string) logMessage {
+	return logMessage{Type: 1, Processing: &logDetail{Message: fmt.Sprintf("%.1000s", text), Cause: []string{}}}
+}
+
+// failed notes an expression that gave NULL because it could not be computed.
+func (m *mishaps) failed(err error) { m.add(processingMessage(err.Error())) }
+
+func (m *mishaps) skipped(topicName string, err error) {
+	m.skips, m.lastSkip = m.skips+1, err
+	cause, undecodable := errors.AsType[*record.DecodeError](err)
+	if !undecodable {
+		m.failed(err)
+		return
+	}
+	m.add(logMessage{Deserialization: &logDetail{
+		Target: cause.Part, Message: fmt.Sprintf("%.1000s", err), Cause: []string{fmt.Sprintf("%.1000s", cause.Err)}, Topic: topicName,
+	}})
+}
+
+func (m *mishaps) expired(count int64) {
+	m.skips, m.lastSkip = m.skips+count, fmt.Errorf("retention removed %d records before the query could read them", count)
+	m.failed(m.lastSkip)
+}
+
+func (m *mishaps) pending() bool { return len(m.entries) > 0 }
+
+// flush adds the entries so far to tx. They are lost if the user has deleted the log's topic.
+func (m *mishaps) flush(tx *store.Tx) error {
+	entries := m.entries
+	if m.omitted > 0 {
+		entries = append(entries, processingMessage(fmt.Sprintf("%d more errors in this batch are not listed", m.omitted)))
+	}
+	if m.entries, m.omitted = nil, 0; len(entries) == 0 || m.log == nil {
+		return nil
+	}
+	destination, err := m.log.Find(ProcessingLogTopic)
+	if errors.Is(err, topic.ErrNotFound) {
+		return nil
+	}
+	output, now := destination.Stage(tx), time.Now().UnixMilli()
+	for _, message := range entries {
+		value, err := json.Marshal(logEntry{m.logger, "ERROR", now, message})
+		if err == nil {
+			err = output.Add(&topic.Record{Time: now, Value: value})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

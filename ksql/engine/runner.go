@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/input"
+	"ksqlworkbench/ksql/engine/internal/operator"
+)
+
+// A query that fails is tried again, ever more slowly, as in ksqlDB.
+const (
+	firstRetry, slowestRetry = time.Second, time.Minute
+	keptFaults               = 10
+)
+
+// runner keeps one persistent query going.
+type runner struct {
+	*catalog.Query
+	engine *Engine
+	report atomic.Pointer[report]
+
+	// These are guarded by Engine.changing.
+	worker  *worker
+	stopped bool
+}
+
+// report is how a query was doing at one moment. It is immutable.
+type report struct {
+	status    Status
+	positions []input.Position
+	counts    []operator.Counts
+	faults    []Fault
+	outdated  chan struct{} // closed once there is a newer report
+}
+
+func (e *Engine) newRunner(q *catalog.Query) *runner {
+	r := &runner{Query: q, engine: e}
+	first := &report{status: Running, outdated: make(chan struct{})}
+	if q.Paused {
+		first.status = Paused
+	}
+	if err := loadProgress(e.store, q.Number, 0, &first.positions); err != nil {
+		first.status, first.faults = Failed, []Fault{{time.Now(), err.Error()}}
+	}
+	r.report.Store(first)
+	return r
+}
+
+func (r *runner) start() {
+	if !r.Paused && !r.engine.stepped {
+		r.worker = spawn(r.run)
+	}
+}
+
+func (r *runner) stop() {
+	r.worker.stop()
+	r.stopped = true
+	r.update(func(next *report) { next.status = Paused })
+}
+
+// update publishes a changed report. Only one goroutine at a time calls it.
+func (r *runner) update(change func(*report)) {
+	old := r.report.Load()
+	next := *old
+	next.outdated = make(chan struct{})
+	change(&next)
+	r.report.Store(&next)
+	close(old.outdated)
+}
+
+func (r *runner) run(ctx context.Context) {
+	// Waiting only for older queries cannot go round in a circle.
+	r.engine.awaitUpstream(ctx, r.Plan.Query, func(q *catalog.Query) bool { return q.Number < r.Number })
+	limit := r.engine.batchSize
+	for retry := firstRetry; ; {
+		processed, err := r.work(ctx, limit)
+		if ctx.Err() != nil {
+			return
+		}
+		if processed > 0 && processed < limit {
+			limit = processed // Go again, to commit the records before the one that failed.
+			continue
+		}
+		r.fail(err)
+		if !sleep(ctx, retry) {
+			return
+		}
+		limit, retry = r.engine.batchSize, min(2*retry, slowestRetry)
+	}
+}
+
+// work runs the query until an error, and returns how much of the last batch
+// was done by then. Only the first batch has the given limit.
+func (r *runner) work(ctx context.Context, limit int) (processed int, err error) {
+	defer contain(&err)
+	j, err := r.engine.openJob(r.Query)
+	if err != nil {
+		return 0, err
+	}
+	defer j.input.Close()
+	for ; ctx.Err() == nil; limit = r.engine.batchSize {
+		if processed, err = j.step(ctx, limit); err != nil {
+			return processed, err
+		}
+		r.progressed(j)
+		if processed == 0 {
+			select {
+			case <-j.input.Wake():
+			case <-ctx.Done():
+			}
+		}
+	}
+	return 0, ctx.Err()
+}
+
+func (r *runner) progressed(j *job) {
+	r.update(func(next *report) {
+		next.status, next.positions, next.counts = Running, j.input.Positions(), j.pipeline.Counts()
+	})
+}
+
+func (r *runner) fail(err error) {
+	slog.Warn("a query failed and will be tried again", "query", r.ID, "error", err)
+	r.update(func(next *report) {
+		kept := next.faults[max(0, len(next.faults)-keptFaults+1):]
+		next.status, next.faults = Failed, append(slices.Clone(kept), Fault{time.Now(), err.Error()})
+	})
+}

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/input"
+	"ksqlworkbench/ksql/plan"
+)
+
+// patience is how long a client's query waits for the queries that feed it.
+const patience = 5 * time.Second
+
+// catchUp gives the queries upstream of a query a while to take in what has been
+// acknowledged so far. It returns the id of one that has not, if any.
+func (e *Engine) catchUp(ctx context.Context, query *plan.Query) (behind string) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return e.awaitUpstream(ctx, query, func(*catalog.Query) bool { return true })
+}
+
+// awaitUpstream is catchUp for as long as it takes, and for some queries only.
+func (e *Engine) awaitUpstream(ctx context.Context, query *plan.Query, include func(*catalog.Query) bool) (behind string) {
+	if e.stepped {
+		return ""
+	}
+	for _, r := range e.now.Load().upstreamOf(query, include) {
+		if !r.drained(ctx) && behind == "" {
+			behind = r.ID
+		}
+	}
+	return behind
+}
+
+// upstreamOf returns the queries that feed a query, each after those that feed it.
+func (w *world) upstreamOf(query *plan.Query, include func(*catalog.Query) bool) []*runner {
+	var ordered []*runner
+	candidates, seen := w.QueriesWhere(include), map[*catalog.Query]bool{}
+	var visit func(*plan.Query)
+	visit = func(reader *plan.Query) {
+		for _, q := range candidates {
+			if !seen[q] && feeds(q, reader) {
+				seen[q] = true
+				visit(q.Plan.Query)
+				ordered = append(ordered, w.runners[q])
+			}
+		}
+	}
+	visit(query)
+	return ordered
+}
+
+func feeds(q *catalog.Query, reader *plan.Query) bool {
+	return slices.ContainsFunc(reader.Scans, func(scan *plan.Scan) bool {
+		if reader.TablePull {
+			return scan.Source.Name == q.Sink.Name
+		}
+		return scan.Source.Topic == q.Sink.Topic && !q.Materializes()
+	})
+}
+
+// drained waits until the query has processed the records that are there now.
+// It gives up at once on a query that is paused or has failed.
+func (r *runner) drained(ctx context.Context) bool {
+	goal, err := r.engine.startingPositions(context.WithoutCancel(ctx), r.Plan.Query, "latest")
+	for err == nil {
+		latest := r.report.Load()
+		if slices.EqualFunc(latest.positions, goal, input.Position.Reached) {
+			return true
+		}
+		if latest.status != Running {
+			return false
+		}
+		select {
+		case <-latest.outdated:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	return false
+}
