@@ -20,7 +20,7 @@ func (e *Engine) Dependants(source string) []string { return e.now.Load().Depend
 
 // QueryInfo describes a query. Nothing that it refers to may be changed or evaluated.
 type QueryInfo struct {
-	ID         string // empty for a SELECT that is only explained
+	ID         string
 	SQL        string
 	Properties map[string]string
 	Plan       *plan.Query
@@ -113,7 +113,10 @@ func explain(d *draft, s *Statement) (QueryInfo, error) {
 	inner.Tree, inner.Text = tree.Statement, s.Text[tree.Statement.Range().Start-tree.Start:]
 	if query, ok := inner.Tree.(*syntax.Select); ok {
 		planned, err := plan.Explain(query, d.env(s))
-		return QueryInfo{SQL: inner.Text, Properties: s.Session.Properties, Plan: planned}, err
+		if err != nil {
+			return QueryInfo{}, err
+		}
+		return QueryInfo{ID: transientID(query, planned), SQL: inner.Text, Properties: s.Session.Properties, Plan: planned}, nil
 	}
 	return explainPersistent(d.scratch(), &inner)
 }

@@ -96,15 +96,24 @@ func normalizeProperties(given map[string]string) (map[string]string, error) {
 	return normal, nil
 }
 
-// setProperty returns properties with one set or, if value is nil, unset.
-func setProperty(current map[string]string, name string, value *string) (map[string]string, error) {
+// CheckPropertyName returns an error for a name that ksqlDB does not have.
+func CheckPropertyName(name string) error {
 	known := strings.Fields(ignoredProperties)
 	for _, p := range properties {
 		known = append(known, p.Name)
 	}
 	if name = bareProperty(name); !slices.Contains(known, name) {
-		return nil, fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(syntax.DidYouMean(name, known), "SHOW PROPERTIES lists them"))
+		return fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(syntax.DidYouMean(name, known), "SHOW PROPERTIES lists them"))
 	}
+	return nil
+}
+
+// setProperty returns properties with one set or, if value is nil, unset.
+func setProperty(current map[string]string, name string, value *string) (map[string]string, error) {
+	if err := CheckPropertyName(name); err != nil {
+		return nil, err
+	}
+	name = bareProperty(name)
 	changed := maps.Clone(current)
 	if delete(changed, name); value != nil {
 		changed[name] = *value

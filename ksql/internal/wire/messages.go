@@ -9,6 +9,7 @@ const (
 	MediaV1        = "application/vnd.ksql.v1+json"
 	MediaJSON      = "application/json"
 	MediaDelimited = "application/vnd.ksqlapi.delimited.v1"
+	MediaProtobuf  = "application/vnd.ksql.v1+protobuf"
 )
 
 // NoticesHeader asks the embedded engine, with the value "true", to put notices among the rows.
@@ -58,6 +59,8 @@ type Ack struct {
 type Header struct {
 	QueryID string `json:"queryId"`
 	Schema  string `json:"schema"`
+	// ProtoSchema is the text of a .proto file, if the rows are Protobuf messages.
+	ProtoSchema string `json:"protoSchema,omitempty"`
 }
 
 // Error is the body of a refusal, and the last message of a query that failed.

@@ -1,0 +1,103 @@
+package restapi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/types"
+)
+
+func summarizeQuery(q engine.QueryInfo) ksql.RunningQuery {
+	summary := ksql.RunningQuery{
+		ID: q.ID, QueryString: q.SQL, QueryType: "PUSH",
+		State: ksql.NullString(q.Status), StatusCount: map[string]int{string(q.Status): 1},
+	}
+	if q.Persistent {
+		summary.QueryType = "PERSISTENT"
+	}
+	if q.Status == engine.Paused { // Clients expect a pause in the count alone.
+		summary.State = ksql.NullString(engine.Running)
+	}
+	if q.Sink != nil {
+		summary.Sinks, summary.SinkTopics = []string{q.Sink.Name}, []string{q.Sink.Topic}
+	}
+	return summary
+}
+
+func (a *api) explain(ctx context.Context, s *engine.Statement) (ksql.Entity, error) {
+	q, err := a.engine.Explain(s)
+	if err != nil {
+		return nil, err
+	}
+	topics, err := a.describeTopics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &ksql.ExplainedQuery{Query: describeQuery(q, topics)}, nil
+}
+
+func (a *api) describeQueries(ctx context.Context) (ksql.Entity, error) {
+	topics, err := a.describeTopics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &ksql.QueryDescriptionList{Queries: mapList(a.engine.Queries(), func(q engine.QueryInfo) ksql.QueryDescription {
+		return describeQuery(q, topics)
+	})}, nil
+}
+
+func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescription {
+	summary := summarizeQuery(q)
+	d := ksql.QueryDescription{
+		ID: q.ID, StatementText: q.SQL, QueryType: summary.QueryType, State: summary.State,
+		WindowType: ksql.NullString(q.Plan.Root.Window.Type), Fields: mapList(explainedColumns(q), describeColumn),
+		Sources: q.Plan.SourceNames(), Sinks: summary.Sinks,
+		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink),
+		OverriddenProperties: map[string]any{}, HostStatus: map[string]string{},
+		Errors: mapList(q.Faults, describeFault), ConsumerGroupID: q.ID, Tasks: tasksOf(progressOf(q, topics)),
+	}
+	for name, value := range q.Properties {
+		d.OverriddenProperties[name] = value
+	}
+	if d.State != "" {
+		d.HostStatus[host] = string(d.State)
+	}
+	return d
+}
+
+// explainedColumns puts the key before a push query's columns, which do not mark it.
+func explainedColumns(q engine.QueryInfo) types.Schema {
+	if q.Persistent {
+		return q.Plan.Columns
+	}
+	return slices.Concat(withRole(q.Plan.Root.Key, types.KeyRole), q.Plan.Columns)
+}
+
+func withRole(columns types.Schema, role types.Role) types.Schema {
+	return types.Schema(mapList(columns, func(c types.Column) types.Column {
+		return types.Column{Name: c.Name, Type: c.Type, Role: role}
+	}))
+}
+
+func describeFault(f engine.Fault) ksql.QueryFault {
+	return ksql.QueryFault{Timestamp: f.Time.UnixMilli(), Message: f.Message, Type: "UNKNOWN"}
+}
+
+// tasksOf regroups a query's progress as Kafka Streams would, into a task for each partition number.
+func tasksOf(progress []ksql.TopicOffsets) (tasks []ksql.QueryTask) {
+	for _, read := range progress {
+		for i, p := range read.Partitions {
+			if i == len(tasks) {
+				tasks = append(tasks, ksql.QueryTask{ID: fmt.Sprint("0_", i)})
+			}
+			tasks[i].Offsets = append(tasks[i].Offsets, ksql.TaskOffset{
+				Partition: ksql.TopicPartition{Topic: read.Topic, Partition: i},
+				EndOffset: p.LogEndOffset - 1, CommittedOffset: p.ConsumerOffset,
+			})
+		}
+	}
+	return tasks
+}

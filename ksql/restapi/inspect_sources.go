@@ -1,0 +1,118 @@
+package restapi
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+// sources returns the streams or the tables, by name.
+func (a *api) sources(sourceType syntax.SourceType) (sources []*plan.Source) {
+	all := a.engine.Catalog().Sources
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if all[name].Type == sourceType {
+			sources = append(sources, all[name])
+		}
+	}
+	return sources
+}
+
+func summarizeSource(s *plan.Source) ksql.Source {
+	return ksql.Source{
+		Type: string(s.Type), Name: s.Name, Topic: s.Topic,
+		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name, IsWindowed: s.Window.Present(),
+	}
+}
+
+func (a *api) describeNamedSource(ctx context.Context, tree *syntax.DescribeSource) (ksql.Entity, error) {
+	source, err := a.engine.Catalog().Source(tree.Name)
+	if err != nil {
+		return nil, err
+	}
+	topics, err := a.describeTopics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &ksql.DescribedSource{Source: a.describeSource(source, topics, tree.Extended)}, nil
+}
+
+func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType, extended bool) (ksql.Entity, error) {
+	topics, err := a.describeTopics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &ksql.SourceDescriptionList{Sources: mapList(a.sources(sourceType), func(s *plan.Source) ksql.SourceDescription {
+		return a.describeSource(s, topics, extended)
+	})}, nil
+}
+
+func (a *api) describeSource(s *plan.Source, topics topicsByName, extended bool) ksql.SourceDescription {
+	d := ksql.SourceDescription{
+		Name: s.Name, Type: string(s.Type), WindowType: ksql.NullString(s.Window.Type),
+		Fields: mapList(s.Schema, describeColumn), Timestamp: s.Timestamp.Column,
+		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name,
+		Topic: s.Topic, Partitions: topics[s.Topic].Partitions, Replication: topics[s.Topic].Replicas,
+		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name),
+	}
+	for _, q := range a.engine.Queries() {
+		if q.Persistent && slices.Contains(q.Plan.SourceNames(), s.Name) {
+			d.ReadQueries = append(d.ReadQueries, summarizeQuery(q))
+		}
+		if q.Sink != nil && q.Sink.Name == s.Name {
+			d.WriteQueries = append(d.WriteQueries, summarizeQuery(q))
+			if extended {
+				d.QueryOffsets = append(d.QueryOffsets, ksql.QueryOffsets{GroupID: q.ID, Topics: progressOf(q, topics)})
+			}
+		}
+	}
+	return d
+}
+
+// progressOf says how far a persistent query has read each of its topics.
+func progressOf(q engine.QueryInfo, topics topicsByName) (progress []ksql.TopicOffsets) {
+	for i, offsets := range q.Offsets {
+		read := ksql.TopicOffsets{Topic: q.Plan.Scans[i].Source.Topic}
+		spans := topics[read.Topic].Offsets
+		for partition := range min(len(offsets), len(spans)) { // The topic may have been deleted.
+			read.Partitions = append(read.Partitions, ksql.PartitionOffsets{
+				Partition: partition, LogStartOffset: spans[partition].Start, LogEndOffset: spans[partition].End, ConsumerOffset: offsets[partition],
+			})
+		}
+		progress = append(progress, read)
+	}
+	return progress
+}
+
+func (a *api) listTypes() *ksql.TypeList {
+	list := &ksql.TypeList{Types: map[string]ksql.FieldSchema{}}
+	for name, t := range a.engine.Catalog().Types {
+		list.Types[name] = describeType(t)
+	}
+	return list
+}
+
+var roleNames = map[types.Role]string{types.KeyRole: "KEY", types.HeaderRole: "HEADER"}
+
+func describeColumn(c types.Column) ksql.Field {
+	return ksql.Field{Name: c.Name, Schema: describeType(c.Type), Role: roleNames[c.Role], HeaderKey: c.HeaderKey}
+}
+
+func describeType(t types.Type) ksql.FieldSchema {
+	schema := ksql.FieldSchema{Kind: t.Kind.String()}
+	switch t.Kind {
+	case types.Decimal:
+		schema.Parameters = ksql.DecimalParameters{Precision: t.Precision, Scale: t.Scale}
+	case types.Array, types.Map:
+		schema.Member = new(describeType(*t.Elem))
+	case types.Struct:
+		schema.Fields = mapList(t.Fields, func(f types.Field) ksql.Field { return ksql.Field{Name: f.Name, Schema: describeType(f.Type)} })
+	default:
+	}
+	return schema
+}

@@ -1,0 +1,127 @@
+package restapi
+
+import (
+	"net/http"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/internal/wire"
+	"ksqlworkbench/ksql/syntax"
+)
+
+var queryMedia = []string{wire.MediaDelimited, wire.MediaJSON, wire.MediaV1, wire.MediaProtobuf}
+
+// query serves /query, the older of the two endpoints. To it, plain JSON means the envelope.
+func (a *api) query(w http.ResponseWriter, r *http.Request) error {
+	media := negotiate(r, wire.MediaV1, queryMedia...)
+	if media == "" {
+		return errNoRoute
+	}
+	s, err := onlyQuery(readStatements(r))
+	switch {
+	case err != nil:
+		return err
+	case s.Tree.Kind() == syntax.Print:
+		return a.printForQuery(w, r, s)
+	case media == wire.MediaJSON:
+		media = wire.MediaV1
+	}
+	return a.streamRows(w, r, s, media)
+}
+
+func (a *api) queryStream(w http.ResponseWriter, r *http.Request) error {
+	media := negotiate(r, wire.MediaDelimited, queryMedia...)
+	if media == "" {
+		return errNoRoute
+	}
+	var request wire.QueryRequest
+	if err := readJSON(r, &request); err != nil {
+		return err
+	}
+	if request.SQL == "" {
+		return badRequest(`the request has no statement: put one in "sql"`)
+	}
+	s, err := onlyQuery(parse(request.SQL, engine.Session{Properties: request.Properties, Variables: request.Variables}))
+	switch {
+	case err != nil:
+		return err
+	case s.Tree.Kind() != syntax.Print:
+		return a.streamRows(w, r, s, media)
+	case media != wire.MediaDelimited:
+		w.WriteHeader(http.StatusNotAcceptable)
+		return nil
+	}
+	return a.streamRecords(w, r, s, recordsOnly)
+}
+
+func onlyQuery(statements []*engine.Statement, err error) (*engine.Statement, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case len(statements) != 1:
+		return nil, badRequest("this endpoint takes one SELECT or PRINT, and the request has %d statements", len(statements))
+	case !givesRows(statements[0]):
+		return nil, &refusal{code: ksql.CodeBadStatement, message: "this is neither a SELECT nor a PRINT: send it to /ksql", statement: statements[0].Text}
+	}
+	return statements[0], nil
+}
+
+var finalMessages = map[engine.End]string{engine.Completed: wire.QueryCompleted, engine.LimitReached: wire.LimitReached}
+
+func (a *api) streamRows(w http.ResponseWriter, r *http.Request, s *engine.Statement, media string) error {
+	cursor, err := a.engine.Query(r.Context(), s)
+	if err != nil {
+		return err
+	}
+	defer cursor.Close()
+	frame, err := newFraming(media, cursor)
+	if err != nil {
+		return err
+	}
+	beginStream(w, media)
+	wantsNotices := r.Header.Get(wire.NoticesHeader) == "true"
+	for out := frame.header(nil, cursor.ID); send(w, out); {
+		batch, err := cursor.Next(r.Context())
+		if !wantsNotices {
+			batch.Notices = nil
+		}
+		var encodingErr error
+		if out, encodingErr = appendBatch(out[:0], frame, batch); encodingErr != nil {
+			err = encodingErr
+		}
+		switch {
+		case err != nil:
+			send(w, frame.fail(out, describeError(err)))
+			return nil
+		case batch.End != engine.NotEnded:
+			send(w, frame.end(out, finalMessages[batch.End]))
+			return nil
+		}
+	}
+	return nil
+}
+
+func appendBatch(dst []byte, frame framing, batch engine.Batch) ([]byte, error) {
+	for _, notice := range batch.Notices {
+		dst = frame.notice(dst, ksql.Notice(notice))
+	}
+	for _, row := range batch.Rows {
+		longer, err := frame.row(dst, row)
+		if err != nil {
+			return dst, err
+		}
+		dst = longer
+	}
+	return dst, nil
+}
+
+func (a *api) closeQuery(_ http.ResponseWriter, r *http.Request) error {
+	var request wire.CloseRequest
+	if err := readJSON(r, &request); err != nil {
+		return err
+	}
+	if !a.engine.CloseQuery(request.QueryID) {
+		return badRequest("no push query has the queryId %.100q; SHOW QUERIES lists them, and TERMINATE ends a persistent one", request.QueryID)
+	}
+	return nil
+}
