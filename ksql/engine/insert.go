@@ -46,7 +46,7 @@ func (e *Engine) newInserter(target *plan.Source) (*Inserter, error) {
 	if err != nil {
 		return nil, err
 	}
-	writer, err := record.NewWriter(target, e.partitionsOf(destination.Partitions()), e.registry)
+	writer, err := record.NewInsertWriter(target, e.partitionsOf(destination.Partitions()), e.registry)
 	return &Inserter{Target: target, store: e.store, topic: destination, writer: writer}, err
 }
 

@@ -30,7 +30,7 @@ type part struct {
 
 // NewReader decodes the key and the columns that the scan uses or, with all, every column.
 func NewReader(scan *plan.Scan, all bool, schemas registry.Registry) (*Reader, error) {
-	key, value, err := codecs(scan.Source, schemas)
+	key, value, err := codecs(scan.Source, Place(scan.Source, schemas).Codec)
 	if err != nil {
 		return nil, err
 	}

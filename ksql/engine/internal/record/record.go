@@ -7,6 +7,7 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde"
 	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/types"
 )
 
 // Part is the key or the value of a record.
@@ -32,11 +33,11 @@ func Place(source *plan.Source, schemas registry.Registry) serde.Place {
 	return serde.Place{Registry: schemas, Topic: source.Topic, Source: source.Name}
 }
 
-func codecs(source *plan.Source, schemas registry.Registry) (key, value *serde.Codec, err error) {
-	place := Place(source, schemas)
-	if key, err = place.Codec(serde.Format(source.Key), source.Schema.Keys()); err != nil {
+// codecs makes the codecs of a source with one of a serde.Place's methods.
+func codecs(source *plan.Source, codec func(serde.Format, types.Schema) (*serde.Codec, error)) (key, value *serde.Codec, err error) {
+	if key, err = codec(serde.Format(source.Key), source.Schema.Keys()); err != nil {
 		return nil, nil, err
 	}
-	value, err = place.Codec(serde.Format(source.Value), source.Schema.Values())
+	value, err = codec(serde.Format(source.Value), source.Schema.Values())
 	return key, value, err
 }

@@ -22,7 +22,13 @@ type Writer struct {
 
 // NewWriter returns a writer that spreads keys over a number of partitions.
 func NewWriter(source *plan.Source, partitions int, schemas registry.Registry) (*Writer, error) {
-	key, value, err := codecs(source, schemas)
+	key, value, err := codecs(source, Place(source, schemas).Codec)
+	return &Writer{source: source, key: key, value: value, partitions: partitions}, err
+}
+
+// NewInsertWriter is NewWriter for rows that a client inserts.
+func NewInsertWriter(source *plan.Source, partitions int, schemas registry.Registry) (*Writer, error) {
+	key, value, err := codecs(source, Place(source, schemas).InsertCodec)
 	return &Writer{source: source, key: key, value: value, partitions: partitions}, err
 }
 
