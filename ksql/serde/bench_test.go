@@ -7,12 +7,13 @@ import (
 )
 
 func BenchmarkCodec(b *testing.B) {
-	for name, record := range map[string]string{
-		serde.JSON:      `{"viewtime":1700000000123,"userid":"User_12345","pageid":"Page_42","dwell":12.5}`,
-		serde.Delimited: "1700000000123,User_12345,Page_42,12.5",
-	} {
-		codec, row := newCodec(b, serde.Format{Name: name}, "viewtime BIGINT, userid STRING, pageid STRING, dwell DOUBLE")
-		data := []byte(record)
+	const columns = "viewtime BIGINT, userid STRING, pageid STRING, dwell DOUBLE"
+	for _, name := range []string{serde.JSON, serde.Delimited, serde.Avro, serde.JSONSR, serde.Protobuf} {
+		codec, row := newCodec(b, serde.Format{Name: name}, columns)
+		data, _, err := codec.Append(nil, rowOf(b, columns, `{"viewtime":1700000000123,"userid":"User_12345","pageid":"Page_42","dwell":12.5}`))
+		if err != nil {
+			b.Fatal(err)
+		}
 		decode := func(decoder *serde.Decoder) func(*testing.B) {
 			return func(b *testing.B) {
 				for b.Loop() {

@@ -21,7 +21,7 @@ type framedLayout struct {
 func newFramed(place Place, format Format, columns types.Schema) (l *framedLayout, err error) {
 	l = &framedLayout{record: newRecord(format, columns), place: place}
 	if format.SchemaID == 0 {
-		l.derived, err = l.derive(place.Source)
+		l.derived, err = l.derive(place)
 	}
 	return l, err
 }

@@ -27,6 +27,15 @@ func (p Place) Subject(role types.Role) string {
 	return p.Topic + "-value"
 }
 
+// FullName returns the schema full name that ksqlDB keeps with a source: the
+// format's own or, for an Avro key, one after the source. It may be empty.
+func (p Place) FullName(format Format, role types.Role) string {
+	if format.SchemaFullName == "" && role == types.KeyRole && strings.EqualFold(format.Name, Avro) {
+		return avro.KeyName(p.Source)
+	}
+	return format.SchemaFullName
+}
+
 // find returns the schema with format's id or, if it has none, the subject's newest.
 func (p Place) find(format Format, role types.Role) (registry.Version, error) {
 	if format.SchemaID == 0 {
@@ -113,7 +122,7 @@ func (p Place) InsertCodec(format Format, columns types.Schema) (*Codec, error) 
 	case format.Name == Protobuf:
 		format.SchemaID = newest.ID
 	case r.role == types.KeyRole:
-		derived, err := r.derive(p.Source)
+		derived, err := r.derive(p)
 		if err != nil {
 			return nil, err
 		}

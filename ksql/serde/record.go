@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -44,23 +45,18 @@ func (r record) sqlType() types.Type {
 }
 
 // derive returns the schema that ksqlDB makes for the columns of a source.
-func (r record) derive(source string) (schema registry.Schema, err error) {
-	t, name := r.sqlType(), r.format.SchemaFullName
-	schema.Type = languages[r.format.Name]
+func (r record) derive(place Place) (schema registry.Schema, err error) {
+	t, name := r.sqlType(), place.FullName(r.format, r.role)
 	if !hasOnlyStringKeys(t) {
 		return schema, fmt.Errorf("in the %s format, a MAP's keys must be STRING", r.format.Name)
 	}
-	switch {
-	case schema.Type == registry.JSON:
+	switch schema.Type = languages[r.format.Name]; schema.Type {
+	case registry.JSON:
 		schema.Text = jsonschema.Derive(t, r.bare)
-	case schema.Type == registry.Protobuf:
+	case registry.Protobuf:
 		schema.Text, err = protobuf.Derive(r.fields, name, r.format.NullableRepresentation)
-	case name != "":
-		schema.Text, err = avro.Derive(t, name)
-	case r.role == types.KeyRole:
-		schema.Text, err = avro.Derive(t, avro.KeyName(source))
 	default:
-		schema.Text, err = avro.Derive(t, avro.ValueName)
+		schema.Text, err = avro.Derive(t, cmp.Or(name, avro.ValueName))
 	}
 	return schema, err
 }

@@ -25,7 +25,7 @@ func (p Place) Schema(format Format, columns types.Schema) (registry.Schema, err
 	if format.Name = strings.ToUpper(format.Name); languages[format.Name] == "" {
 		return registry.Schema{}, fmt.Errorf("the %s format has no schemas", format.Name)
 	}
-	return newRecord(format, columns).derive(p.Source)
+	return newRecord(format, columns).derive(p)
 }
 
 // Register puts the schema for the columns into their subject. It does nothing
@@ -34,15 +34,6 @@ func (p Place) Register(claim Claim, format Format, columns types.Schema) error 
 	schema, err := p.claimed(claim, format, columns)
 	if schema != nil {
 		_, err = p.Registry.Register(p.Subject(columns[0].Role), *schema)
-	}
-	return err
-}
-
-// CheckRegister returns the error that Register would, and changes nothing.
-func (p Place) CheckRegister(claim Claim, format Format, columns types.Schema) error {
-	schema, err := p.claimed(claim, format, columns)
-	if schema != nil {
-		err = p.Registry.Check(p.Subject(columns[0].Role), *schema)
 	}
 	return err
 }
@@ -66,7 +57,7 @@ func (p Place) claimed(claim Claim, format Format, columns types.Schema) (*regis
 	case err != nil && (format.SchemaID != 0 || !errors.Is(err, registry.ErrNotFound)):
 		return nil, err
 	}
-	derived, err := r.derive(p.Source)
+	derived, err := r.derive(p)
 	if err != nil {
 		return nil, err
 	}

@@ -118,6 +118,14 @@ func TestRefusals(t *testing.T) {
 		{asKafka, "a BOOLEAN", "column A of type BOOLEAN"},
 		{asKafka, "KEY a INT, b INT", "one column, not 2"},
 		{asNone, "KEY a INT", "cannot carry column A"},
+		{asAvro, "a MAP<INT, INT>", "keys must be STRING"},
+		{asAvro, "`1st` INT", "cannot name an Avro field"},
+		{asProtobuf, "a ARRAY<ARRAY<INT>>", "put a STRUCT between"},
+		{serde.Format{Name: serde.Protobuf, WrapSingleValue: new(false)}, "a INT", "always wraps"},
+		{serde.Format{Name: serde.Protobuf, NullableRepresentation: "MAYBE"}, "a INT", "OPTIONAL or WRAPPER"},
+		{serde.Format{Name: serde.Avro, NullableRepresentation: "WRAPPER"}, "a INT", "takes no nullable"},
+		{serde.Format{Name: serde.JSON, SchemaID: 1}, "a INT", "takes no schema id"},
+		{serde.Format{Name: serde.JSON, SchemaFullName: "a.B"}, "a INT", "no schema to name"},
 	} {
 		if err := serde.Check(test.format, schema(t, test.columns)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s (%s): got %v, want %q", test.format.Name, test.columns, err, test.want)

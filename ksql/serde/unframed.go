@@ -13,7 +13,7 @@ type unframedLayout struct {
 
 func newUnframed(format Format, columns types.Schema) (*unframedLayout, error) {
 	l := &unframedLayout{record: newRecord(format, columns)}
-	derived, err := l.derive("")
+	derived, err := l.derive(Place{})
 	if err != nil {
 		return nil, err
 	}
