@@ -28,6 +28,9 @@ func main() {
 // A failure is an error in a command's work. Any other error is a wrong call.
 type failure struct{ error }
 
+// errReported is a failure that the command's results have shown already.
+var errReported = errors.New("see the results")
+
 func failed(err error) error {
 	if err == nil {
 		return nil
@@ -45,6 +48,9 @@ func report(cmd *cobra.Command, err error) int {
 		cmd.PrintErrf("workbench: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return 2
 	}
+	if errors.Is(f.error, errReported) {
+		return 1
+	}
 	if _, placed := errors.AsType[*script.Error](f.error); !placed {
 		cmd.PrintErr("workbench: ")
 	}
@@ -57,7 +63,7 @@ func newRootCommand() *cobra.Command {
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) }
-	root.AddCommand(newRunCommand(), &cobra.Command{
+	root.AddCommand(newRunCommand(), newTestCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
