@@ -48,7 +48,7 @@ func (d *draft) declare(s *Statement, tree *syntax.CreateSource) (Outcome, error
 		return Outcome{}, err
 	}
 	if !source.ReadOnly || !source.IsTable() {
-		return d.command(createID(source), "Created the %s.", source), nil
+		return d.command(createID(source), "New %s created", source), nil
 	}
 	planned, err := plan.Materialize(source)
 	if err != nil {

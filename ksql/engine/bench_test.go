@@ -1,0 +1,38 @@
+package engine_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/topic"
+)
+
+// BenchmarkPersistentQuery runs one query over a backlog of JSON records, on disk and synced.
+func BenchmarkPersistentQuery(b *testing.B) {
+	for _, query := range []struct{ name, sql string }{
+		{"filter", "STREAM out AS SELECT k, v * 2 FROM a WHERE v % 2 = 0"},
+		{"window", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k"},
+		{"session", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW SESSION (1 MINUTE) GROUP BY k"},
+		{"table join", "STREAM out AS SELECT * FROM a JOIN t ON a.k = t.k"},
+		{"stream join", "STREAM out AS SELECT * FROM a JOIN b WITHIN 1 SECOND GRACE PERIOD 1 SECOND ON a.k = b.k"},
+	} {
+		b.Run(query.name, func(b *testing.B) {
+			const keys = 1000
+			r := newRigOn(b, vfs.Default, engine.Config{Dir: b.TempDir(), Stepped: true})
+			r.exec(mixedSources + "CREATE " + query.sql + ";")
+			records := make([]topic.Record, max(b.N, keys))
+			for i := range records {
+				records[i] = topic.Record{Time: int64(i), Key: fmt.Append(nil, i%keys), Value: fmt.Appendf(nil, `{"v":%d,"page":"Page_%d"}`, i, i%90)}
+			}
+			r.produce("t", records[:keys]...)
+			r.produce("b", records[:keys]...)
+			r.produce("a", records[:b.N]...)
+			b.ResetTimer()
+			r.check(r.Drain(b.Context()))
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "records/s")
+		})
+	}
+}

@@ -1,0 +1,160 @@
+package state_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ksqlworkbench/ksql/engine/internal/state"
+	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/types"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // -rapid.seed overrides it.
+	os.Exit(m.Run())
+}
+
+func openStore(t *rapid.T) *store.Store {
+	s, err := store.OpenMemory()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func flush(t *rapid.T, s *store.Store, scope *state.Scope) {
+	tx := s.Begin()
+	scope.Flush(tx)
+	if err := tx.Commit(); err != nil || scope.Err() != nil {
+		t.Fatal(err, scope.Err())
+	}
+}
+
+func TestTableActsAsASortedMap(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s, model := openStore(t), map[string]int64{}
+		scope := state.Open(s, 1, true)
+		table, neighbour := scope.Table("t"), scope.Table("t2")
+		neighbour.Put([]byte("a"), state.Entry{Time: -1})
+		keys := rapid.StringOfN(rapid.SampledFrom([]rune("ab\x00")), 1, 2, -1)
+		t.Repeat(map[string]func(*rapid.T){
+			"put": func(t *rapid.T) {
+				key := keys.Draw(t, "key")
+				model[key] = rapid.Int64().Draw(t, "time")
+				table.Put([]byte(key), state.Entry{Time: model[key]})
+			},
+			"delete": func(t *rapid.T) {
+				key := keys.Draw(t, "key")
+				delete(model, key)
+				table.Delete([]byte(key))
+			},
+			"get": func(t *rapid.T) {
+				key := keys.Draw(t, "key")
+				want, exists := model[key]
+				if got, found := table.Get([]byte(key)); found != exists || got.Time != want {
+					t.Fatalf("got %v, %v", got, found)
+				}
+			},
+			"flush": func(t *rapid.T) { flush(t, s, scope) },
+			"reopen": func(t *rapid.T) {
+				flush(t, s, scope)
+				scope = state.Open(s, 1, false)
+				table = scope.Table("t")
+			},
+			"page": func(t *rapid.T) {
+				var got []string
+				for cursor, more := []byte(nil), true; more; more = cursor != nil {
+					var items []state.Item
+					items, cursor = table.Page(cursor, 2)
+					for _, item := range items {
+						got = append(got, string(item.Key))
+					}
+				}
+				if want := slices.Sorted(maps.Keys(model)); !slices.Equal(got, want) {
+					t.Fatalf("got %q, want %q", got, want)
+				}
+			},
+		})
+	})
+}
+
+func TestTimelineKeepsExactlyItsRetention(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s, retention := openStore(t), rapid.Int64Range(1, 400).Draw(t, "seconds")*1000
+		scope := state.Open(s, 1, true)
+		timeline, now := scope.Timeline("t", retention), int64(0)
+		var times []int64
+		for tie := range int64(30) {
+			time := max(0, now+1000*rapid.Int64Range(-200, 100).Draw(t, "step"))
+			timeline.Put(state.Spot{Key: []byte("k"), Time: time, Tie: tie}, state.Entry{})
+			if now, times = max(now, time), append(times, time); tie%4 == 0 {
+				flush(t, s, scope)
+			}
+		}
+		var got []int64
+		for _, event := range timeline.Between(0, []byte("k"), 0, math.MaxInt64) {
+			got = append(got, event.At)
+		}
+		want := slices.Sorted(slices.Values(slices.DeleteFunc(times, func(time int64) bool { return time <= now-retention })))
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestNoKeyIsTheStartOfAnother(t *testing.T) {
+	texts := rapid.StringOfN(rapid.SampledFrom([]rune("a\x00\x06")), 0, 3, -1)
+	key := func(t *rapid.T) (string, []byte) {
+		a, b := texts.Draw(t, "a"), texts.Draw(t, "b")
+		return fmt.Sprintf("%q %q", a, b), state.AppendKey(nil, []types.Value{types.NewString(a), types.NewString(b)})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		name, first := key(t)
+		if other, second := key(t); other != name && bytes.HasPrefix(first, second) {
+			t.Fatalf("%s starts with %s", name, other)
+		}
+	})
+}
+
+func everyKind(t testing.TB) []types.Value {
+	decimal, err := types.ParseDecimal("-12.50")
+	if err != nil {
+		t.Fatal(err)
+	}
+	scalars := []types.Value{
+		{}, types.NewBoolean(true), types.NewInteger(-1), types.NewBigint(math.MinInt64), types.NewDecimal(decimal), types.NewDouble(math.NaN()),
+		types.NewString("é"), types.NewBytes(nil), types.NewTime(1), types.NewDate(-2), types.NewTimestamp(3),
+	}
+	return append(scalars, types.NewArray(nil), types.NewStruct(scalars), types.NewMap([]types.Entry{{Key: scalars[6], Value: scalars[4]}}))
+}
+
+func TestValuesComeBack(t *testing.T) {
+	want := everyKind(t)
+	got, err := state.ReadValues(state.AppendValues(nil, want))
+	if err != nil || !slices.EqualFunc(got, want, types.Equal) || fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func FuzzReadValues(f *testing.F) {
+	f.Add(state.AppendValues(nil, everyKind(f)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		values, err := state.ReadValues(data)
+		if err != nil {
+			return
+		}
+		written := state.AppendValues(nil, values)
+		if again, err := state.ReadValues(written); err != nil || !bytes.Equal(state.AppendValues(nil, again), written) {
+			t.Errorf("%v came back as %v, %v", values, again, err)
+		}
+	})
+}
