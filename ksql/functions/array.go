@@ -43,7 +43,7 @@ var arrayFunctions = family(Scalar, "ARRAY",
 		takes("array ARRAY<T>, victim T -> ARRAY<T>", binary(without)).
 		example("ARRAY_REMOVE(ARRAY[1, NULL, 2], NULL)", "[1, 2]"),
 
-	define("ARRAY_CONCAT", "One array's elements and then another's. If one is NULL, it is the other."+arrayLimitDoc).
+	define("ARRAY_CONCAT", "One array's elements and then another's. If one is NULL, it is the other."+sizeLimitDoc).
 		takes(twoArrays, tryBinary(concatArrays)).
 		example("ARRAY_CONCAT(ARRAY[1, 2], ARRAY[2])", "[1, 2, 2]"),
 
@@ -109,14 +109,11 @@ func without(elems []types.Value, victim types.Value) []types.Value {
 }
 
 func concatArrays(left, right types.Value) (types.Value, error) {
-	switch {
-	case left.IsNull():
+	if left.IsNull() {
 		return right, nil
-	case len(left.Elems())+len(right.Elems()) > maxArrayLength:
-		return null, errArrayLimit
-	default:
-		return types.NewArray(slices.Concat(left.Elems(), right.Elems())), nil
 	}
+	both := slices.Concat(left.Elems(), right.Elems())
+	return types.NewArray(both), new(size).add(both...)
 }
 
 // sifting keeps the different elements of one array that are, or are not, in another.

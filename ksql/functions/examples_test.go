@@ -18,7 +18,7 @@ func TestExamples(t *testing.T) {
 				t.Errorf("the example %s does not call %s", example.SQL, f.Name)
 			}
 			got, err := run(f.Kind, example.SQL)
-			checkOutcome(t, example, got.String(), err)
+			checkOutcome(t, result(example), got.String(), err)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (a aggregation) result() types.Value { return a.Aggregator.Result(a.fold(a.
 
 // A result is an expression and what it gives. A Want that starts with "error: "
 // is a part of the message with which it is refused, or fails.
-type result = functions.Example
+type result struct{ SQL, Want string }
 
 func checkResults(t *testing.T, results []result) {
 	t.Helper()

@@ -132,13 +132,13 @@ func concatJSON(args []types.Value) (types.Value, error) {
 		allObjects = allObjects && root.Type == jx.Object
 	}
 	if allObjects {
-		return limitedText(jsontree.Object(members).String())
+		return LimitedText(jsontree.Object(members).String())
 	}
-	return limitedText(jsontree.Node{Type: jx.Array, Items: elements}.String())
+	return LimitedText(jsontree.Node{Type: jx.Array, Items: elements}.String())
 }
 
 func toJSON(call Call) scalar {
 	return tryUnary(func(v types.Value) (types.Value, error) {
-		return limitedText(string(appendJSON(nil, v, call.Args[0].Type)))
+		return LimitedText(string(appendJSON(nil, v, call.Args[0].Type)))
 	})
 }

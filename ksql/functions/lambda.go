@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -11,7 +12,7 @@ const lambdaDoc = " If the lambda fails for one element, as arithmetic on NULL d
 
 var lambdaFunctions = family(Scalar, "LAMBDA",
 	define("TRANSFORM", "An array with a lambda applied to each element, or a map with one lambda giving each new key and "+
-		"another each new value. A map that would have a key twice, or a NULL value, is NULL."+lambdaDoc).
+		"another each new value. A map that would have a key twice, or a NULL value, is NULL."+lambdaDoc+sizeLimitDoc).
 		takes("array ARRAY<T>, function LAMBDA (T) => R -> ARRAY<R>", perCall(transformArray)).
 		takes("map MAP<K, V>, biFunction1 LAMBDA (K, V) => R, biFunction2 LAMBDA (K, V) => T -> MAP<R, T>", perCall(transformMap)).
 		example("TRANSFORM(ARRAY[1, 2], x => x * 10)", "[10, 20]").
@@ -47,6 +48,12 @@ func (c *caller) call(args ...types.Value) (types.Value, error) {
 	return c.body(c.args[:copy(c.args[:], args)])
 }
 
+// build is call for a part of a result, which it adds to the result's size.
+func (c *caller) build(total *size, args ...types.Value) (types.Value, error) {
+	v, err := c.call(args...)
+	return v, cmp.Or(err, total.add(v))
+}
+
 func (c *caller) test(args ...types.Value) (bool, error) {
 	v, err := c.call(args...)
 	if err == nil && v.IsNull() {
@@ -58,9 +65,9 @@ func (c *caller) test(args ...types.Value) (bool, error) {
 func transformArray(call Call) scalar {
 	f := caller{body: call.Lambdas[0]}
 	return tryUnary(func(elems []types.Value) (_ []types.Value, err error) {
-		results := make([]types.Value, len(elems))
+		results, total := make([]types.Value, len(elems)), new(size)
 		for i, elem := range elems {
-			if results[i], err = f.call(elem); err != nil {
+			if results[i], err = f.build(total, elem); err != nil {
 				return nil, err
 			}
 		}
@@ -71,13 +78,13 @@ func transformArray(call Call) scalar {
 func transformMap(call Call) scalar {
 	newKey, newValue := caller{body: call.Lambdas[0]}, caller{body: call.Lambdas[1]}
 	return tryUnary(func(entries []types.Entry) ([]types.Entry, error) {
-		var m mapBuilder
+		m, total := new(mapBuilder), new(size)
 		for _, e := range entries {
-			key, err := newKey.call(e.Key, e.Value)
+			key, err := newKey.build(total, e.Key, e.Value)
 			if err != nil {
 				return nil, err
 			}
-			switch value, err := newValue.call(e.Key, e.Value); {
+			switch value, err := newValue.build(total, e.Key, e.Value); {
 			case err != nil:
 				return nil, err
 			case value.IsNull():

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"fmt"
 
 	"ksqlworkbench/ksql/types"
@@ -13,6 +14,7 @@ const (
 
 	textLimitDoc  = " A result of more than 16 MiB is NULL."
 	arrayLimitDoc = " A result of more than 1,000,000 elements is NULL."
+	sizeLimitDoc  = " A result of more than 1,000,000 elements or 16 MiB of text, at all depths together, is NULL."
 )
 
 var (
@@ -20,9 +22,40 @@ var (
 	errArrayLimit = fmt.Errorf("the result is over the limit of %d elements", maxArrayLength)
 )
 
-func limitedText(text string) (types.Value, error) {
+// LimitedText returns a STRING, unless it is longer than an expression may make one.
+func LimitedText(text string) (types.Value, error) {
 	if len(text) > maxTextBytes {
 		return null, errTextLimit
 	}
 	return types.NewString(text), nil
+}
+
+// A size measures the values in a result, with all that is inside them.
+type size struct{ elements, bytes int }
+
+// add fails as soon as a limit is passed.
+func (s *size) add(values ...types.Value) error {
+	for _, v := range values {
+		s.elements, s.bytes = s.elements+1, s.bytes+len(v.Text())+len(v.Bytes())
+		switch {
+		case s.elements > maxArrayLength:
+			return errArrayLimit
+		case s.bytes > maxTextBytes:
+			return errTextLimit
+		case v.Kind().Nested():
+			if err := s.addParts(v); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *size) addParts(v types.Value) error {
+	for _, e := range v.Entries() {
+		if err := s.add(e.Key, e.Value); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(s.add(v.Elems()...), s.add(v.Fields()...))
 }

@@ -101,7 +101,7 @@ func parameter(text, wanted string) (types.Value, error) {
 var asJavaEscapes = strings.NewReplacer("%2A", "*", "~", "%7E")
 
 func encodeParameter(text string) (types.Value, error) {
-	return limitedText(asJavaEscapes.Replace(url.QueryEscape(text)))
+	return LimitedText(asJavaEscapes.Replace(url.QueryEscape(text)))
 }
 
 func decodeParameter(text string) (string, error) {

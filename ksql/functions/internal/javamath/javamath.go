@@ -1,8 +1,10 @@
 // Package javamath computes elementary functions to the digits that Java prints.
 //
 // Go's math package is often a last digit or two away from the true result, and
-// differs between processors; Java is nearly always on it. So these functions
-// work in twice the precision and round once. They are safe for concurrent use.
+// differs between processors. Java is nearly always on it, so these functions
+// work in twice the precision and round once. Where Java itself is off, most
+// often in the inverse and hyperbolic functions, the last digit can still differ.
+// They are safe for concurrent use.
 package javamath
 
 import "math"
@@ -113,10 +115,19 @@ func Asin(x float64) float64 { return angle(exact(x), otherSide(x)) }
 func Acos(x float64) float64 { return angle(otherSide(x), exact(x)) }
 
 // Atan returns the arc tangent, in radians.
-func Atan(x float64) float64 { return Atan2(x, 1) }
+func Atan(x float64) float64 { return angle(exact(x), exact(1)) }
 
-// Atan2 returns the angle of the point (x, y), in radians.
-func Atan2(y, x float64) float64 { return angle(exact(y), exact(x)) }
+// Atan2 returns the angle of the point (x, y), in radians. As in Java, the slope is rounded first.
+func Atan2(y, x float64) float64 {
+	switch slope := math.Abs(y / x); {
+	case slope == 0 || !finite(slope):
+		return math.Atan2(y, x)
+	case x < 0:
+		return math.Copysign(math.Pi-(Atan(slope)-2*halfPi.lo), y)
+	default:
+		return math.Copysign(Atan(slope), y)
+	}
+}
 
 // otherSide returns the square root of 1 - x².
 func otherSide(x float64) wide { return sum(1, -x).times(sum(1, x)).sqrt() }

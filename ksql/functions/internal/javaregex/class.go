@@ -54,7 +54,7 @@ func (t *translator) classItem() set {
 
 // namedClass reads an escape that stands for many characters, such as \d.
 func (t *translator) namedClass() (class set, ok bool) {
-	if len(t.rest) < 2 || t.rest[0] != '\\' || !strings.Contains("dDsSwWhHvVpP", t.rest[1:2]) {
+	if len(t.rest) < 2 || t.rest[0] != '\\' || !strings.ContainsAny(t.rest[1:2], "dDsSwWhHvVpP") {
 		return nil, false
 	}
 	letter := rune(t.rest[1])

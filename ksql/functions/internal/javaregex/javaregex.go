@@ -1,4 +1,4 @@
-// Package javaregex matches text by the regular expressions of Java 21.
+// Package javaregex matches text by the regular expressions of Java 17.
 //
 // It lacks \X, \N{name}, \b{g} and Unicode's blocks, which it refuses. Matching
 // backtracks, as Java's does, so each search of a text has a time limit. A

@@ -129,6 +129,12 @@ func (t *translator) lineBreaks() set {
 	return lineBreaks
 }
 
+// Unlike \w, \b takes the letters and digits of every script for parts of words.
+const (
+	inWord       = `[\p{L}\p{Nd}\p{Mn}_]`
+	wordBoundary = "(?<=" + inWord + ")(?!" + inWord + ")|(?<!" + inWord + ")(?=" + inWord + ")"
+)
+
 func (t *translator) anchor() string {
 	// Unless the flag d is on, \r\n is one line break.
 	outsideBreak, lastBreak := `(?!(?<=\r)\n)`, `(?:\r\n|`+lineBreaks.String()+")"
@@ -149,9 +155,9 @@ func (t *translator) anchor() string {
 	case t.accept(`\G`):
 		return `\G`
 	case t.accept(`\b`):
-		return fmt.Sprintf("(?<=%[1]s)(?!%[1]s)|(?<!%[1]s)(?=%[1]s)", t.posix("Word"))
+		return wordBoundary
 	case t.accept(`\B`):
-		return fmt.Sprintf("(?<=%[1]s)(?=%[1]s)|(?<!%[1]s)(?!%[1]s)", t.posix("Word"))
+		return "(?!" + wordBoundary + ")"
 	default:
 		return ""
 	}

@@ -18,10 +18,11 @@ const (
 	dayOfYear
 	dayOfMonth
 	julianDay
-	weekday // 1 is Sunday
-	weekdayInMonth
+	weekday        // 1 is Sunday
+	weekdayInMonth // as Java 17 has it, the 8th of a month is 1; a lenient pattern counts weeks by it
 
 	halfDay
+	dayPeriod
 	hour
 	clockHour
 	hourOfHalfDay
@@ -59,9 +60,10 @@ var fields = [fieldCount]struct {
 	dayOfMonth:     {"day", 1, 31, time.Time.Day},
 	julianDay:      {"Julian day", -maxYear * 365, maxYear * 365, func(t time.Time) int { return int(epochDay(t)) + epochJulian }},
 	weekday:        {"day of the week", 1, 7, func(t time.Time) int { return int(t.Weekday()) + 1 }},
-	weekdayInMonth: {"weekday's number in the month", 1, 5, func(t time.Time) int { return (t.Day() + 6) / 7 }},
+	weekdayInMonth: {"day in the month's run of seven", 1, 7, func(t time.Time) int { return (t.Day()-1)%7 + 1 }},
 
 	halfDay:            {"AM or PM", 0, 1, func(t time.Time) int { return t.Hour() / 12 }},
+	dayPeriod:          {"period of the day", 0, 5, func(t time.Time) int { return periodAt(t.Hour(), t.Minute()) }},
 	hour:               {"hour", 0, 24, time.Time.Hour},
 	clockHour:          {"hour", 0, 24, func(t time.Time) int { return (t.Hour()+23)%24 + 1 }},
 	hourOfHalfDay:      {"hour of AM or PM", 0, 11, func(t time.Time) int { return t.Hour() % 12 }},
@@ -82,6 +84,18 @@ func (f field) part() Parts {
 
 func (m moment) get(f field) (int64, bool) {
 	return int64(fields[f].of(m.Time)), m.parts&f.part() != 0
+}
+
+// periodAt returns the place of a time's period among the names of dayPeriod.
+func periodAt(hour, minute int) int {
+	switch {
+	case hour%12 == 0 && minute == 0:
+		return hour / 12
+	case hour < 6 || hour >= 21:
+		return 5
+	default:
+		return 1 + hour/6
+	}
 }
 
 // midnight returns the start of t's calendar day, as if it were in UTC.

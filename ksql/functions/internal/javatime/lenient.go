@@ -83,9 +83,10 @@ func (p *lenientParser) read(t token, abutting bool) (ok bool) {
 		p.rest, ok = strings.CutPrefix(p.rest, t.text)
 		return ok
 	}
-	blanks := len(p.rest)
-	p.rest = strings.TrimLeft(p.rest, " \t")
-	blanks -= len(p.rest)
+	blanks := len(p.rest) - len(strings.TrimLeft(p.rest, " \t"))
+	if t.numeric() || strings.IndexByte("XzZ", t.letter) >= 0 { // Blanks may precede a number or a zone, but no name.
+		p.rest = p.rest[blanks:]
+	}
 	switch f := letterFields[t.letter]; {
 	case t.numeric() && abutting:
 		return p.readNumber(t, t.count-blanks)

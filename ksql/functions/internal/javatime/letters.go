@@ -10,7 +10,7 @@ var letterFields = map[byte]field{
 	'G': era, 'u': year, 'y': yearOfEra, 'Y': weekYear, 'Q': quarter, 'q': quarter, 'M': month, 'L': month,
 	'w': weekOfYear, 'W': weekOfMonth, 'D': dayOfYear, 'd': dayOfMonth, 'g': julianDay,
 	'E': weekday, 'e': weekday, 'c': weekday, 'F': weekdayInMonth,
-	'a': halfDay, 'H': hour, 'k': clockHour, 'K': hourOfHalfDay, 'h': clockHourOfHalfDay,
+	'a': halfDay, 'B': dayPeriod, 'H': hour, 'k': clockHour, 'K': hourOfHalfDay, 'h': clockHourOfHalfDay,
 	'm': minute, 's': second, 'S': nano, 'n': nano, 'A': milliOfDay, 'N': nanoOfDay,
 }
 
@@ -52,7 +52,7 @@ func fieldElement(letter byte, count int) element {
 		return &number{field: f, minWidth: count, maxWidth: maxDigits}
 	case is("S") && count <= 9:
 		return &number{field: f, minWidth: count, maxWidth: count, fraction: true}
-	case is("GE") && count <= 5, is("QqMLec") && 3 <= count && count <= 5, is("a") && count == 1:
+	case is("GE") && count <= 5, is("QqMLec") && 3 <= count && count <= 5, is("a") && count == 1, is("B") && (count == 1 || count == 4 || count == 5):
 		return name{f, names[f][max(count, 3)-3]}
 	default:
 		return nil
@@ -82,6 +82,11 @@ func zoneElement(letter byte, count int) element {
 var names = map[field][3][]string{
 	era:     {{"BC", "AD"}, {"Before Christ", "Anno Domini"}, {"B", "A"}},
 	halfDay: {{"AM", "PM"}},
+	dayPeriod: {
+		{"midnight", "noon", "in the morning", "in the afternoon", "in the evening", "at night"},
+		{"midnight", "noon", "in the morning", "in the afternoon", "in the evening", "at night"},
+		{"mi", "n", "in the morning", "in the afternoon", "in the evening", "at night"},
+	},
 	quarter: {{"Q1", "Q2", "Q3", "Q4"}, {"1st quarter", "2nd quarter", "3rd quarter", "4th quarter"}, {"1", "2", "3", "4"}},
 	month:   abbreviated("January February March April May June July August September October November December"),
 	weekday: abbreviated("Sunday Monday Tuesday Wednesday Thursday Friday Saturday"),

@@ -1,7 +1,8 @@
 // Package javatime formats and parses times by Java's patterns, in US English.
 //
 // A [Pattern] follows java.time's DateTimeFormatter, and a [LenientPattern] the
-// older SimpleDateFormat. Both are immutable and safe for concurrent use.
+// older SimpleDateFormat, as of Java 17. Only the letter v is missing. Both
+// are immutable and safe for concurrent use.
 package javatime
 
 import (

@@ -120,8 +120,25 @@ func (r *resolution) deriveClockFields() bool {
 	return (!r.has[clockHour] || r.set(hour, v[clockHour]%24)) &&
 		(!r.has[clockHourOfHalfDay] || r.set(hourOfHalfDay, v[clockHourOfHalfDay]%12)) &&
 		(!r.hasAll(halfDay, hourOfHalfDay) || r.set(hour, 12*v[halfDay]+v[hourOfHalfDay])) &&
+		(!r.has[dayPeriod] || r.placeInPeriod()) &&
 		(!r.has[nanoOfDay] || r.setClock(v[nanoOfDay])) &&
 		(!r.has[milliOfDay] || r.setClock(v[milliOfDay]*1e6+v[nano]%1e6))
+}
+
+// placeInPeriod picks the half of the day that puts the hour in its period.
+func (r *resolution) placeInPeriod() bool {
+	v := &r.values
+	inPeriod := func(h int64) bool { return int64(periodAt(int(h), int(v[minute]))) == v[dayPeriod] }
+	switch {
+	case r.has[hour]:
+		return inPeriod(v[hour])
+	case !r.has[hourOfHalfDay]:
+		return true
+	case inPeriod(v[hourOfHalfDay]):
+		return r.set(hour, v[hourOfHalfDay])
+	default:
+		return inPeriod(v[hourOfHalfDay]+12) && r.set(hour, v[hourOfHalfDay]+12)
+	}
 }
 
 func (r *resolution) setClock(nanos int64) bool {
