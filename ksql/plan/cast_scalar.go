@@ -138,7 +138,8 @@ func parseBoolean(s string) (truth, ok bool) {
 	return truth, truth || starts("false") || starts("no")
 }
 
-var javaDouble = regexp.MustCompile(`^[+-]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?[fFdD]?)$`)
+var javaDouble = regexp.MustCompile(`^[+-]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?[fFdD]?|` +
+	`0[xX]([[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)[pP][+-]?\d+[fFdD]?)$`)
 
 func parseNumber(s string, to types.Type) (types.Value, error) {
 	switch to.Kind {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -56,7 +57,7 @@ func (c *compiler) arithmetic(e *syntax.Binary) compiled {
 
 // concatenate is Java's +, which spells a NULL out.
 func concatenate(a, b types.Value) (types.Value, error) {
-	return types.NewString(javaText(a, text) + javaText(b, text)), nil
+	return functions.LimitedText(javaText(a, text) + javaText(b, text))
 }
 
 func widenTo(x compiled, kind types.Kind) compiled { return castTo(x, types.Widen(x.typ, kind)) }

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -94,6 +92,7 @@ func doubleComparison(op syntax.Op) func(a, b types.Value) bool {
 	}
 }
 
+// in finds a NULL nowhere, but NULLs inside arrays, maps and structs are equal.
 func (c *compiler) in(e *syntax.In) compiled {
 	all, _ := coerceAll(c.compileAll(e.Operands()))
 	needle, options := all[0], all[1:]
@@ -103,18 +102,10 @@ func (c *compiler) in(e *syntax.In) compiled {
 			return v, err
 		}
 		for _, option := range options {
-			if candidate, err := option.eval(row); err != nil || matches(v, candidate) {
+			if candidate, err := option.eval(row); err != nil || !v.IsNull() && types.Equal(v, candidate) {
 				return types.NewBoolean(true), err
 			}
 		}
 		return types.NewBoolean(false), nil
 	}}
-}
-
-// matches is equality for IN, where a NULL at any depth matches nothing.
-func matches(a, b types.Value) bool { return types.Equal(a, b) && !holdsNull(a) }
-
-func holdsNull(v types.Value) bool {
-	return v.IsNull() || slices.ContainsFunc(v.Elems(), holdsNull) || slices.ContainsFunc(v.Fields(), holdsNull) ||
-		slices.ContainsFunc(v.Entries(), func(e types.Entry) bool { return holdsNull(e.Value) })
 }

@@ -2,11 +2,15 @@ package types
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
+	"strings"
 )
 
-// FormatDouble spells a number as Java does: 1.0, 0.001, 1.0E7, NaN, Infinity.
+// FormatDouble spells a number as Java 17 does: 1.0, 0.001, 1.0E7, NaN, Infinity.
 func FormatDouble(f float64) string { return string(AppendDouble(nil, f)) }
 
 // AppendDouble appends FormatDouble(f) to dst.
@@ -30,7 +34,10 @@ func AppendDouble(dst []byte, f float64) []byte {
 func appendScientific(dst []byte, f float64) []byte {
 	var scratch [32]byte
 	text := strconv.AppendFloat(scratch[:0], f, 'E', -1, 64)
-	if !bytes.ContainsRune(text, '.') {
+	switch size := math.Abs(f); {
+	case 1<<53 <= size && size < 1<<63:
+		return appendLargeWhole(dst, int64(f))
+	case !bytes.ContainsRune(text, '.'):
 		// Java prints at least two digits, and the nearest two: 4.9E-324, not 5.0E-324.
 		text = strconv.AppendFloat(scratch[:0], f, 'E', 1, 64)
 	}
@@ -40,4 +47,18 @@ func appendScientific(dst []byte, f float64) []byte {
 		dst = append(dst, '-')
 	}
 	return append(dst, bytes.TrimLeft(exponent[1:], "0")...)
+}
+
+// appendLargeWhole prints more digits than it takes to tell one double from the
+// next: Java rounds away only those that are within a quarter of the gap.
+func appendLargeWhole(dst []byte, n int64) []byte {
+	if n < 0 {
+		dst, n = append(dst, '-'), -n
+	}
+	quarterGap, unit := int64(1)<<max(bits.Len64(uint64(n))-55, 0), int64(1)
+	for 10*unit <= quarterGap {
+		unit *= 10
+	}
+	digits := strconv.FormatInt((n+unit/2)/unit*unit, 10)
+	return fmt.Appendf(dst, "%c.%sE%d", digits[0], cmp.Or(strings.TrimRight(digits[1:], "0"), "0"), len(digits)-1)
 }
