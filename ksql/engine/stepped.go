@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -47,14 +46,14 @@ func (e *Engine) Feed(queryID string, inputs []Input) error {
 // maxRounds stops a drain of queries that feed each other for ever.
 const maxRounds = 1000
 
-// Drain runs the persistent queries of a stepped engine, oldest first, until
-// none has anything left to read.
+// Drain returns once the persistent queries that are not paused have taken in
+// what has been written so far. A stepped engine runs them here, oldest first.
 func (e *Engine) Drain(ctx context.Context) error {
+	if !e.stepped {
+		return e.awaitAll(ctx)
+	}
 	e.changing.Lock()
 	defer e.changing.Unlock()
-	if !e.stepped {
-		return errors.New("only a stepped engine can be drained")
-	}
 	queries := e.now.Load().QueriesWhere(func(q *catalog.Query) bool { return !q.Paused })
 	for range maxRounds {
 		idle := true

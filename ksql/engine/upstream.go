@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,6 +34,22 @@ func (e *Engine) awaitUpstream(ctx context.Context, query *plan.Query, include f
 		}
 	}
 	return behind
+}
+
+// awaitAll fails if a query does.
+func (e *Engine) awaitAll(ctx context.Context) error {
+	now := e.now.Load()
+	running := func(q *catalog.Query) bool { return !q.Paused }
+	for _, q := range now.QueriesWhere(running) {
+		e.awaitUpstream(ctx, q.Plan.Query, running)
+		if r := now.runners[q]; !r.drained(ctx) {
+			if faults := r.report.Load().faults; ctx.Err() == nil && len(faults) > 0 {
+				return fmt.Errorf("the query %s failed: %s", q.ID, faults[len(faults)-1].Message)
+			}
+			return cmp.Or(ctx.Err(), fmt.Errorf("the query %s has stopped", q.ID))
+		}
+	}
+	return nil
 }
 
 // upstreamOf returns the queries that feed a query, each after those that feed it.

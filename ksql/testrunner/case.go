@@ -27,7 +27,7 @@ type testCase struct {
 	ExpectedException *expectedError
 
 	// For a case that goes through the REST API.
-	Responses               []map[string]json.RawMessage
+	Responses               []map[responseKind]json.RawMessage
 	ExpectedError           *expectedError
 	InputConditions         struct{ WaitForActivePushQuery bool }
 	OutputConditions        struct{ VerifyOrder bool }
@@ -139,6 +139,10 @@ func (c *testCase) run(ctx context.Context, overREST bool) error {
 
 // exactNumbers is the one property that is meant for the runner.
 const exactNumbers = "use.exact.numeric.comparison"
+
+func (c *testCase) inexactNumbers() bool {
+	return strings.EqualFold(string(c.Properties[exactNumbers]), "false")
+}
 
 // properties returns the settings for the engine.
 func (c *testCase) properties() map[string]string {

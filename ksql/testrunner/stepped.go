@@ -56,7 +56,7 @@ func (c *testCase) runStepped(ctx context.Context) error {
 		case len(b.Queries()) == 0:
 			return errors.New("the statements leave no persistent query to test")
 		}
-		judge := outputJudge{bench: b, anyTimeForZero: len(c.Inputs) == 0, inexact: strings.EqualFold(string(c.Properties[exactNumbers]), "false")}
+		judge := outputJudge{bench: b, anyTimeForZero: len(c.Inputs) == 0, inexact: c.inexactNumbers()}
 		return errors.Join(judge.all(ctx, c.Outputs), c.Post.judge(b))
 	})
 }
