@@ -68,7 +68,7 @@ func (b *builder) chooseKeyItems() []int {
 	chosen := make([]int, len(b.keys))
 	for i, key := range b.keys {
 		chosen[i] = b.keyItem(key, ids)
-		if chosen[i] >= 0 && b.items[chosen[i]].name == "" {
+		if chosen[i] >= 0 && b.items[chosen[i]].name == "" && len(b.stmt.GroupBy) == 0 {
 			b.items[chosen[i]].name = key.Name
 		}
 	}
