@@ -2,6 +2,7 @@ package ksql
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,6 +64,11 @@ func (c *Client) whileOpen(parent context.Context) (context.Context, context.Can
 	}
 }
 
+// whyEnded is the cause of a context from whileOpen, which learns of Close a moment late.
+func (c *Client) whyEnded(ctx context.Context) error {
+	return cmp.Or(context.Cause(ctx), context.Cause(c.life))
+}
+
 // send returns a reply whose status is 200, with its body still to be read.
 func (c *Client) send(ctx context.Context, path string, body any) (*http.Response, error) {
 	method, content := http.MethodGet, io.Reader(nil)
@@ -121,8 +127,8 @@ type unanswered struct{ error }
 func (u unanswered) Unwrap() error { return u.error }
 
 func (c *Client) connectionError(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if cause := c.whyEnded(ctx); cause != nil {
+		return cause
 	}
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err

@@ -157,13 +157,21 @@ func (r *Rows) readOther(data []byte) error {
 	case err != nil:
 		return err
 	case m.failed():
-		r.fail(decodeRefusal(http.StatusOK, m.Error))
+		r.serverFailed(decodeRefusal(http.StatusOK, m.Error))
 	case m.Final != nil:
 		r.serverEnded(*m.Final)
 	case m.Notice != nil && r.onNotice != nil:
 		r.onNotice(*m.Notice)
 	}
 	return nil
+}
+
+func (r *Rows) serverFailed(refusal *Error) {
+	if refusal.Code == CodeShuttingDown {
+		r.fail(fmt.Errorf("%w: %w", ErrQueryLost, refusal))
+	} else {
+		r.fail(refusal)
+	}
 }
 
 func (r *Rows) serverEnded(finalMessage string) {

@@ -1,6 +1,7 @@
 package ksql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,14 +131,7 @@ func (s *stream) closeOnServer() {
 
 // interrupted returns the reason if the stream was ended from our side.
 func (s *stream) interrupted() error {
-	switch {
-	case s.ctx.Err() != nil:
-		return context.Cause(s.ctx)
-	case s.caller.Err() != nil:
-		return context.Cause(s.caller)
-	default:
-		return nil
-	}
+	return cmp.Or(s.client.whyEnded(s.ctx), context.Cause(s.caller))
 }
 
 // fill waits for more bytes. It may move those that are unread.
@@ -174,9 +168,9 @@ func (s *stream) makeRoom() {
 
 // lost explains why a result stopped short, given the error from fill.
 func (s *stream) lost(err error) error {
-	switch {
-	case s.ctx.Err() != nil:
-		return context.Cause(s.ctx)
+	switch cause := s.client.whyEnded(s.ctx); {
+	case cause != nil:
+		return cause
 	case errors.Is(err, errTooLarge):
 		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -2,6 +2,7 @@ package restapi
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -9,6 +10,8 @@ import (
 )
 
 const commandsKept = 1000
+
+var commandID = regexp.MustCompile(`(?is)^(stream|table|type|terminate|pause|resume)/.+/(create|alter|drop|execute)$`)
 
 // A commandLog remembers the latest commands, for /status.
 type commandLog struct {
@@ -39,10 +42,14 @@ func (l *commandLog) statuses(*http.Request) (any, error) {
 }
 
 func (l *commandLog) status(r *http.Request) (any, error) {
+	id := r.PathValue("id")
+	if !commandID.MatchString(id) {
+		return nil, badRequest("%.200q is not a command's id, such as stream/`ORDERS`/create", id)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, command := range slices.Backward(l.commands) {
-		if command.id == r.PathValue("id") {
+		if command.id == id {
 			return command.status, nil
 		}
 	}

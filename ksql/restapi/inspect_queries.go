@@ -53,7 +53,7 @@ func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescriptio
 	summary := summarizeQuery(q)
 	d := ksql.QueryDescription{
 		ID: q.ID, StatementText: q.SQL, QueryType: summary.QueryType, State: summary.State,
-		WindowType: ksql.NullString(q.Plan.Root.Window.Type), Fields: mapList(explainedColumns(q), describeColumn),
+		WindowType: windowTypeOf(q), Fields: mapList(explainedColumns(q), describeColumn),
 		Sources: q.Plan.SourceNames(), Sinks: summary.Sinks,
 		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink),
 		OverriddenProperties: map[string]any{}, HostStatus: map[string]string{},
@@ -66,6 +66,14 @@ func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescriptio
 		d.HostStatus[host] = string(d.State)
 	}
 	return d
+}
+
+// windowTypeOf is empty for a push query, as in ksqlDB.
+func windowTypeOf(q engine.QueryInfo) ksql.NullString {
+	if !q.Persistent {
+		return ""
+	}
+	return ksql.NullString(q.Plan.Root.Window.Type)
 }
 
 // explainedColumns puts the key before a push query's columns, which do not mark it.

@@ -33,7 +33,7 @@ func New(e *engine.Engine) http.Handler {
 	a := &api{engine: e}
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.Handler{
-		"GET /{$}":                      http.RedirectHandler("/info", http.StatusTemporaryRedirect),
+		"GET /{$}":                      streaming(redirectToInfo),
 		"GET /info":                     constant(info),
 		"GET /healthcheck":              constant(health),
 		"GET /chc/live":                 constant(struct{}{}),

@@ -33,6 +33,12 @@ var (
 	metadata = map[string]any{"version": version, "clusterId": clusterID}
 )
 
+func redirectToInfo(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Location", "info") // Being relative, it holds under any base path.
+	w.WriteHeader(http.StatusTemporaryRedirect)
+	return nil
+}
+
 // clusterStatus answers as a ksqlDB that sends no heartbeats.
 func clusterStatus(w http.ResponseWriter, _ *http.Request) error {
 	w.WriteHeader(http.StatusNotFound)
