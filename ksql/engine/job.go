@@ -24,13 +24,15 @@ type job struct {
 	sink   *builtin.Topic // nil for a CREATE SOURCE TABLE
 	writer *record.Writer
 
+	aggregates bool
+
 	// The open batch.
 	output  *builtin.Appender
 	written int
 }
 
 func (e *Engine) openJob(q *catalog.Query) (j *job, err error) {
-	j = &job{Query: q, store: e.store}
+	j = &job{Query: q, store: e.store, aggregates: q.Plan.Aggregates()}
 	spec := flowSpec{
 		id: q.ID, query: q.Plan.Query, properties: q.Properties,
 		state: state.Open(e.store, uint64(q.Number), false), upgradable: !q.Materializes(),
@@ -98,13 +100,14 @@ func (j *job) commit(tx *store.Tx) error {
 }
 
 func (j *job) write(row *operator.Row) error {
-	if j.view != nil {
-		j.view.Apply(row)
-	}
 	if j.sink == nil {
+		j.view.Apply(row)
 		return nil
 	}
 	r, err := j.writer.Write(row, j.current.Partition)
+	if err == nil && j.view != nil {
+		err = j.show(*row)
+	}
 	if err != nil {
 		return err
 	}
@@ -115,6 +118,16 @@ func (j *job) write(row *operator.Row) error {
 	r.Headers = j.current.Headers
 	j.written += r.Size()
 	return j.output.Add(r)
+}
+
+// show gives pull queries the row that was just written. ksqlDB computes an
+// aggregate's row for them, but reads any other back from its format.
+func (j *job) show(row operator.Row) (err error) {
+	if !j.aggregates && !row.Deleted {
+		row.Values, err = j.writer.ReadBack(row.Values)
+	}
+	j.view.Apply(&row)
+	return err
 }
 
 // sinkTime returns a row's time by the sink's TIMESTAMP column, if it has one.

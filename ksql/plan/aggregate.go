@@ -107,6 +107,7 @@ func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
 	if step.Input.Output().Table && bound.Aggregator.Remove == nil {
 		refuse(call, "%s cannot aggregate a table, as it cannot take a changed row back", call.Name)
 	}
+	b.checkStateFits(call, bound.Aggregator.StateType)
 	names := namer{}
 	for _, c := range step.Row {
 		names[c.Name] = true
@@ -114,6 +115,15 @@ func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
 	step.Calls = append(step.Calls, AggregateCall{bound.Aggregator, args, b.scope.id(call)})
 	step.Row = append(step.Row, types.Column{Name: names.numbered("KSQL_AGG_VARIABLE", 0), Type: bound.Result})
 	return slotValue(len(step.Row)-1, bound.Result)
+}
+
+// checkStateFits follows ksqlDB, which keeps an aggregate's state in the value format of the first source.
+func (b *builder) checkStateFits(call *syntax.Call, state types.Type) {
+	source := b.query.Scans[0].Source
+	if source.Value.Name == delimitedFormat && slices.Contains([]types.Kind{types.Array, types.Map, types.Struct}, state.Kind) {
+		panic(syntax.Errorf(call, "%s has the value format DELIMITED, which cannot hold the %s that %s keeps for each group", source, state.Kind, call.Name).
+			WithHint(copyToJSON))
+	}
 }
 
 // groupedLookup lets expressions see only what a group has: its key, its
@@ -131,6 +141,10 @@ func (b *builder) groupedLookup(step *Aggregate, results map[string]compiled) fu
 			return compiled{}, false
 		}
 		if isWindowBound(ref.Name.Text) && step.Window.Present() {
+			if len(b.stmt.Joins) > 0 && b.stmt.Window != nil {
+				panic(syntax.Errorf(ref, "%s cannot be selected by a query that both joins and aggregates", ref.Name).
+					WithHint("make the join a stream with CREATE STREAM … AS SELECT, and aggregate that"))
+			}
 			return slotValue(step.Row.Index(ref.Name.Text), bigint), true
 		}
 		b.scope.resolve(ref)

@@ -54,7 +54,7 @@ func writableSource(name syntax.Name, env Env) *Source {
 func insertedColumns(stmt *syntax.InsertValues, target *Source) []syntax.Name {
 	columns := stmt.Columns
 	if columns == nil {
-		for _, name := range target.Schema.Names() {
+		for _, name := range slices.Concat(target.Schema.Keys(), target.Schema.Values(), target.Schema.Headers()).Names() {
 			columns = append(columns, syntax.Name{Span: stmt.Target.Span, Text: name})
 		}
 	}
@@ -101,7 +101,7 @@ func assigned(e syntax.Expr, column types.Column, env Env) types.Value {
 	c.onFailure = func(err error) { refuse(e, "%v", err) }
 	x := c.compile(e)
 	conversion := convert(x.typ, column.Type, assignScalar)
-	if conversion == nil || !hasFieldsOf(column.Type, x.typ) {
+	if conversion == nil {
 		refuse(e, "%s is %s, but this is %s", syntax.QuoteName(column.Name), column.Type, x.typ)
 	}
 	v, err := conversion.apply(c.evaluator(x)(nil))
@@ -126,15 +126,4 @@ func assignScalar(from, to types.Type) conversion {
 	default:
 		return nil
 	}
-}
-
-// hasFieldsOf reports whether no field of a STRUCT in from would be lost in to.
-func hasFieldsOf(to, from types.Type) bool {
-	if to.Elem != nil && from.Elem != nil {
-		return hasFieldsOf(*to.Elem, *from.Elem)
-	}
-	return !slices.ContainsFunc(from.Fields, func(f types.Field) bool {
-		i := to.FieldIndex(f.Name)
-		return i < 0 || !hasFieldsOf(to.Fields[i].Type, f.Type)
-	})
 }

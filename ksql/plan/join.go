@@ -16,7 +16,10 @@ type joinSide struct {
 }
 
 // onKey reports whether the side's rows already have the join's key.
-func (s *joinSide) onKey() bool { return len(s.keys) == 1 && s.keys[0].spelledBy(s.scope.id(s.expr)) }
+func (s *joinSide) onKey() bool {
+	id := s.scope.id(s.expr)
+	return len(s.keys) == 1 && (s.keys[0].spelledBy(id) || slices.Contains(s.keys[0].equals, id))
+}
 
 func (s *joinSide) isTable() bool { return s.step.Output().Table }
 
@@ -61,11 +64,13 @@ func (b *builder) checkJoinedSources(clause *syntax.Join, joined *Source) {
 	b.checkNoKafkaValues(clause, "JOIN")
 }
 
+const copyToJSON = "copy it to JSON with CREATE … WITH (VALUE_FORMAT='JSON') AS SELECT"
+
 func (b *builder) checkNoKafkaValues(at syntax.Node, clause string) {
 	for _, scan := range b.query.Scans {
 		if scan.Source.Value.Name == kafkaFormat {
 			panic(syntax.Errorf(at, "%s has the value format KAFKA, which cannot carry the rows of a %s", scan.Source, clause).
-				WithHint("copy it to JSON with CREATE … WITH (VALUE_FORMAT='JSON') AS SELECT"))
+				WithHint(copyToJSON))
 		}
 	}
 }
@@ -166,10 +171,15 @@ func joinKey(joinType syntax.JoinType, sides ...*joinSide) keyColumn {
 		switch {
 		case joinType == syntax.FullJoin:
 		case side.onKey() && len(side.scope.sources) > 1:
-			key.spellings = append(key.spellings, side.keys[0].spellings...)
+			if !side.keys[0].madeUp {
+				key.spellings = append(key.spellings, side.keys[0].spellings...)
+			}
+			key.equals = append(key.equals, side.keys[0].equals...)
 		case isColumn:
 			c := side.scope.resolve(ref)
 			key.spellings = append(key.spellings, spelling{c.id(), c.prefixed()})
+		default:
+			key.equals = append(key.equals, side.scope.id(side.expr))
 		}
 	}
 	if len(key.spellings) > 0 {
@@ -208,7 +218,7 @@ func (b *builder) finishJoin(step *Join, left, right *joinSide, keys []keyColumn
 	if key := &keys[0]; len(key.spellings) == 0 {
 		made := column{name: joined.namer().unique("ROWKEY"), typ: key.Type, slot: len(row) - 1}
 		joined.columns = append(joined.columns, made)
-		key.Name, key.spellings = made.name, []spelling{{made.id(), made.name}}
+		key.Name, key.spellings, key.madeUp = made.name, []spelling{{made.id(), made.name}}, true
 	}
 	for _, c := range joined.columns {
 		row[c.slot] = types.Column{Name: c.prefixed(), Type: c.typ}

@@ -47,7 +47,7 @@ func (b *builder) newKeys(exprs []syntax.Expr, clause string) ([]keyColumn, []co
 		}
 		checkKeyType(values[i])
 		name := b.keyName(e)
-		keys = append(keys, keyColumn{types.Column{Name: name, Type: values[i].typ}, []spelling{{id, name}}})
+		keys = append(keys, keyColumn{Column: types.Column{Name: name, Type: values[i].typ}, spellings: []spelling{{id, name}}})
 	}
 	if b.query.KeyFormat.Name == noneFormat {
 		b.query.KeyFormat = b.env.defaultKeyFormat()
@@ -79,10 +79,19 @@ func (b *builder) keyName(e syntax.Expr) string {
 func (b *builder) rekey(f flow, keys []keyColumn, values []compiled) flow {
 	step := &Rekey{Shape: *f.step.Output(), Input: f.step, Keys: b.evaluators(values)}
 	step.Key, step.Row = keySchema(keys), withHiddenSlots(step.Row, len(keys))
+	for _, x := range values {
+		step.NeedsValue = append(step.NeedsValue, f.usesValue(x.node.(syntax.Expr)))
+	}
 	if len(keys) == 0 {
 		step.Window = Windowing{}
 	}
 	return flow{step, f.scope, keys}
+}
+
+func (f flow) usesValue(e syntax.Expr) bool {
+	return slices.ContainsFunc(f.scope.columnsIn(e), func(c column) bool {
+		return !slices.ContainsFunc(f.keys, func(k keyColumn) bool { return k.spelledBy(c.id()) })
+	})
 }
 
 func withHiddenSlots(row types.Schema, count int) types.Schema {

@@ -24,7 +24,7 @@ type Persistent struct {
 func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 	return attempt(func() *Persistent {
 		w := readWith(stmt.Name, stmt.With, sinkProperties)
-		q := forSink(stmt.As, sourceName(stmt.Name), env)
+		q := forSink(stmt.As, sourceName(stmt.Name), nil, env)
 		if q.Root.Table != (stmt.Type == syntax.Table) {
 			made := noun(q.Root.Table)
 			panic(syntax.Errorf(stmt.Name, "this query makes a %s", made).WithHint("write CREATE " + strings.ToUpper(made)))
@@ -43,15 +43,34 @@ func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 	})
 }
 
-func forSink(stmt *syntax.Select, sink string, env Env) *Query {
+// forSink is given the sink's columns if it already has some.
+func forSink(stmt *syntax.Select, sink string, columns types.Schema, env Env) *Query {
 	if stmt.Limit != nil {
 		refuse(stmt.Limit, "a persistent query cannot have a LIMIT")
 	}
 	b := newBuilder(stmt, env)
 	b.sink = sink
 	b.build()
+	b.fitLiterals(columns)
 	b.projectForSink()
 	return b.query
+}
+
+// fitLiterals lets a number that is written out fill a DECIMAL column that holds it exactly.
+func (b *builder) fitLiterals(columns types.Schema) {
+	for i, it := range b.items {
+		literal, isLiteral := it.expr.(*syntax.Literal)
+		at := columns.Index(it.name)
+		if !isLiteral || !literal.Value.Kind().Numeric() || at < 0 || columns[at].Type.Kind != types.Decimal {
+			continue
+		}
+		to := columns[at].Type
+		if d, err := asDecimal(literal.Value); err == nil {
+			if _, err := exactDecimal(d, to); err == nil {
+				b.items[i].expr = &syntax.Cast{Span: literal.Span, X: literal, Type: &syntax.Type{Kind: to.Kind, Precision: to.Precision, Scale: to.Scale}}
+			}
+		}
+	}
 }
 
 // InsertInto plans an INSERT INTO … SELECT.
@@ -65,7 +84,7 @@ func InsertInto(stmt *syntax.InsertSelect, env Env) (*Persistent, error) {
 		case len(sink.Schema.Headers()) > 0:
 			refuse(stmt.Target, "a query cannot insert into %s, as it has header columns", sink)
 		}
-		q := forSink(stmt.Select, sink.Name, env)
+		q := forSink(stmt.Select, sink.Name, sink.Schema, env)
 		ordered := *sink
 		ordered.Schema = slices.Concat(sink.Schema.Keys(), sink.Schema.Values())
 		switch {

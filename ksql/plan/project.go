@@ -35,12 +35,13 @@ func (b *builder) projectForSink() {
 	}
 	var values []item
 	for i, it := range b.items {
+		if slices.Contains(chosen, i) {
+			continue
+		}
 		if isPseudocolumn(it.name) {
 			panic(syntax.Errorf(it.expr, "%s is the name of a pseudocolumn, so a stream or table cannot have it", it.name).WithHint("give it an alias with AS"))
 		}
-		if !slices.Contains(chosen, i) {
-			values = append(values, it)
-		}
+		values = append(values, it)
 	}
 	if len(values) == 0 {
 		panic(syntax.Errorf(b.stmt.Items[0], "the query selects only its key").WithHint("add a column, or a copy of the key with AS_VALUE"))

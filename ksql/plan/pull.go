@@ -74,17 +74,43 @@ func (b *builder) pullFromState(source *Source) {
 		}
 	}
 	q.Lookups = b.lookups()
-	if q.Lookups == nil && !b.env.enabled("ksql.query.pull.table.scan.enabled") && !b.isKeyRange() {
+	if !b.env.enabled("ksql.query.pull.table.scan.enabled") && b.countsAsScan() {
 		panic(syntax.Errorf(b.stmt, "ksql.query.pull.table.scan.enabled is false, and this query would scan %s", source).
-			WithHint("compare each column of the key with a value in WHERE"))
+			WithHint("compare each column of the key with a value in WHERE, once"))
 	}
 }
 
-// isKeyRange reports whether WHERE only bounds a one-column key on one side.
-func (b *builder) isKeyRange() bool {
-	e, ok := b.stmt.Where.(*syntax.Binary)
-	if !ok || len(b.keys) != 1 || !b.env.enabled("ksql.query.pull.range.scan.enabled") {
+// countsAsScan is ksqlDB's view. Without a scan, it can look keys up, or read
+// one side of a STRING key that has no window.
+func (b *builder) countsAsScan() bool {
+	if b.query.Lookups != nil {
+		return slices.ContainsFunc(b.keys, func(key keyColumn) bool { return b.timesCompared(key, b.stmt.Where) > 1 })
+	}
+	rangeable := len(b.keys) == 1 && b.keys[0].Type.Kind == types.String && !b.query.Root.Window.Present()
+	return !rangeable || !b.env.enabled("ksql.query.pull.range.scan.enabled") ||
+		b.timesCompared(b.keys[0], b.stmt.Where) != 1 || !b.boundsKey(b.stmt.Where)
+}
+
+// timesCompared counts the conditions on a key's column, in the alternative that has most.
+func (b *builder) timesCompared(key keyColumn, condition syntax.Expr) int {
+	if e, ok := condition.(*syntax.Binary); ok && e.Op == syntax.And {
+		return b.timesCompared(key, e.Left) + b.timesCompared(key, e.Right)
+	} else if ok && e.Op == syntax.Or {
+		return max(b.timesCompared(key, e.Left), b.timesCompared(key, e.Right))
+	}
+	if slices.ContainsFunc(b.scope.columnsIn(condition), func(c column) bool { return key.spelledBy(c.id()) }) {
+		return 1
+	}
+	return 0
+}
+
+func (b *builder) boundsKey(condition syntax.Expr) bool {
+	e, ok := condition.(*syntax.Binary)
+	if !ok {
 		return false
+	}
+	if e.Op == syntax.And {
+		return b.boundsKey(e.Left) || b.boundsKey(e.Right)
 	}
 	_, _, ok = b.keyComparison(e.Left, e.Right)
 	return ok && slices.Contains([]syntax.Op{syntax.Less, syntax.LessEqual, syntax.Greater, syntax.GreaterEqual}, e.Op)

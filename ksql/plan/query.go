@@ -36,6 +36,11 @@ func (q *Query) SourceNames() []string {
 	return names
 }
 
+// Aggregates reports whether the query groups its rows.
+func (q *Query) Aggregates() bool {
+	return slices.ContainsFunc(Steps(q.Root), func(step Step) bool { _, is := step.(*Aggregate); return is })
+}
+
 // NoLimit is the Limit of a query without LIMIT.
 const NoLimit = -1
 
@@ -89,6 +94,10 @@ type keyColumn struct {
 	// spellings are the expressions that stand for it. A join's key has one for
 	// each side.
 	spellings []spelling
+	// equals has the ids of other expressions that a join has found equal to it.
+	// They cannot be selected as the key, but a join on one moves no rows.
+	equals []string
+	madeUp bool // by a join whose condition has no column to name it after
 }
 
 type spelling struct {
@@ -162,7 +171,7 @@ func (b *builder) scan(relation *syntax.Relation) flow {
 			entry.wanted = &scan.Wanted[slot-SlotFirstColumn]
 		}
 		if c.Role == types.KeyRole {
-			f.keys = append(f.keys, keyColumn{c, []spelling{{entry.id(), c.Name}}})
+			f.keys = append(f.keys, keyColumn{Column: c, spellings: []spelling{{entry.id(), c.Name}}})
 		}
 		if scan.Row[slot].Role = types.ValueRole; c.Name != "" {
 			f.scope.columns = append(f.scope.columns, entry)

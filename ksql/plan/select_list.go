@@ -90,6 +90,11 @@ func (b *builder) starColumns() []column {
 		}
 	}
 	if len(b.stmt.PartitionBy) > 0 {
+		for _, c := range b.scope.columns {
+			if b.keyRank(c) < len(b.keys) && !slices.ContainsFunc(columns, func(other column) bool { return other.id() == c.id() }) {
+				columns = append(columns, c) // A pseudocolumn that has become the key.
+			}
+		}
 		slices.SortStableFunc(columns, func(x, y column) int { return b.keyRank(x) - b.keyRank(y) })
 	}
 	return columns
@@ -101,10 +106,14 @@ func (b *builder) starNames(source *Source) []string {
 	if source.Window.Present() && (b.sink == "" || joined) {
 		keys = append(keys, windowStart, windowEnd)
 	}
-	if len(b.stmt.PartitionBy) > 0 && !joined {
+	switch {
+	case len(b.stmt.PartitionBy) == 0:
+		return append(keys, rest...)
+	case joined: // ksqlDB then lets the pseudocolumns through.
+		return slices.Concat(rest, []string{rowTime, rowPartition, rowOffset}, keys)
+	default:
 		return append(rest, keys...)
 	}
-	return append(keys, rest...)
 }
 
 // keyRank is a column's position in the key, or past its end.

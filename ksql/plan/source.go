@@ -46,8 +46,9 @@ type Format struct {
 
 // The formats that the planner has rules about.
 const (
-	kafkaFormat = "KAFKA"
-	noneFormat  = "NONE"
+	delimitedFormat = "DELIMITED"
+	kafkaFormat     = "KAFKA"
+	noneFormat      = "NONE"
 )
 
 // Windowing is the window that is part of a key. Its zero value is none.

@@ -56,6 +56,9 @@ type Rekey struct {
 	Shape
 	Input Step
 	Keys  []Evaluator
+	// NeedsValue marks the keys that use more than the old key. For a record
+	// with a null value they are NULL.
+	NeedsValue []bool
 }
 
 // FlatMap appends one element of each of some arrays to a row, as many times as

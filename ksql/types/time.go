@@ -44,6 +44,11 @@ func ParseTimestamp(text string) (int64, error) {
 	}
 	days, dateErr := ParseDate(date)
 	millis, clockErr := ParseTime(completeClock(clock))
+	if rest, ok := strings.CutPrefix(completeClock(clock), "24:"); ok { // The midnight that ends a day.
+		if past, err := ParseTime("00:" + rest); err == nil && past == 0 {
+			millis, clockErr = MillisPerDay, nil
+		}
+	}
 	offset, ok := parseOffset(zone)
 	if dateErr != nil || clockErr != nil || !ok {
 		return 0, fmt.Errorf("%q is not a timestamp like 2024-01-02T03:04:05.678", text)

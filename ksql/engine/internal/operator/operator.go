@@ -55,6 +55,7 @@ const (
 	NullKey
 	Late
 	NoMatch
+	Expired
 	reasons
 )
 

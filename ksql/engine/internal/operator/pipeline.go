@@ -97,7 +97,7 @@ func (p *Pipeline) aggregate(step *plan.Aggregate, out outlet, needsOld bool) Pu
 	case step.Window.Type == syntax.Session:
 		return newSessions(g, scope, name, p.partitioner(&step.Shape)).push
 	default:
-		return newTimeWindows(g, scope, name, p.partitioner(&step.Shape)).push
+		return newTimeWindows(g, scope, name, p.partitioner(&step.Shape), func(err error) { p.query.OnFailure(err) }).push
 	}
 }
 

@@ -42,8 +42,15 @@ func rekey(step *plan.Rekey, out outlet) Push {
 	var row Row
 	return func(r *Row) error {
 		row = *r
-		row.Values = evaluate(append(values, r.Values...), step.Keys, r.Values)
-		if row.Key = row.Values[len(r.Values):]; len(row.Key) == 0 || r.Deleted && anyNull(row.Key) {
+		row.Values = append(values, r.Values...)
+		for i, key := range step.Keys {
+			var v types.Value
+			if !r.Deleted || !step.NeedsValue[i] {
+				v = key(r.Values)
+			}
+			row.Values = append(row.Values, v)
+		}
+		if row.Key = row.Values[len(r.Values):]; len(row.Key) == 0 || r.Deleted && !row.hasKey() {
 			row.Key = nil
 		}
 		return out.emit(&row)

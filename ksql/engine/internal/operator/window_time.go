@@ -1,6 +1,8 @@
 package operator
 
 import (
+	"fmt"
+
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/store"
@@ -15,10 +17,11 @@ type timeWindows struct {
 	partitioner *Partitioner
 	open        *state.Table
 	clock       state.Clock
+	report      func(error)
 }
 
-func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner) *timeWindows {
-	return &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time")}
+func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner, report func(error)) *timeWindows {
+	return &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time"), report}
 }
 
 func (w *timeWindows) push(r *Row) error {
@@ -35,7 +38,7 @@ func (w *timeWindows) push(r *Row) error {
 			return err
 		}
 	}
-	return w.close(partition, w.firstOpen(before), w.firstOpen(now))
+	return w.close(partition, before, now)
 }
 
 // firstStartAfter returns the start of the first window that ends after a time.
@@ -59,16 +62,16 @@ func (w *timeWindows) add(r *Row, key []types.Value, partition int, start int64)
 	return w.emitChange(Window{start, start + w.Size}, entry.Time, old, entry.Values)
 }
 
-// close is done with the windows that start from one time up to another.
-func (w *timeWindows) close(partition int, from, to int64) error {
+// close is done with the windows that close as stream time moves on.
+func (w *timeWindows) close(partition int, before, now int64) error {
+	from, to := w.firstOpen(before), w.firstOpen(now)
 	if from == to {
 		return nil
 	}
 	closed := store.Range{From: windowPrefix(nil, partition, from), To: windowPrefix(nil, partition, to)}
 	if w.Final {
 		for _, item := range w.open.Scan(closed, state.All) {
-			start := state.ReadTime(item.Key[4:])
-			if err := w.emitChange(Window{start, start + w.Size}, item.Time, nil, item.Values); err != nil {
+			if err := w.emitFinal(state.ReadTime(item.Key[4:]), item.Entry, now); err != nil {
 				return err
 			}
 		}
@@ -79,4 +82,15 @@ func (w *timeWindows) close(partition int, from, to int64) error {
 		w.open.Expire(windowPrefix(nil, partition, 0), closed.To)
 	}
 	return nil
+}
+
+// emitFinal loses a window that a jump in time has closed and put past its
+// retention at once, as ksqlDB does.
+func (w *timeWindows) emitFinal(start int64, group state.Entry, now int64) error {
+	if newest := now / w.Advance * w.Advance; start >= newest-w.Retention {
+		return w.emitChange(Window{start, start + w.Size}, group.Time, nil, group.Values)
+	}
+	w.report(fmt.Errorf("EMIT FINAL gave no row for a window that starts at %d: time jumped to %d, past its retention of %d ms. "+
+		"ksqlDB loses such a window too; a longer RETENTION keeps it", start, now, w.Retention))
+	return w.drop(Expired)
 }

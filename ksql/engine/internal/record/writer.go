@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/plan"
@@ -9,6 +10,7 @@ import (
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/types"
 )
 
 // Writer encodes the rows of a stream or table. It belongs to one goroutine.
@@ -18,12 +20,17 @@ type Writer struct {
 	partitions           int
 	keyBytes, valueBytes []byte
 	record               topic.Record
+	readBack             *serde.Decoder // nil for a format that changes no value
 }
 
 // NewWriter returns a writer that spreads keys over a number of partitions.
 func NewWriter(source *plan.Source, partitions int, schemas registry.Registry) (*Writer, error) {
 	key, value, err := codecs(source, Place(source, schemas).Codec)
-	return &Writer{source: source, key: key, value: value, partitions: partitions}, err
+	w := &Writer{source: source, key: key, value: value, partitions: partitions}
+	if err == nil && slices.Contains([]string{serde.Delimited, serde.Protobuf, serde.ProtobufNoSR}, source.Value.Name) {
+		w.readBack = value.Decoder(nil)
+	}
+	return w, err
 }
 
 // NewInsertWriter is NewWriter for rows that a client inserts.
@@ -51,6 +58,17 @@ func (w *Writer) Write(row *operator.Row, from int) (*topic.Record, error) {
 		w.valueBytes, w.record.Value = data, data
 	}
 	return &w.record, nil
+}
+
+// ReadBack returns the values that were last written, as a reader would get
+// them: Protobuf has no NULL, and DELIMITED no empty text.
+func (w *Writer) ReadBack(written []types.Value) ([]types.Value, error) {
+	if w.readBack == nil {
+		return written, nil
+	}
+	values := make([]types.Value, len(written))
+	_, err := w.readBack.Decode(w.record.Value, values)
+	return values, err
 }
 
 func (w *Writer) writeKey(row *operator.Row) error {
