@@ -166,7 +166,7 @@ func TestPushQueryOutgrowsMemory(t *testing.T) {
 			r.produce("wide", topic.Record{Key: fmt.Append(nil, i), Value: []byte(padding)})
 		}
 	}
-	cursor := r.start(fmt.Sprintf("SELECT LEN(EARLIEST_BY_OFFSET(padding)) AS first, COUNT(*) AS n FROM wide GROUP BY id EMIT CHANGES LIMIT %d;", 2*keys))
+	cursor := r.start(fmt.Sprintf("SELECT LEN(MIN(padding)) AS first, COUNT(*) AS n FROM wide GROUP BY id EMIT CHANGES LIMIT %d;", 2*keys))
 	equalLines(t, slices.Compact(r.rest(cursor)), "FIRST=100000 N=1", "FIRST=100000 N=2")
 	if r.storedState() == 0 {
 		t.Fatal("no state went to the store")

@@ -52,7 +52,7 @@ func TestDiskIsFreed(t *testing.T) {
 		"by compaction": {"CREATE TABLE s " + fmt.Sprintf(columns, "PRIMARY KEY", ""), 3, clean},
 		"by window expiry": {
 			"CREATE STREAM s " + fmt.Sprintf(columns, "KEY", ", RETENTION_MS=1000") +
-				"CREATE TABLE w AS SELECT k, LATEST_BY_OFFSET(v) FROM s WINDOW TUMBLING (SIZE 1 MINUTE, GRACE PERIOD 1 MINUTE) GROUP BY k;",
+				"CREATE TABLE w AS SELECT k, MAX(v) FROM s WINDOW TUMBLING (SIZE 1 MINUTE, GRACE PERIOD 1 MINUTE) GROUP BY k;",
 			2000,
 			func(r *rig) {
 				r.exec("INSERT INTO s VALUES ('k', 'now');")
@@ -61,7 +61,7 @@ func TestDiskIsFreed(t *testing.T) {
 			},
 		},
 		"by DROP": {
-			"CREATE STREAM s " + fmt.Sprintf(columns, "KEY", "") + "CREATE TABLE w AS SELECT k, LATEST_BY_OFFSET(v) FROM s GROUP BY k;",
+			"CREATE STREAM s " + fmt.Sprintf(columns, "KEY", "") + "CREATE TABLE w AS SELECT k, MAX(v) FROM s GROUP BY k;",
 			2000,
 			func(r *rig) { r.exec("DROP TABLE w DELETE TOPIC; DROP STREAM s DELETE TOPIC;") },
 		},

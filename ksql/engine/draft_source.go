@@ -41,9 +41,6 @@ func (d *draft) declare(s *Statement, tree *syntax.CreateSource) (Outcome, error
 		return Outcome{}, err
 	}
 	source := declared.Source
-	if _, exists := d.topics.find(source.Topic); exists && d.stepped {
-		declared.Topic.Partitions = 0
-	}
 	if source.Partitions, err = d.topics.claim(source, declared.Topic); err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "%v", err)
 	}

@@ -32,7 +32,7 @@ type Config struct {
 	Dir string
 	// Stepped is for tests of a pipeline. Persistent queries then run only
 	// inside [Engine.Feed] and [Engine.Drain], all records are written to
-	// partition 0, and a topic that exists need not have the PARTITIONS asked for.
+	// partition 0, and a query takes any existing topic as its sink.
 	Stepped bool
 }
 

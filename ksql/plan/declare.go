@@ -81,8 +81,12 @@ func checkColumns(source *Source, at syntax.Node) {
 func Alter(stmt *syntax.AlterSource, env Env) (*Source, error) {
 	return attempt(func() *Source {
 		altered := *must(env.SourceOfType(stmt.Name, stmt.Type))
-		if len(altered.Reads) > 0 || altered.ReadOnly {
-			refuse(stmt.Name, "%s was made by CREATE SOURCE or by a query, so it cannot be altered", &altered)
+		switch {
+		case altered.ReadOnly:
+			refuse(stmt.Name, "%s was made by CREATE SOURCE, so it cannot be altered", &altered)
+		case len(altered.Reads) > 0:
+			panic(syntax.Errorf(stmt.Name, "%s gets its columns from a query, so it cannot be altered", &altered).
+				WithHint("add the column to the query, with CREATE OR REPLACE"))
 		}
 		altered.Schema = declaredColumns(slices.Clone(altered.Schema), stmt.Add, stmt.Type, env)
 		return &altered

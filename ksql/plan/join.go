@@ -78,7 +78,7 @@ func (b *builder) checkNoKafkaValues(at syntax.Node, clause string) {
 func (b *builder) checkPartitions(clause *syntax.Join) {
 	first, last := b.query.Scans[0].Source, b.query.Scans[len(b.query.Scans)-1].Source
 	if first.Partitions != last.Partitions {
-		panic(syntax.Errorf(clause.Right, "%s has %d partitions and %s has %d, but a join needs as many on each side", first, first.Partitions, last, last.Partitions).
+		panic(syntax.Errorf(clause.Right, "a join needs as many partitions on each side, but %s has %d and %s has %d", first, first.Partitions, last, last.Partitions).
 			WithHint("copy one with CREATE … WITH (PARTITIONS=…) AS SELECT"))
 	}
 }
