@@ -1,9 +1,10 @@
 LINT_VERSION  := v2.15.0
 GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+FUZZTIME      ?= 10s
 GENERATED     := web/templates web/static
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race bench lint generate check-generated e2e image clean
+.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -19,6 +20,14 @@ test: ## Run the Go tests
 
 race: ## Run the Go tests with the race detector
 	go test -race ./...
+
+crash: ## Kill the engine 50 times while it takes rows, and check that none is lost
+	go test ./ksql/engine -count 1 -run '^TestKill$$' -v -kills 50
+
+fuzz: ## Run each fuzzer for FUZZTIME (10s)
+	@grep -rEo --include '*_test.go' '^func Fuzz\w+' cmd ksql notebooks server | while IFS=': ' read -r file _ name; do \
+		echo "$$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
 
 bench: ## Run the Go benchmarks
 	go test -p 1 -run '^$$' -bench . -benchmem ./...

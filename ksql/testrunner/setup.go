@@ -97,16 +97,20 @@ func usesOf(statements []*engine.Statement) (uses []use) {
 }
 
 func useOf(tree *syntax.CreateSource, env plan.Env) use {
-	u := use{topic: env.Properties["ksql.output.topic.name.prefix"] + tree.Name.Text, sink: tree.As != nil}
-	for _, p := range tree.With {
-		if name, ok := p.Value.(*syntax.Literal); ok && strings.EqualFold(p.Name.Text, "KAFKA_TOPIC") {
-			u.topic = name.Value.Text()
-		}
-	}
+	u := use{topic: topicOf(tree, env.Properties), sink: tree.As != nil}
 	if len(tree.Columns) > 0 {
 		u.declared, _ = declareListed(tree, env) // The statement will say what is wrong.
 	}
 	return u
+}
+
+func topicOf(tree *syntax.CreateSource, properties map[string]string) string {
+	for _, p := range tree.With {
+		if name, ok := p.Value.(*syntax.Literal); ok && strings.EqualFold(p.Name.Text, "KAFKA_TOPIC") {
+			return name.Value.Text()
+		}
+	}
+	return properties["ksql.output.topic.name.prefix"] + tree.Name.Text
 }
 
 // declareListed plans a CREATE with only the columns that it lists.

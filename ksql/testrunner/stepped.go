@@ -71,11 +71,20 @@ func (b bench) execute(ctx context.Context, c *testCase) error {
 		return err
 	}
 	for _, s := range statements {
+		c.leavePartitionsToTopics(s)
 		if err := b.executeOne(ctx, s); err != nil {
 			return refusalIn(script, err)
 		}
 	}
 	return nil
+}
+
+// leavePartitionsToTopics lets an entry of "topics" overrule the PARTITIONS of a statement on that topic.
+func (c *testCase) leavePartitionsToTopics(s *engine.Statement) {
+	tree, ok := s.Tree.(*syntax.CreateSource)
+	if ok && slices.ContainsFunc(c.Topics, func(t topicSpec) bool { return t.Name == topicOf(tree, s.Session.Properties) }) {
+		tree.With = slices.DeleteFunc(tree.With, func(p *syntax.Property) bool { return strings.EqualFold(p.Name.Text, "PARTITIONS") })
+	}
 }
 
 // executeOne fails for a statement whose answer nothing would check.

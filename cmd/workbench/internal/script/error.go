@@ -33,7 +33,7 @@ type problem struct {
 }
 
 func problemOf(err error) problem {
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok {
+	if refusal, ok := errors.AsType[*ksql.Error](err); ok && !errors.Is(err, ksql.ErrQueryLost) {
 		return problem{refusal.Message, refusal.Hint, refusal.Span}
 	}
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
