@@ -25,7 +25,7 @@ func TestCatalogAndHealth(t *testing.T) {
 			name: "the catalog has sources and columns, as text", request: catalog, status: 200,
 			want: []string{"&lt;b&gt;CLICKS", `data-name="USERS" data-kind="table"`, "DECIMAL(9, 2)", "<b>KEY</b>"}, wantNot: []string{"<b>CLICKS"},
 		},
-		{name: "an empty catalog says so", with: empty, request: catalog, status: 200, want: []string{"No streams or tables yet"}},
+		{name: "an empty catalog says so", with: empty, request: catalog, status: 200, want: []string{"No streams or tables of your own"}},
 		{name: "a refused catalog says why", with: refusing, request: catalog, status: 502, want: []string{"401", "check the user name"}},
 		{name: "healthy", request: health, status: 200, want: []string{`"healthy"`, "8.3.1"}},
 		{name: "unhealthy names the part", with: brokerDown, request: health, status: 200, want: []string{`"unhealthy"`, "kafka"}, wantNot: []string{"metastore"}},

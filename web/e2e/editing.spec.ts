@@ -53,7 +53,7 @@ test("a cell says what it is, and where it starts, before it runs", async ({ pag
     fence("CREATE TABLE totals AS SELECT k, COUNT(*) FROM clicks GROUP BY k;"),
     fence("SELECT * FROM totals"),
   );
-  await expect(cell(page, 0).locator("header")).toContainText("PersistentKeeps running");
+  await expect(cell(page, 0).locator("header")).toContainText(/Persistent\s+Keeps running/);
   const query = cell(page, 1);
   const start = query.getByRole("combobox", { name: "Start from" });
   await expect(query.locator(".kind")).toHaveText("Pull");
@@ -78,7 +78,7 @@ test("opening a notebook runs nothing and writes nothing", async ({ page, workbe
   await open(page, workbench, "Prose\n", fence(createClicks));
   await expect(page.locator("ksql-health")).toContainText("healthy");
   await page.clock.runFor(10_000);
-  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables yet");
+  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables of your own");
   expect(sent).toEqual([]);
 });
 

@@ -89,6 +89,6 @@ test("a reset asks first, ends queries, empties the engine and keeps notebooks",
   await expect(home.getByText("The engine is empty")).toBeVisible();
   await expect(cell(page, 0).locator(".state")).not.toHaveText("LIVE");
   await page.reload();
-  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables yet");
+  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables of your own");
   await expect(cell(page, 0)).toContainText(watchClicks);
 });

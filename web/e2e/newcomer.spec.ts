@@ -7,7 +7,7 @@ test(
     await page.goto(workbench.printed.href);
     await page.getByRole("link", { name: "Start the tour" }).click();
     const catalog = page.locator("ksql-catalog");
-    await expect(catalog).toContainText("No streams or tables yet");
+    await expect(catalog).toContainText("No streams or tables of your own");
 
     await press(page, "Run all");
     const pull = cell(page, "updates FROM users;").locator("ksql-grid").last();

@@ -171,7 +171,7 @@ test("deleting data asks first", async ({ page, workbench }) => {
 
   await press(cell(page, 0), "Run");
   await press(dialog, "Run");
-  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables yet");
+  await expect(page.locator("ksql-catalog")).toContainText("No streams or tables of your own");
 });
 
 test("a long series of like results is counted", async ({ page, workbench }) => {

@@ -20,6 +20,7 @@ export class StartFrom {
     if (this.#shown === `${chosen}/${fallback}`) return;
     this.#shown = `${chosen}/${fallback}`;
     this.#field.hidden = !fallback;
+    if (!fallback) return;
     const values = new Set(["", ...Object.keys(names), chosen]);
     const label = (value: string) => (value ? (names[value] ?? value) : `${names[fallback]} (default)`);
     this.#select.replaceChildren(
