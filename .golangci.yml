@@ -20,7 +20,6 @@ linters:
     - copyloopvar
     - depguard
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
@@ -45,6 +44,9 @@ linters:
     generated: strict
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      - linters: [revive] # Each is one line of a table, and its interface has the comment.
+        text: exported method \w+\.(Inputs|Kind|Operands) should have comment
 
   settings:
     errcheck:

@@ -129,7 +129,7 @@ func TestBadFrontMatterIsReportedAndTheCellsStay(t *testing.T) {
 		"params: [a]":                              "line 2: params must map",
 		"params:\n  a: {default: x, options: [y]}": `line 3: parameter a: "x" is not one of y`,
 		"params:\n  a: {options: y}":               "options must be a list",
-		"params:\n  a: {value: y}":               "needs a default",
+		"params:\n  a: {value: y}":                 "needs a default",
 		"params:\n  a: [1]":                        "a value must be text",
 		"params:\n  a: 1\n  A: 2":                  "declared twice",
 		"params:\n  a b: 1":                        "only letters",

@@ -65,7 +65,10 @@ func (g *generator) resume() (err error) {
 }
 
 func (g *generator) run(ctx context.Context) {
-	for sleep(ctx, max(generatorTick, time.Until(g.due))) && g.survives(g.write()) {
+	for sleep(ctx, max(generatorTick, time.Until(g.due))) {
+		if !g.survives(g.write()) {
+			return
+		}
 	}
 }
 

@@ -77,7 +77,7 @@ func TestKeysArePlacedAsKafkaPlacesThem(t *testing.T) {
 	r := newRig(t, engine.Config{})
 	r.exec(`CREATE STREAM clicks (page STRING KEY, n INT) WITH (KAFKA_TOPIC='clicks', VALUE_FORMAT='JSON', PARTITIONS=5);
 		CREATE TABLE windows AS SELECT page, COUNT(*) AS n FROM clicks WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY page;`)
-	for _, page := range strings.Fields("a b c d e f g") {
+	for page := range strings.FieldsSeq("a b c d e f g") {
 		r.exec(click(page, 1))
 	}
 	r.settledRows("SELECT * FROM windows;")

@@ -80,7 +80,7 @@ func (b *builder) rekey(f flow, keys []keyColumn, values []compiled) flow {
 	step := &Rekey{Shape: *f.step.Output(), Input: f.step, Keys: b.evaluators(values)}
 	step.Key, step.Row = keySchema(keys), withHiddenSlots(step.Row, len(keys))
 	for _, x := range values {
-		step.NeedsValue = append(step.NeedsValue, f.usesValue(x.node.(syntax.Expr)))
+		step.NeedsValue = append(step.NeedsValue, f.usesValue(x.node))
 	}
 	if len(keys) == 0 {
 		step.Window = Windowing{}

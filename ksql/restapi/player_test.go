@@ -219,11 +219,9 @@ func (x *exchange) finish() recording.Reply {
 	return x.soFar()
 }
 
-func eventually(limit time.Duration, holds func() bool) bool {
-	for deadline := time.Now().Add(limit); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
+// eventually waits for a condition, but no longer than a limit.
+func eventually(limit time.Duration, holds func() bool) {
+	for deadline := time.Now().Add(limit); !holds() && time.Now().Before(deadline); {
+		time.Sleep(2 * time.Millisecond)
 	}
-	return true
 }

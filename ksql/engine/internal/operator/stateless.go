@@ -42,15 +42,15 @@ func rekey(step *plan.Rekey, out outlet) Push {
 	var row Row
 	return func(r *Row) error {
 		row = *r
-		row.Values = append(values, r.Values...)
+		values = append(values[:0], r.Values...)
 		for i, key := range step.Keys {
 			var v types.Value
 			if !r.Deleted || !step.NeedsValue[i] {
 				v = key(r.Values)
 			}
-			row.Values = append(row.Values, v)
+			values = append(values, v)
 		}
-		if row.Key = row.Values[len(r.Values):]; len(row.Key) == 0 || r.Deleted && !row.hasKey() {
+		if row.Values, row.Key = values, values[len(r.Values):]; len(row.Key) == 0 || r.Deleted && !row.hasKey() {
 			row.Key = nil
 		}
 		return out.emit(&row)

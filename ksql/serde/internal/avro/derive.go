@@ -19,14 +19,15 @@ const ValueName = defaultNamespace + ".KsqlDataSourceSchema"
 
 // KeyName is the same for a key: PAGE_VIEWS has a PageViewsKey.
 func KeyName(source string) string {
-	name := defaultNamespace + "."
+	var name strings.Builder
+	name.WriteString(defaultNamespace + ".")
 	for word := range strings.SplitSeq(strings.ToLower(source), "_") {
 		if word != "" && 'a' <= word[0] && word[0] <= 'z' {
 			word = strings.ToUpper(word[:1]) + word[1:]
 		}
-		name += word
+		name.WriteString(word)
 	}
-	return name + "Key"
+	return name.String() + "Key"
 }
 
 var punctuation = strings.NewReplacer(".", "_", "-", "_")
