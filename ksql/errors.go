@@ -67,7 +67,7 @@ func (e *Error) Error() string { return e.Message }
 
 func readRefusal(response *http.Response) *Error {
 	// If the body breaks off, the status and what did come are still the best account.
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorSize))
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxMessageSize))
 	refusal := decodeRefusal(response.StatusCode, body)
 	if location, err := response.Location(); err == nil {
 		refusal.Message += fmt.Sprintf(" (it redirects to %s; use that server's URL)", location.Redacted())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"ksqlworkbench/ksql/syntax"
 )
@@ -66,7 +67,10 @@ func tokenAt(text string, offset int) syntax.Span {
 // inScript maps a span of the text sent. Filling in a variable leaves one token
 // for one, but for the sign of a negative number, so the two texts are walked together.
 func (st *statement) inScript(span syntax.Span) syntax.Span {
-	written, sent := signedTokens(st.piece.Terminated()), signedTokens(st.sent)
+	var written, sent []syntax.Token
+	if !strings.HasPrefix(st.sent, st.piece.Text) {
+		written, sent = signedTokens(st.piece.Terminated()), signedTokens(st.sent)
+	}
 	mapped := span
 	for i := range min(len(written), len(sent)) {
 		if span.Start >= sent[i].Start {

@@ -16,11 +16,8 @@ import (
 	"ksqlworkbench/ksql/internal/wire"
 )
 
-const (
-	// maxMessageSize bounds a reply to a statement, a row and a printed record.
-	maxMessageSize = 64 << 20
-	maxErrorSize   = 1 << 20
-)
+// maxMessageSize bounds a reply to a statement, a row and a printed record.
+const maxMessageSize = 64 << 20
 
 var errTooLarge = fmt.Errorf("ksqlDB sent a message of more than %d MiB", maxMessageSize>>20)
 

@@ -1,7 +1,5 @@
 package syntax
 
-import "slices"
-
 // Kind says what running a statement does.
 type Kind string
 
@@ -60,12 +58,17 @@ func Classify(text string) Kind {
 	if stmt, err := ParseStatement(text); err == nil {
 		return stmt.Kind()
 	}
-	tokens := slices.Collect(code(text))
-	if len(tokens) == 0 || tokens[0].Kind != Word {
+	first := codeFrom(text, 0)
+	if first.Kind != Word {
 		return Unknown
 	}
-	return guessKind(tokens[0].Value(), func(word string) bool {
-		return slices.ContainsFunc(tokens, func(t Token) bool { return t.Is(word) })
+	return guessKind(first.Value(), func(word string) bool {
+		for t := range Code(text) {
+			if t.Is(word) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -45,6 +44,7 @@ func parseWhole[T any](text string, rule func(*parser) T) (T, error) {
 	var result T
 	p := newParser(text)
 	p.try(func() {
+		p.checkSize()
 		result = rule(p)
 		if p.tok.Kind != EOF {
 			p.expected("nothing more")
@@ -58,24 +58,24 @@ const maxErrors = 20
 // parser is recursive descent. A rule that cannot go on panics with an *Error,
 // and try recovers it.
 type parser struct {
-	rest      []Token
+	text      string
 	tok, prev Token
-	start     int // of the current statement
+	ahead     []Token // those after tok that peek has scanned
+	start     int     // of the current statement
 	depth     int
 	errs      ErrorList
 	asName    []Span // the variables that stand for names
 }
 
 func newParser(text string) *parser {
-	end := len(strings.TrimRight(text, space))
-	tokens := append(slices.Collect(code(text)), Token{Span: Span{end, end}})
-	return &parser{tok: tokens[0], rest: tokens[1:], start: tokens[0].Start}
+	first := codeFrom(text, 0)
+	return &parser{text: text, tok: first, start: first.Start}
 }
 
 func (p *parser) terminatedStatement() Statement {
 	var stmt Statement
 	p.start = p.tok.Start
-	if p.try(func() { stmt = p.statement(); p.expect(";") }) {
+	if p.try(func() { p.checkSize(); stmt = p.statement(); p.expect(";") }) {
 		stmt.setSpan(p.since(p.start))
 		return stmt
 	}
@@ -91,6 +91,21 @@ func (p *parser) soleStatement() Statement {
 	p.accept(";")
 	stmt.setSpan(p.since(p.start))
 	return stmt
+}
+
+// checkSize looks for the statement's end before any work goes into reading it.
+func (p *parser) checkSize() {
+	if len(p.text)-p.start <= MaxStatementBytes {
+		return
+	}
+	for t := p.tok; t.Kind != EOF; t = codeFrom(p.text, t.End) {
+		if t.End-p.start > MaxStatementBytes {
+			panic(Errorf(p.tok, "the statement is longer than the limit of %d bytes", MaxStatementBytes))
+		}
+		if t.Is(";") {
+			return
+		}
+	}
 }
 
 // try runs a rule and reports whether it got through.
@@ -124,30 +139,27 @@ func (p *parser) err() error {
 }
 
 func (p *parser) advance() {
-	if len(p.rest) > 0 {
-		p.prev, p.tok, p.rest = p.tok, p.rest[0], p.rest[1:]
+	if p.tok.Kind != EOF {
+		next := p.peek(1)
+		p.prev, p.tok, p.ahead = p.tok, next, p.ahead[1:]
 	}
 }
 
 // next returns the current token and moves on.
 func (p *parser) next() Token {
-	if p.tok.End-p.start > MaxStatementBytes {
-		panic(Errorf(p.tok, "the statement is longer than the limit of %d bytes", MaxStatementBytes))
-	}
 	p.advance()
 	return p.prev
 }
 
 // peek returns the token n places after the current one.
 func (p *parser) peek(n int) Token {
-	switch {
-	case n == 0:
+	if n == 0 {
 		return p.tok
-	case n <= len(p.rest):
-		return p.rest[n-1]
-	default:
-		return Token{}
 	}
+	for len(p.ahead) < n {
+		p.ahead = append(p.ahead, codeFrom(p.text, p.peek(len(p.ahead)).End))
+	}
+	return p.ahead[n-1]
 }
 
 // at reports whether some keywords or symbols come next, in that order.

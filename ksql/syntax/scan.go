@@ -54,23 +54,39 @@ func (t Token) Value() string {
 // Scan yields the tokens of a text, comments included, and no EOF.
 func Scan(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		for end := 0; ; {
-			rest := strings.TrimLeft(text[end:], space)
-			if rest == "" {
-				return
-			}
-			kind, size := scanToken(rest)
-			start := len(text) - len(rest)
-			end = start + size
-			if !yield(Token{Span{start, end}, kind, rest[:size]}) {
-				return
-			}
+		for t := tokenFrom(text, 0); t.Kind != EOF && yield(t); {
+			t = tokenFrom(text, t.End)
 		}
 	}
 }
 
-// code yields the tokens of a text that are not comments.
-func code(text string) iter.Seq[Token] {
+// tokenFrom returns the first token from an offset on. EOF is placed at the offset.
+func tokenFrom(text string, offset int) Token {
+	start := offset
+	for start < len(text) {
+		if c := text[start]; c == ' ' || c == '\t' || c == '\r' || c == '\n' {
+			start++
+		} else if strings.HasPrefix(text[start:], byteOrderMark) {
+			start += len(byteOrderMark)
+		} else {
+			kind, size := scanToken(text[start:])
+			return Token{Span{start, start + size}, kind, text[start : start+size]}
+		}
+	}
+	return Token{Span: Span{offset, offset}}
+}
+
+// codeFrom is tokenFrom, but passes over comments.
+func codeFrom(text string, offset int) Token {
+	t := tokenFrom(text, offset)
+	for t.Kind == Comment {
+		t = tokenFrom(text, t.End)
+	}
+	return t
+}
+
+// Code yields the tokens of a text that are not comments.
+func Code(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for t := range Scan(text) {
 			if t.Kind != Comment && !yield(t) {
@@ -80,8 +96,7 @@ func code(text string) iter.Seq[Token] {
 	}
 }
 
-// symbols has the longer ones first.
-var symbols = strings.Fields("<> != <= >= || := -> => = < > + - * / % ( ) [ ] , . ;")
+const shortSymbols = "=<>+-*/%()[],.;"
 
 func scanToken(s string) (TokenKind, int) {
 	switch c := s[0]; {
@@ -101,10 +116,12 @@ func scanToken(s string) (TokenKind, int) {
 	if size := variableSize(s); size > 0 {
 		return Variable, size
 	}
-	for _, symbol := range symbols {
-		if strings.HasPrefix(s, symbol) {
-			return Symbol, len(symbol)
-		}
+	switch s[:min(2, len(s))] {
+	case "<>", "!=", "<=", ">=", "||", ":=", "->", "=>":
+		return Symbol, 2
+	}
+	if strings.IndexByte(shortSymbols, s[0]) >= 0 {
+		return Symbol, 1
 	}
 	_, size := utf8.DecodeRuneInString(s)
 	return Illegal, size
@@ -180,5 +197,5 @@ func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool   { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' }
 func isWordPart(c byte) bool { return isLetter(c) || isDigit(c) || c == '@' }
 
-// space includes the byte order mark that some editors put first.
-const space = " \t\r\n\ufeff"
+// byteOrderMark counts as space, as some editors put it first.
+const byteOrderMark = "\ufeff"

@@ -9,7 +9,7 @@ type Piece struct {
 // Terminated returns the text with the semicolon that a server insists on.
 func (p Piece) Terminated() string {
 	var last Token
-	for t := range code(p.Text) {
+	for t := range Code(p.Text) {
 		last = t
 	}
 	if last.Is(";") {
@@ -23,7 +23,7 @@ func (p Piece) Terminated() string {
 func Split(script string) []Piece {
 	var pieces []Piece
 	open := false
-	for t := range code(script) {
+	for t := range Code(script) {
 		if !open && t.Is(";") {
 			continue
 		}

@@ -21,11 +21,10 @@ func Question(statement, cluster string) string {
 		on = " on " + cluster
 	}
 	// Words, not the tree: a newer server may take text that does not parse here.
-	words := codeOf(statement)
 	switch {
-	case hasPhrase(words, "DELETE", "TOPIC"):
+	case hasPhrase(statement, "DELETE", "TOPIC"):
 		return fmt.Sprintf("Run %s%s and delete its topic? Every record in the topic will be lost.", opening(statement), on)
-	case hasPhrase(words, "TERMINATE", "ALL"):
+	case hasPhrase(statement, "TERMINATE", "ALL"):
 		return fmt.Sprintf("Terminate every persistent query%s? What they write to will stop being updated.", on)
 	case cluster != "" && Writes(syntax.Classify(statement)):
 		return fmt.Sprintf("Run %s%s? This is the first change to that cluster from here.", opening(statement), on)
@@ -34,15 +33,13 @@ func Question(statement, cluster string) string {
 	}
 }
 
-func codeOf(statement string) []syntax.Token {
-	return slices.DeleteFunc(slices.Collect(syntax.Scan(statement)), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
-}
-
-func hasPhrase(words []syntax.Token, first, second string) bool {
-	for i := 1; i < len(words); i++ {
-		if words[i-1].Is(first) && words[i].Is(second) {
+func hasPhrase(statement, first, second string) bool {
+	var last syntax.Token
+	for t := range syntax.Code(statement) {
+		if last.Is(first) && t.Is(second) {
 			return true
 		}
+		last = t
 	}
 	return false
 }
@@ -51,7 +48,7 @@ func hasPhrase(words []syntax.Token, first, second string) bool {
 // stops before any value, which could be a secret.
 func opening(statement string) string {
 	var words []string
-	for _, t := range codeOf(statement) {
+	for t := range syntax.Code(statement) {
 		if t.Kind == syntax.Word && !slices.ContainsFunc(afterTarget, t.Is) {
 			t.Text = t.Value()
 		} else if t.Kind != syntax.QuotedName {

@@ -44,7 +44,7 @@ func (r *Runner) Run(ctx context.Context, scripts []*Script) error {
 		remaining += len(s.statements)
 		// Checking first leaves no script half applied.
 		for _, st := range s.statements {
-			if err := cmp.Or(r.checkConsent(st.Text), live.CheckFrom(st.from())); err != nil {
+			if err := r.check(st); err != nil {
 				return st.fail(err).adding("Nothing was run.")
 			}
 		}
@@ -80,6 +80,13 @@ func notRun(statements int) string {
 	default:
 		return fmt.Sprintf("The %d statements after it were not run.", statements)
 	}
+}
+
+func (r *Runner) check(st statement) error {
+	if len(st.Text) > syntax.MaxStatementBytes {
+		return fmt.Errorf("the statement is longer than the limit of %d bytes", syntax.MaxStatementBytes)
+	}
+	return cmp.Or(r.checkConsent(st.Text), live.CheckFrom(st.from()))
 }
 
 func (r *Runner) checkConsent(sql string) error {
