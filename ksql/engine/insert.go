@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"time"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
@@ -39,9 +38,6 @@ func (e *Engine) Inserter(name string) (*Inserter, error) {
 }
 
 func (e *Engine) newInserter(target *plan.Source) (*Inserter, error) {
-	if target.Topic == ProcessingLogTopic {
-		return nil, fmt.Errorf("only the engine writes to the %s", target)
-	}
 	destination, err := e.log.Find(target.Topic)
 	if err != nil {
 		return nil, err

@@ -15,9 +15,6 @@ import (
 	"ksqlworkbench/ksql/topic/builtin"
 )
 
-// ProcessingLogTopic is where queries report skipped records and failed expressions.
-const ProcessingLogTopic = "default_ksql_processing_log"
-
 const processingLogDDL = `CREATE STREAM KSQL_PROCESSING_LOG (LOGGER STRING, LEVEL STRING, TIME BIGINT, MESSAGE STRUCT<
   TYPE INTEGER,
   DESERIALIZATIONERROR STRUCT<TARGET STRING, ERRORMESSAGE STRING, RECORDB64 STRING, CAUSE ARRAY<STRING>, "topic" STRING>,
@@ -25,7 +22,7 @@ const processingLogDDL = `CREATE STREAM KSQL_PROCESSING_LOG (LOGGER STRING, LEVE
   PRODUCTIONERROR STRUCT<ERRORMESSAGE STRING>,
   SERIALIZATIONERROR STRUCT<TARGET STRING, ERRORMESSAGE STRING, RECORD STRING, CAUSE ARRAY<STRING>, "topic" STRING>,
   KAFKASTREAMSTHREADERROR STRUCT<ERRORMESSAGE STRING, THREADNAME STRING, CAUSE ARRAY<STRING>>>)
-WITH (KAFKA_TOPIC='` + ProcessingLogTopic + `', VALUE_FORMAT='JSON', PARTITIONS=1, RETENTION_MS=604800000);`
+WITH (KAFKA_TOPIC='` + plan.ProcessingLogTopic + `', VALUE_FORMAT='JSON', PARTITIONS=1, RETENTION_MS=604800000);`
 
 func (e *Engine) createProcessingLog() error {
 	statements, err := Parse(processingLogDDL, Session{})
@@ -76,7 +73,7 @@ type mishaps struct {
 
 func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
 	m := &mishaps{log: e.log, logger: "processing." + queryID}
-	if slices.ContainsFunc(query.Scans, func(scan *plan.Scan) bool { return scan.Source.Topic == ProcessingLogTopic }) {
+	if slices.ContainsFunc(query.Scans, func(scan *plan.Scan) bool { return scan.Source.Topic == plan.ProcessingLogTopic }) {
 		m.log = nil
 	}
 	query.OnFailure = m.failed
@@ -126,7 +123,7 @@ func (m *mishaps) flush(tx *store.Tx) error {
 	if m.entries, m.omitted = nil, 0; len(entries) == 0 || m.log == nil {
 		return nil
 	}
-	destination, err := m.log.Find(ProcessingLogTopic)
+	destination, err := m.log.Find(plan.ProcessingLogTopic)
 	if errors.Is(err, topic.ErrNotFound) {
 		return nil
 	}

@@ -49,7 +49,7 @@ func (b *builder) aggregate() {
 		}
 	}
 	b.step, b.lookup = step, b.groupedLookup(step, results)
-	b.having()
+	b.filter(b.stmt.Having, "HAVING")
 }
 
 func (b *builder) checkAggregation(calls []*syntax.Call) {
@@ -65,6 +65,22 @@ func (b *builder) checkAggregation(calls []*syntax.Call) {
 		panic(syntax.Errorf(calls[0], "a table needs a key, so its aggregate needs a GROUP BY").WithHint("for one total, SELECT 1 AS k, … GROUP BY 1"))
 	}
 	b.checkNoKafkaValues(calls[0], "GROUP BY")
+	inputs := append(slices.Clone(b.stmt.GroupBy), b.stmt.Where, b.stmt.Having)
+	for _, call := range calls {
+		inputs = append(inputs, call)
+	}
+	refuseWindowBounds(inputs...)
+}
+
+// refuseWindowBounds holds also where the source has windows of its own.
+func refuseWindowBounds(exprs ...syntax.Expr) {
+	for _, root := range exprs {
+		for e := range syntax.Walk(root) {
+			if ref, ok := e.(*syntax.ColumnRef); ok && isWindowBound(ref.Name.Text) {
+				refuse(ref, "an aggregation can use %s only in its SELECT list, and outside aggregate functions", ref.Name)
+			}
+		}
+	}
 }
 
 func (b *builder) groupBy(step *Aggregate) {
@@ -151,13 +167,4 @@ func (b *builder) groupedLookup(step *Aggregate, results map[string]compiled) fu
 		panic(syntax.Errorf(ref, "%s is neither in GROUP BY nor inside an aggregate function", ref.Name).
 			WithHint("add it to GROUP BY, or use LATEST_BY_OFFSET(" + syntax.Format(ref) + ")"))
 	}
-}
-
-func (b *builder) having() {
-	for e := range syntax.Walk(b.stmt.Having) {
-		if ref, ok := e.(*syntax.ColumnRef); ok && isWindowBound(ref.Name.Text) && b.stmt.Window != nil {
-			refuse(ref, "%s can only be used in the SELECT list of an aggregation", ref.Name)
-		}
-	}
-	b.filter(b.stmt.Having, "HAVING")
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
@@ -30,6 +31,8 @@ func Declare(stmt *syntax.CreateSource, env Env, infer Inference) (*Declaration,
 			panic(syntax.Errorf(stmt.Name, "the WITH clause needs a KAFKA_TOPIC").WithHint("add WITH (KAFKA_TOPIC='…', VALUE_FORMAT='JSON', PARTITIONS=1)"))
 		}
 		source.Key, source.Value = w.format("KEY", env.defaultKeyFormat()), w.format("VALUE", env.defaultValueFormat())
+		w.checkOneSchema("KEY_SCHEMA_ID", source.Schema.Keys())
+		w.checkOneSchema("VALUE_SCHEMA_ID", source.Schema.Values())
 		inferColumns(source, stmt.Name, infer)
 		checkColumns(source, stmt.Name)
 		source.Timestamp = w.timestamp(source.Schema)
@@ -45,6 +48,13 @@ func sourceName(name syntax.Name) string {
 		refuse(name, "a stream's or table's name can only have letters, digits, _ and -")
 	}
 	return name.Text
+}
+
+func (w with) checkOneSchema(idProperty string, listed types.Schema) {
+	if w.has(idProperty) && len(listed) > 0 {
+		panic(syntax.Errorf(w.place(idProperty), "%s gives the columns, so they cannot also be listed", idProperty).
+			WithHint("leave out the property, or " + strings.Join(listed.Names(), ", ")))
+	}
 }
 
 func inferColumns(source *Source, at syntax.Node, infer Inference) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,7 +49,21 @@ func writableSource(name syntax.Name, env Env) *Source {
 	if target.ReadOnly {
 		panic(syntax.Errorf(name, "%s is read-only", target).WithHint("it was made by CREATE SOURCE"))
 	}
+	checkWritableTopic(name, target)
 	return target
+}
+
+// ProcessingLogTopic is where queries report skipped records and failed expressions.
+const ProcessingLogTopic = "default_ksql_processing_log"
+
+// reservedTopic is the default of ksql.readonly.topics, and the processing log.
+var reservedTopic = regexp.MustCompile(`^(__?confluent.*|_schemas|__consumer_offsets|__transaction_state|` +
+	`connect-(configs|offsets|status|statuses)|` + ProcessingLogTopic + `)$`)
+
+func checkWritableTopic(at syntax.Node, target *Source) {
+	if reservedTopic.MatchString(target.Topic) {
+		refuse(at, "%s is on the topic %s, which only the system writes to", target, target.Topic)
+	}
 }
 
 func insertedColumns(stmt *syntax.InsertValues, target *Source) []syntax.Name {

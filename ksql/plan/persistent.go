@@ -38,6 +38,7 @@ func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 		if len(q.Root.Key) == 0 && w.has("KEY_FORMAT") && sink.Key.Name != noneFormat {
 			refuse(w.place("KEY_FORMAT"), "the result has no key, so its KEY_FORMAT can only be NONE")
 		}
+		checkWritableTopic(stmt.Name, sink)
 		env.applyWrapDefault(sink)
 		return &Persistent{Query: q, Sink: sink, Topic: w.topicRequest(), Time: timeReader(sink)}
 	})

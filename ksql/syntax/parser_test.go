@@ -32,7 +32,7 @@ func TestErrorsSayWhereWhatAndWhatToTry(t *testing.T) {
 		{"SELECT a FROM s WINDOW TUMBLING (SIZE 1 WEEK);", "WEEK", "expected MILLISECONDS", ""},
 		{"SELECT " + strings.Repeat("(", 2000) + ";", "(", "nests deeper", ""},
 		{"SELECT " + strings.Repeat("a + ", 2000) + "a FROM s;", "a", "nests deeper", ""},
-		{"SELECT " + strings.Repeat("a,", 600_000) + "a FROM s;", ",", "longer than the limit", ""},
+		{"SELECT " + strings.Repeat("a,", 600_000) + "a FROM s;", "SELECT", "longer than the limit", ""},
 	}
 	for _, tt := range tests {
 		_, err := syntax.Parse(tt.script)
