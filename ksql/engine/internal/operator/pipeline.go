@@ -1,6 +1,9 @@
 package operator
 
 import (
+	"fmt"
+	"math"
+
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
@@ -95,9 +98,9 @@ func (p *Pipeline) aggregate(step *plan.Aggregate, out outlet, needsOld bool) Pu
 	case step.Timing == nil:
 		return (&groups{g, scope.Table(name)}).pushEvent
 	case step.Window.Type == syntax.Session:
-		return newSessions(g, scope, name, p.partitioner(&step.Shape)).push
+		return p.timed(out, newSessions(g, scope, name, p.partitioner(&step.Shape)).push)
 	default:
-		return newTimeWindows(g, scope, name, p.partitioner(&step.Shape), func(err error) { p.query.OnFailure(err) }).push
+		return p.timed(out, newTimeWindows(g, scope, name, p.partitioner(&step.Shape), p.report).push)
 	}
 }
 
@@ -106,7 +109,8 @@ func (p *Pipeline) join(step *plan.Join, out outlet) (left, right Push) {
 	name, scope := p.names[step], p.options.State
 	switch {
 	case step.Span != nil:
-		return newStreamJoin(j, scope, name, p.partitioner(&step.Shape)).inputs()
+		left, right = newStreamJoin(j, scope, name, p.partitioner(&step.Shape)).inputs()
+		return p.timed(out, left), p.timed(out, right)
 	case step.ForeignKey != nil:
 		return newForeignKeyJoin(j, scope, name).inputs()
 	case step.Table:
@@ -118,4 +122,20 @@ func (p *Pipeline) join(step *plan.Join, out outlet) (left, right Push) {
 
 func (p *Pipeline) partitioner(shape *plan.Shape) *Partitioner {
 	return NewPartitioner(p.query.KeyFormat, shape.Key, p.options.Partitions)
+}
+
+func (p *Pipeline) report(err error) { p.query.OnFailure(err) }
+
+// latestTime leaves room to add the longest durations to a time.
+const latestTime = math.MaxInt64 / 2
+
+// timed guards an operator that computes with time.
+func (p *Pipeline) timed(out outlet, push Push) Push {
+	return func(r *Row) error {
+		if r.Time <= latestTime {
+			return push(r)
+		}
+		p.report(fmt.Errorf("a row was skipped, as its time, %d, is too far in the future for a window", r.Time))
+		return out.drop(Undecodable)
+	}
 }
