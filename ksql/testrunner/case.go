@@ -62,7 +62,7 @@ const restFolder = "rest-query-validation-tests"
 func loadCases(path, text string) ([]Test, error) {
 	var file struct{ Tests []testCase }
 	if err := decodeFile(text, &file); err != nil {
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok || mismatch.Field != "" {
+		if _, notAnObject := errors.AsType[*json.UnmarshalTypeError](err); !notAnObject {
 			return nil, err
 		}
 	}

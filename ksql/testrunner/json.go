@@ -25,6 +25,9 @@ func decodeFile(text string, into any) error {
 		offset = malformed.Offset
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		offset = mismatch.Offset
+		if mismatch.Field != "" {
+			err = fmt.Errorf("%q cannot be a JSON %s", mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:], mismatch.Value)
+		}
 	} else {
 		return err
 	}

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var errNotTests = errors.New("the file holds no tests")
@@ -106,7 +109,10 @@ func readRecords(path, member string) ([]record, error) {
 
 func readText(path string) (string, error) {
 	data, err := os.ReadFile(path)
-	return strings.TrimPrefix(string(data), "\uFEFF"), err
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	return string(data), err
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

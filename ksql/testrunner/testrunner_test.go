@@ -85,6 +85,7 @@ func TestEveryDifferenceFails(t *testing.T) {
 		"schema":           {"pipeline.json", `KM INT"`, `KM BIGINT"`, "the schema is"},
 		"no refusal":       {"pipeline.json", `colour`, `plate`, "nothing failed"},
 		"earlier refusal":  {"pipeline.json", `'vans', VALUE_FORMAT='JSON'`, `'vans', VALUE_FORMAT='XML'`, "an earlier one was"},
+		"wrong type":       {"pipeline.json", `"timestamp": 100`, `"timestamp": "100"`, `line 16: "Timestamp" cannot be a JSON string`},
 		"broken JSON":      {"pipeline.json", `"post":`, `post:`, "line 19"},
 
 		"row":             {"queries.json", `[9]`, `[8]`, "- expected [8]\n    + actual   [9]"},
