@@ -37,8 +37,9 @@ type Rows struct {
 
 // A Notice is something that the embedded engine says about a running query. ksqlDB sends none.
 type Notice struct {
-	// Kind is "skipped" for records that could not be processed, or "behind" for
-	// a pull query that answered before the queries upstream of it had caught up.
+	// Kind is "skipped" for records that could not be processed, "lost" for a row
+	// that a window gave up, or "behind" for a pull query that answered before the
+	// queries upstream of it had caught up.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	// Count is the number of records skipped so far.

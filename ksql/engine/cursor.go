@@ -57,7 +57,7 @@ type Row struct {
 
 // Notice is something about a result that ksqlDB would not say.
 type Notice struct {
-	Kind    string // "skipped" or "behind"
+	Kind    string // "skipped", "lost" or "behind"
 	Message string
 	Count   int64 // of the records skipped so far
 }
@@ -172,6 +172,10 @@ func (c *Cursor) reportMishaps() error {
 	if skips := c.mishaps.skips; skips > c.notified {
 		c.notified = skips
 		c.batch.Notices = append(c.batch.Notices, Notice{Kind: "skipped", Message: "Skipped " + c.mishaps.lastSkip.Error(), Count: skips})
+	}
+	if c.mishaps.loss != "" {
+		c.batch.Notices = append(c.batch.Notices, Notice{Kind: "lost", Message: c.mishaps.loss})
+		c.mishaps.loss = ""
 	}
 	if !c.mishaps.pending() {
 		return nil

@@ -199,3 +199,15 @@ func TestPrint(t *testing.T) {
 		t.Errorf("got %#v", err)
 	}
 }
+
+func TestPushQuerySaysWhenEmitFinalLosesAWindow(t *testing.T) {
+	r := newRig(t, engine.Config{})
+	r.exec(clicks)
+	for _, time := range []int64{0, 2000, 3000} {
+		r.produce("clicks", topic.Record{Time: time, Key: []byte("a"), Value: []byte("{}")})
+	}
+	lines := r.query("SELECT WINDOWSTART, COUNT(*) AS n FROM clicks WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY page EMIT FINAL LIMIT 1;")
+	if len(lines) != 2 || !strings.HasPrefix(lines[0], "lost: ") || lines[1] != "WINDOWSTART=2000 N=1" {
+		t.Errorf("got %q", lines)
+	}
+}

@@ -69,6 +69,7 @@ type mishaps struct {
 
 	skips    int64 // records that made no row
 	lastSkip error
+	loss     string // the newest that no notice has told of
 }
 
 func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
@@ -76,7 +77,7 @@ func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
 	if slices.ContainsFunc(query.Scans, func(scan *plan.Scan) bool { return scan.Source.Topic == plan.ProcessingLogTopic }) {
 		m.log = nil
 	}
-	query.OnFailure = m.failed
+	query.OnFailure, query.OnLoss = m.failed, m.lost
 	return m
 }
 
@@ -94,6 +95,11 @@ func processingMessage(text string) logMessage {
 
 // failed notes an expression that gave NULL because it could not be computed.
 func (m *mishaps) failed(err error) { m.add(processingMessage(err.Error())) }
+
+func (m *mishaps) lost(cause error) {
+	m.loss = "A row was lost: " + cause.Error()
+	m.add(processingMessage(m.loss))
+}
 
 func (m *mishaps) skipped(topicName string, err error) {
 	m.skips, m.lastSkip = m.skips+1, err

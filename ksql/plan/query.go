@@ -25,6 +25,8 @@ type Query struct {
 
 	// OnFailure is told of each expression that fails and so gives NULL.
 	OnFailure func(error)
+	// OnLoss is told of each row that a window or a join had to give up.
+	OnLoss func(error)
 }
 
 // SourceNames lists the streams and tables that the query reads.
@@ -118,7 +120,7 @@ func keySchema(keys []keyColumn) types.Schema {
 }
 
 func newBuilder(stmt *syntax.Select, env Env) *builder {
-	q := &Query{Limit: NoLimit, OnFailure: func(error) {}}
+	q := &Query{Limit: NoLimit, OnFailure: func(error) {}, OnLoss: func(error) {}}
 	return &builder{stmt: stmt, query: q, compiler: compiler{env: env, onFailure: func(err error) { q.OnFailure(err) }}}
 }
 

@@ -206,8 +206,9 @@ type Row struct {
 // Notice tells of something that makes a result less than it seems.
 type Notice struct {
 	// Kind is "skipped" (records that could not be read; Count is the total so
-	// far), "behind" (a pull query answered before its table had caught up) or
-	// "partial" (a table's older windows could not be read).
+	// far), "lost" (a window gave up a row), "behind" (a pull query answered
+	// before its table had caught up) or "partial" (a table's older windows
+	// could not be read).
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	Count   int64  `json:"count,omitempty"`

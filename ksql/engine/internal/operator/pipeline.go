@@ -124,7 +124,7 @@ func (p *Pipeline) partitioner(shape *plan.Shape) *Partitioner {
 	return NewPartitioner(p.query.KeyFormat, shape.Key, p.options.Partitions)
 }
 
-func (p *Pipeline) report(err error) { p.query.OnFailure(err) }
+func (p *Pipeline) report(err error) { p.query.OnLoss(err) }
 
 // latestTime leaves room to add the longest durations to a time.
 const latestTime = math.MaxInt64 / 2
@@ -135,7 +135,7 @@ func (p *Pipeline) timed(out outlet, push Push) Push {
 		if r.Time <= latestTime {
 			return push(r)
 		}
-		p.report(fmt.Errorf("a row was skipped, as its time, %d, is too far in the future for a window", r.Time))
+		p.report(fmt.Errorf("its time, %d, is too far in the future for a window", r.Time))
 		return out.drop(Undecodable)
 	}
 }

@@ -90,7 +90,7 @@ func (w *timeWindows) emitFinal(start int64, group state.Entry, now int64) error
 	if newest := now / w.Advance * w.Advance; start >= newest-w.Retention {
 		return w.emitChange(Window{start, start + w.Size}, group.Time, nil, group.Values)
 	}
-	w.report(fmt.Errorf("EMIT FINAL gave no row for a window that starts at %d: time jumped to %d, past its retention of %d ms. "+
+	w.report(fmt.Errorf("before EMIT FINAL could give the window that starts at %d, time jumped to %d, past its retention of %d ms. "+
 		"ksqlDB loses such a window too; a longer RETENTION keeps it", start, now, w.Retention))
 	return w.drop(Expired)
 }
