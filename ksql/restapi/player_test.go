@@ -38,7 +38,7 @@ func play(t *testing.T, server *httptest.Server, r recording.Recording) iter.Seq
 	p := &player{t: t, server: server, ids: map[string]string{}, held: map[string]*exchange{}}
 	for _, sql := range r.Setup {
 		body := jsonText(t, map[string]any{"ksql": sql, "streamsProperties": map[string]string{"auto.offset.reset": "earliest", "cache.max.bytes.buffering": "0"}})
-		if reply := send(t, server, post("/ksql", "", body)).finish(); reply.Status != http.StatusOK {
+		if reply := send(t, server, post("/ksql", body)).finish(); reply.Status != http.StatusOK {
 			t.Fatalf("setup %s: %s", sql, reply.Body())
 		}
 	}
@@ -143,8 +143,8 @@ type exchange struct {
 	got recording.Reply
 }
 
-func post(path, accept, body string) recording.Request {
-	return recording.Request{Method: http.MethodPost, Path: path, Headers: map[string]string{"Accept": accept}, Body: body}
+func post(path, body string) recording.Request {
+	return recording.Request{Method: http.MethodPost, Path: path, Body: body}
 }
 
 func send(t *testing.T, server *httptest.Server, sent recording.Request) *exchange {
