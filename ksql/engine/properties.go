@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 )
 
@@ -29,7 +30,7 @@ const (
 var (
 	anyText  = func(value string) (string, error) { return value, nil }
 	aBoolean = oneOf("true", "false")
-	aFormat  = oneOf("AVRO", "DELIMITED", "JSON", "JSON_SR", "KAFKA", "NONE", "PROTOBUF", "PROTOBUF_NOSR")
+	aFormat  = oneOf(plan.FormatNames...)
 )
 
 var properties = []Property{

@@ -131,21 +131,8 @@ func newStrings(texts []string) types.Value { return types.NewArray(mapped(texts
 
 func newByteStrings(parts [][]byte) types.Value { return types.NewArray(mapped(parts, types.NewBytes)) }
 
-// wholeOf returns the constructor of a kind that is made from a whole number.
-// An INTEGER wraps around, as Java's does.
 func wholeOf(kind types.Kind) func(int64) types.Value {
-	switch kind {
-	case types.Integer:
-		return func(n int64) types.Value { return types.NewInteger(int32(n)) }
-	case types.Time:
-		return types.NewTime
-	case types.Date:
-		return types.NewDate
-	case types.Timestamp:
-		return types.NewTimestamp
-	default:
-		return types.NewBigint
-	}
+	return func(n int64) types.Value { return types.NewWhole(kind, n) }
 }
 
 // toInt64 is Java's cast of a double to a long.

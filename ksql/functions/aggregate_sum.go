@@ -122,7 +122,7 @@ func zeroOf(kind types.Kind) types.Value {
 	if kind == types.Double {
 		return types.NewDouble(0)
 	}
-	return wholeOf(kind)(0)
+	return types.NewWhole(kind, 0)
 }
 
 // plus adds in the kind of a, which is not DECIMAL. A NULL b counts as zero.
@@ -130,14 +130,14 @@ func plus(a, b types.Value) types.Value {
 	if a.Kind() == types.Double {
 		return types.NewDouble(a.Float() + b.Float())
 	}
-	return wholeOf(a.Kind())(a.Int() + b.Int())
+	return types.NewWhole(a.Kind(), a.Int()+b.Int())
 }
 
 func minus(a, b types.Value) types.Value {
 	if a.Kind() == types.Double {
 		return types.NewDouble(a.Float() - b.Float())
 	}
-	return wholeOf(a.Kind())(a.Int() - b.Int())
+	return types.NewWhole(a.Kind(), a.Int()-b.Int())
 }
 
 func plusFields(a, b types.Value) types.Value {

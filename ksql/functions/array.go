@@ -175,9 +175,9 @@ func series(t types.Type, start, end, step int64) ([]types.Value, error) {
 	if steps >= maxArrayLength {
 		return nil, errArrayLimit
 	}
-	numbers, wrap := make([]types.Value, steps+1), wholeOf(t.Elem.Kind)
+	numbers := make([]types.Value, steps+1)
 	for i := range numbers {
-		numbers[i] = wrap(start + int64(i)*step)
+		numbers[i] = types.NewWhole(t.Elem.Kind, start+int64(i)*step)
 	}
 	return numbers, nil
 }

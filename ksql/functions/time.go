@@ -60,14 +60,10 @@ var timeFunctions = family(Scalar, timeCategory,
 		example("CONVERT_TZ('2024-07-01T12:00', 'Europe/Oslo', 'UTC')", "2024-07-01T10:00:00.000"),
 )
 
-var unitMillis = map[string]int64{
-	"MILLISECONDS": 1, "SECONDS": 1000, "MINUTES": 60 * 1000, "HOURS": 60 * 60 * 1000, "DAYS": types.MillisPerDay,
-}
-
 func shift(sign int64, move func(from, millis int64) int64) scalar {
 	return perCall(func(call Call) scalar {
-		unit, known := unitMillis[call.Args[0].Unit]
-		if !known { // The unit is NULL.
+		unit := types.UnitMillis(call.Args[0].Unit)
+		if unit == 0 { // The unit is NULL.
 			return nullary(func() types.Value { return null })
 		}
 		return ternary(func(_ types.Value, interval, from int64) int64 { return move(from, sign*interval*unit) })

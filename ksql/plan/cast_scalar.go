@@ -53,7 +53,7 @@ func castNumber(v types.Value, to types.Type) (types.Value, error) {
 		}
 		return types.NewDecimal(d), err
 	default:
-		return wrapInteger(to.Kind, asInteger(v, to.Kind)), nil
+		return types.NewWhole(to.Kind, asInteger(v, to.Kind)), nil
 	}
 }
 
@@ -160,7 +160,7 @@ func parseNumber(s string, to types.Type) (types.Value, error) {
 		return castNumber(types.NewDecimal(d), to)
 	case types.Integer:
 		n, err := strconv.ParseInt(s, 10, 32)
-		return wrapInteger(to.Kind, n), err
+		return types.NewWhole(to.Kind, n), err
 	default:
 		n, err := strconv.ParseInt(s, 10, 64)
 		return types.NewBigint(n), err

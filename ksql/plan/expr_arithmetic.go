@@ -29,7 +29,7 @@ func (c *compiler) sign(e *syntax.Unary) compiled {
 		case types.Decimal:
 			return types.NewDecimal(new(apd.Decimal).Neg(v.Decimal())), nil
 		default:
-			return wrapInteger(v.Kind(), -v.Int()), nil
+			return types.NewWhole(v.Kind(), -v.Int()), nil
 		}
 	})
 }
@@ -62,29 +62,21 @@ func concatenate(a, b types.Value) (types.Value, error) {
 
 func widenTo(x compiled, kind types.Kind) compiled { return castTo(x, types.Widen(x.typ, kind)) }
 
-// wrapInteger lets an INTEGER overflow as it does in Java.
-func wrapInteger(kind types.Kind, n int64) types.Value {
-	if kind == types.Integer {
-		return types.NewInteger(int32(n))
-	}
-	return types.NewBigint(n)
-}
-
 func integerOp(op syntax.Op, kind types.Kind) func(a, b types.Value) (types.Value, error) {
 	return func(a, b types.Value) (types.Value, error) {
 		switch x, y := a.Int(), b.Int(); {
 		case op == syntax.Plus:
-			return wrapInteger(kind, x+y), nil
+			return types.NewWhole(kind, x+y), nil
 		case op == syntax.Minus:
-			return wrapInteger(kind, x-y), nil
+			return types.NewWhole(kind, x-y), nil
 		case op == syntax.Times:
-			return wrapInteger(kind, x*y), nil
+			return types.NewWhole(kind, x*y), nil
 		case y == 0:
 			return types.Value{}, errDivisionByZero
 		case op == syntax.Divide:
-			return wrapInteger(kind, x/y), nil
+			return types.NewWhole(kind, x/y), nil
 		default:
-			return wrapInteger(kind, x%y), nil
+			return types.NewWhole(kind, x%y), nil
 		}
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"ksqlworkbench/ksql/syntax"
 )
 
-var formatNames = []string{"AVRO", "DELIMITED", "JSON", "JSON_SR", kafkaFormat, noneFormat, "PROTOBUF", "PROTOBUF_NOSR"}
+// FormatNames are the formats that a statement can name.
+var FormatNames = []string{"AVRO", "DELIMITED", "JSON", "JSON_SR", kafkaFormat, noneFormat, "PROTOBUF", "PROTOBUF_NOSR"}
 
 func (env Env) defaultKeyFormat() Format {
 	return Format{Name: strings.ToUpper(cmp.Or(env.Properties["ksql.persistence.default.format.key"], kafkaFormat))}
@@ -28,7 +29,7 @@ func (w with) format(side string, inherited Format) Format {
 	switch {
 	case f.Name == "" && !w.has(side+"_FORMAT"):
 		panic(syntax.Errorf(w.at, "the WITH clause needs a VALUE_FORMAT").WithHint("add VALUE_FORMAT='JSON'"))
-	case !slices.Contains(formatNames, f.Name):
+	case !slices.Contains(FormatNames, f.Name):
 		panic(syntax.Errorf(w.place(side+"_FORMAT", "FORMAT"), "there is no format %s", f.Name).WithHint(formatHint(f.Name)))
 	case f.Name == inherited.Name:
 		f.Delimiter, f.NullableRepresentation = inherited.Delimiter, inherited.NullableRepresentation
@@ -49,7 +50,7 @@ func formatHint(name string) string {
 	if name == "CSV" {
 		return "use DELIMITED"
 	}
-	return nearest(name, formatNames, "the formats are "+strings.Join(formatNames, ", "))
+	return nearest(name, FormatNames, "the formats are "+strings.Join(FormatNames, ", "))
 }
 
 func (w with) schemaFullName(side string) string {

@@ -15,7 +15,7 @@ type jsonLayout struct {
 }
 
 func newJSON(format Format, columns types.Schema) (layout, error) {
-	l := &jsonLayout{columns: asFields(columns), bare: format.Bare(columns)}
+	l := &jsonLayout{columns: columns.Fields(), bare: format.Bare(columns)}
 	for _, c := range columns {
 		if !hasOnlyStringKeys(c.Type) {
 			return nil, fmt.Errorf("the JSON format cannot carry column %s of type %s: a MAP's keys must be STRING", c.Name, c.Type)

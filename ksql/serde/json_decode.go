@@ -11,6 +11,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"ksqlworkbench/ksql/serde/internal/scalar"
+	"ksqlworkbench/ksql/serde/internal/shape"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -148,21 +149,15 @@ func mapReader(readValue jsonReader) jsonReader {
 			return types.Value{}, err
 		}
 		var entries []types.Entry
-		places := map[string]int{} // Of a repeated key, the last value counts.
 		for members.Next() {
 			key := string(members.Key())
 			value, err := readNext(&in, readValue)
 			if err != nil {
 				return types.Value{}, fmt.Errorf("key %q: %w", scalar.Excerpt([]byte(key)), err)
 			}
-			if i, repeated := places[key]; repeated {
-				entries[i].Value = value
-				continue
-			}
-			places[key] = len(entries)
 			entries = append(entries, types.Entry{Key: types.NewString(key), Value: value})
 		}
-		return types.NewMap(entries), members.Err()
+		return shape.NewMap(entries), members.Err()
 	}
 }
 

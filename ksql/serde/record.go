@@ -22,19 +22,11 @@ type record struct {
 }
 
 func newRecord(format Format, columns types.Schema) record {
-	r := record{format: format, fields: asFields(columns), bare: format.Bare(columns)}
+	r := record{format: format, fields: columns.Fields(), bare: format.Bare(columns)}
 	if len(columns) > 0 {
 		r.role = columns[0].Role
 	}
 	return r
-}
-
-func asFields(columns types.Schema) []types.Field {
-	fields := make([]types.Field, len(columns))
-	for i, c := range columns {
-		fields[i] = types.Field{Name: c.Name, Type: c.Type}
-	}
-	return fields
 }
 
 func (r record) sqlType() types.Type {

@@ -212,7 +212,7 @@ func (p *parser) call(name Name) Expr {
 }
 
 func (p *parser) argument() Expr {
-	if p.tok.Kind == Word && unitMillis[p.tok.Value()] > 0 {
+	if p.tok.Kind == Word && types.UnitMillis(p.tok.Value()) > 0 {
 		t := p.next()
 		return &IntervalUnit{t.Span, t.Value()}
 	}

@@ -3,6 +3,8 @@ package syntax
 import (
 	"math"
 	"strings"
+
+	"ksqlworkbench/ksql/types"
 )
 
 var clauseWords = wordSet("FROM JOIN WINDOW WHERE GROUP PARTITION HAVING EMIT LIMIT")
@@ -167,13 +169,13 @@ func (p *parser) window() *Window {
 func (p *parser) duration() *Duration {
 	count := p.wholeNumber()
 	unit := strings.TrimSuffix(p.tok.Value(), "S") + "S"
-	if p.tok.Kind != Word || unitMillis[unit] == 0 {
+	if p.tok.Kind != Word || types.UnitMillis(unit) == 0 {
 		p.expected("MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS")
 	}
 	p.next()
 	d := &Duration{p.since(count.Start), count.Value.Int(), unit}
 	// A quarter of the range leaves room to add a size and a grace period to a time.
-	if d.Count < 0 || d.Count > math.MaxInt64/4/unitMillis[unit] {
+	if d.Count < 0 || d.Count > math.MaxInt64/4/types.UnitMillis(unit) {
 		panic(Errorf(d, "%d %s is out of the range of a duration", d.Count, unit))
 	}
 	return d

@@ -26,8 +26,11 @@ func QuoteName(name string) string {
 	if isPlainName(name) && name == strings.ToUpper(name) {
 		return name
 	}
-	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+	return Backquote(name)
 }
+
+// Backquote puts a name in backticks, whether or not it needs them.
+func Backquote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
 // QuoteString writes text as a string literal.
 func QuoteString(text string) string {

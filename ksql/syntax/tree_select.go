@@ -1,5 +1,7 @@
 package syntax
 
+import "ksqlworkbench/ksql/types"
+
 // Select is a query. Clauses that were left out are nil or zero.
 type Select struct {
 	Span
@@ -115,13 +117,5 @@ type Duration struct {
 	Unit  string
 }
 
-var unitMillis = map[string]int64{
-	"MILLISECONDS": 1,
-	"SECONDS":      1000,
-	"MINUTES":      60 * 1000,
-	"HOURS":        60 * 60 * 1000,
-	"DAYS":         24 * 60 * 60 * 1000,
-}
-
 // Millis returns the duration in milliseconds.
-func (d *Duration) Millis() int64 { return d.Count * unitMillis[d.Unit] }
+func (d *Duration) Millis() int64 { return d.Count * types.UnitMillis(d.Unit) }

@@ -82,10 +82,7 @@ func stepsOf(path, text string) (steps []step) {
 
 // cutWords returns the rest of a statement that begins with some keywords.
 func cutWords(text string, words ...string) (rest string, found bool) {
-	for token := range syntax.Scan(text) {
-		if token.Kind == syntax.Comment {
-			continue
-		}
+	for token := range syntax.Code(text) {
 		if !token.Is(words[0]) {
 			break
 		}

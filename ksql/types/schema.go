@@ -42,6 +42,15 @@ func (s Schema) Names() []string {
 	return names
 }
 
+// Fields returns the columns as the fields of a STRUCT.
+func (s Schema) Fields() []Field {
+	fields := make([]Field, len(s))
+	for i, c := range s {
+		fields[i] = Field{Name: c.Name, Type: c.Type}
+	}
+	return fields
+}
+
 // Keys returns the columns that live in a record's key.
 func (s Schema) Keys() Schema { return s.withRole(KeyRole) }
 

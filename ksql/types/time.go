@@ -9,6 +9,17 @@ import (
 // MillisPerDay converts between a DATE and a TIMESTAMP.
 const MillisPerDay = 24 * 60 * 60 * 1000
 
+var unitMillis = map[string]int64{
+	"MILLISECONDS": 1,
+	"SECONDS":      1000,
+	"MINUTES":      60 * 1000,
+	"HOURS":        60 * 60 * 1000,
+	"DAYS":         MillisPerDay,
+}
+
+// UnitMillis returns the length of a unit of time such as HOURS, or 0 for any other word.
+func UnitMillis(unit string) int64 { return unitMillis[unit] }
+
 const (
 	clockLayout     = "15:04:05.000"
 	timestampLayout = time.DateOnly + "T" + clockLayout

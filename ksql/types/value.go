@@ -59,6 +59,19 @@ func NewDate(days int64) Value { return Value{kind: Date, word: days} }
 // NewTimestamp returns a TIMESTAMP, from milliseconds since 1970 in UTC.
 func NewTimestamp(millis int64) Value { return Value{kind: Timestamp, word: millis} }
 
+// NewWhole returns an INTEGER, BIGINT, TIME, DATE or TIMESTAMP: the reverse of
+// [Value.Int]. An INTEGER wraps around, as Java's does.
+func NewWhole(kind Kind, n int64) Value {
+	switch {
+	case kind == Integer:
+		return NewInteger(int32(n))
+	case kind.Temporal():
+		return Value{kind: kind, word: n}
+	default:
+		return NewBigint(n)
+	}
+}
+
 // NewArray returns an ARRAY.
 func NewArray(elems []Value) Value { return fromSlice(Array, elems) }
 

@@ -50,8 +50,7 @@ func describeSources(ctx context.Context, session *ksql.Session, query *syntax.S
 	var sources []ksql.SourceDescription
 	for _, relation := range query.Relations() {
 		// In backticks, since a bare TABLES or FUNCTION would describe something else.
-		name := "`" + strings.ReplaceAll(relation.Source.Text, "`", "``") + "`"
-		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+name)
+		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(relation.Source.Text))
 		if err != nil {
 			return nil, err
 		}

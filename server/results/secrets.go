@@ -51,10 +51,7 @@ func secretsOf(statement string) []string {
 	}
 	var secrets []string
 	var name, equals syntax.Token
-	for t := range syntax.Scan(statement) {
-		if t.Kind == syntax.Comment {
-			continue
-		}
+	for t := range syntax.Code(statement) {
 		if t.Kind == syntax.String && t.Value() != "" && equals.Is("=") && secretName.MatchString(name.Text) {
 			secrets = append(secrets, t.Value())
 		}

@@ -8,13 +8,12 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
 
 // QuoteName keeps /inserts-stream from putting a name into upper case.
-func QuoteName(name string) string {
-	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
-}
+func QuoteName(name string) string { return syntax.Backquote(name) }
 
 // UnquoteName reads a name as /inserts-stream does: in upper case, unless it is in quotes.
 func UnquoteName(name string) string {
@@ -27,13 +26,7 @@ func UnquoteName(name string) string {
 }
 
 // RowType returns the STRUCT that has a schema's columns as its fields.
-func RowType(schema types.Schema) types.Type {
-	fields := make([]types.Field, len(schema))
-	for i, column := range schema {
-		fields[i] = types.Field{Name: column.Name, Type: column.Type}
-	}
-	return types.StructOf(fields...)
-}
+func RowType(schema types.Schema) types.Type { return types.StructOf(schema.Fields()...) }
 
 // AppendInsert appends a row's line for /inserts-stream. If the row does not have its type, it fails.
 func AppendInsert(dst []byte, rowType types.Type, row []types.Value) ([]byte, error) {

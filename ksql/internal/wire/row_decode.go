@@ -30,7 +30,7 @@ func DecodeValue(d *jx.Decoder, t types.Type) (types.Value, error) {
 		return decodeStruct(d, t, t.FieldIndex, DecodeValue)
 	case t.Kind.Temporal() && next == jx.Number:
 		n, err := d.Int64()
-		return temporal(t.Kind, n), err
+		return types.NewWhole(t.Kind, n), err
 	}
 	text, err := scalarText(d)
 	if err != nil {
@@ -174,15 +174,4 @@ func parseDecimal(text string, scale int) (types.Value, error) {
 		return types.Value{}, err
 	}
 	return types.NewDecimal(d), nil
-}
-
-func temporal(kind types.Kind, n int64) types.Value {
-	switch kind {
-	case types.Time:
-		return types.NewTime(n)
-	case types.Date:
-		return types.NewDate(n)
-	default:
-		return types.NewTimestamp(n)
-	}
 }

@@ -149,16 +149,8 @@ func (r *valueReader) value(kind types.Kind) types.Value {
 		return types.Value{}
 	case types.Boolean:
 		return types.NewBoolean(r.varint() != 0)
-	case types.Integer:
-		return types.NewInteger(int32(r.varint()))
-	case types.Bigint:
-		return types.NewBigint(r.varint())
-	case types.Time:
-		return types.NewTime(r.varint())
-	case types.Date:
-		return types.NewDate(r.varint())
-	case types.Timestamp:
-		return types.NewTimestamp(r.varint())
+	case types.Integer, types.Bigint, types.Time, types.Date, types.Timestamp:
+		return types.NewWhole(kind, r.varint())
 	case types.String:
 		return types.NewString(string(r.take(r.length())))
 	case types.Bytes:

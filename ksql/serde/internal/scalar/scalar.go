@@ -62,18 +62,14 @@ func Parse(text []byte, t *types.Type) (types.Value, error) {
 
 // Whole returns an integer, a date or a time, and whether n is in its range.
 func Whole(n int64, kind types.Kind) (v types.Value, ok bool) {
-	fits32 := n == int64(int32(n))
+	v = types.NewWhole(kind, n)
 	switch kind {
-	case types.Integer:
-		return types.NewInteger(int32(n)), fits32
-	case types.Date:
-		return types.NewDate(n), fits32
+	case types.Integer, types.Date:
+		return v, n == int64(int32(n))
 	case types.Time:
-		return types.NewTime(n), 0 <= n && n < types.MillisPerDay
-	case types.Timestamp:
-		return types.NewTimestamp(n), true
+		return v, 0 <= n && n < types.MillisPerDay
 	default:
-		return types.NewBigint(n), true
+		return v, true
 	}
 }
 
