@@ -66,10 +66,10 @@ type Entry struct {
 	SQLCells int
 }
 
-// List returns every notebook, sorted by path. It passes over folders that it
-// may not read, and node_modules.
-func (w *Workspace) List() ([]Entry, error) {
-	var entries []Entry
+// Paths returns the path of every notebook, sorted, and reads none of them. It
+// passes over folders that it may not read, and node_modules.
+func (w *Workspace) Paths() ([]string, error) {
+	var paths []string
 	err := fs.WalkDir(w.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case name == ".":
@@ -77,16 +77,26 @@ func (w *Workspace) List() ([]Entry, error) {
 		case err != nil, entry.IsDir() && (!isPlainName(entry.Name()) || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && isPlainName(entry.Name()) && notebookTypes[extensionOf(name)] != "":
-			if info, err := entry.Info(); err == nil {
-				entries = append(entries, w.describe(name, info))
-			}
+			paths = append(paths, name)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list the notebooks: %w", err)
 	}
-	return entries, nil
+	return paths, nil
+}
+
+// List reads and describes the notebooks of [Workspace.Paths].
+func (w *Workspace) List() ([]Entry, error) {
+	paths, err := w.Paths()
+	var entries []Entry
+	for _, name := range paths {
+		if info, err := w.root.Lstat(name); err == nil {
+			entries = append(entries, w.describe(name, info))
+		}
+	}
+	return entries, err
 }
 
 func (w *Workspace) describe(name string, info fs.FileInfo) Entry {

@@ -62,7 +62,7 @@ func (s *Server) showNotebook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	entries, err := s.config.Workspace.List()
+	paths, err := s.config.Workspace.Paths()
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (s *Server) showNotebook(c echo.Context) error {
 		Path:      doc.Path,
 		Params:    doc.Params,
 		Problems:  doc.Problems,
-		Notebooks: entries,
+		Notebooks: paths,
 		Document:  data,
 	}))
 }

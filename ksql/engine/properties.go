@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
@@ -97,12 +98,17 @@ func normalizeProperties(given map[string]string) (map[string]string, error) {
 	return normal, nil
 }
 
+var propertyNames = sync.OnceValue(func() []string {
+	names := strings.Fields(ignoredProperties)
+	for _, p := range properties {
+		names = append(names, p.Name)
+	}
+	return names
+})
+
 // CheckPropertyName returns an error for a name that ksqlDB does not have.
 func CheckPropertyName(name string) error {
-	known := strings.Fields(ignoredProperties)
-	for _, p := range properties {
-		known = append(known, p.Name)
-	}
+	known := propertyNames()
 	if name = bareProperty(name); !slices.Contains(known, name) {
 		return fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(syntax.DidYouMean(name, known), "SHOW PROPERTIES lists them"))
 	}

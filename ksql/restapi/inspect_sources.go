@@ -39,7 +39,7 @@ func (a *api) describeNamedSource(ctx context.Context, tree *syntax.DescribeSour
 	if err != nil {
 		return nil, err
 	}
-	return &ksql.DescribedSource{Source: a.describeSource(source, topics, tree.Extended)}, nil
+	return &ksql.DescribedSource{Source: a.describeSource(source, topics, a.engine.Queries(), tree.Extended)}, nil
 }
 
 func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType, extended bool) (ksql.Entity, error) {
@@ -47,12 +47,13 @@ func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType,
 	if err != nil {
 		return nil, err
 	}
+	queries := a.engine.Queries()
 	return &ksql.SourceDescriptionList{Sources: mapList(a.sources(sourceType), func(s *plan.Source) ksql.SourceDescription {
-		return a.describeSource(s, topics, extended)
+		return a.describeSource(s, topics, queries, extended)
 	})}, nil
 }
 
-func (a *api) describeSource(s *plan.Source, topics topicsByName, extended bool) ksql.SourceDescription {
+func (a *api) describeSource(s *plan.Source, topics topicsByName, queries []engine.QueryInfo, extended bool) ksql.SourceDescription {
 	d := ksql.SourceDescription{
 		Name: s.Name, Type: string(s.Type), WindowType: ksql.NullString(s.Window.Type),
 		Fields: mapList(s.Schema, describeColumn), Timestamp: s.Timestamp.Column,
@@ -60,7 +61,7 @@ func (a *api) describeSource(s *plan.Source, topics topicsByName, extended bool)
 		Topic: s.Topic, Partitions: topics[s.Topic].Partitions, Replication: topics[s.Topic].Replicas,
 		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name),
 	}
-	for _, q := range a.engine.Queries() {
+	for _, q := range queries {
 		if q.Persistent && slices.Contains(q.Plan.SourceNames(), s.Name) {
 			d.ReadQueries = append(d.ReadQueries, summarizeQuery(q))
 		}
