@@ -41,3 +41,6 @@ func sourcesIn(entities ksql.Entities) []templates.Source {
 	slices.SortFunc(sources, func(a, b templates.Source) int { return strings.Compare(a.Name, b.Name) })
 	return sources
 }
+
+// catalogs remembers what each connection has. Its zero value is ready to use.
+type catalogs struct{}

@@ -22,6 +22,8 @@ type document struct {
 	Connection string            `json:"connection"`
 	Path       string            `json:"path"`
 	Version    string            `json:"version"`
+	Title      string            `json:"title"`
+	Problems   []string          `json:"problems"`
 	ReadOnly   bool              `json:"readOnly"`
 	Params     []notebooks.Param `json:"params"`
 	Cells      []loadedCell      `json:"cells"`
@@ -71,6 +73,8 @@ func (s *Server) showNotebook(c echo.Context) error {
 		Connection: s.config.Connection.Name,
 		Path:       doc.Path,
 		Version:    doc.Version,
+		Title:      cmp.Or(doc.Title, path.Base(doc.Path)),
+		Problems:   doc.Problems,
 		ReadOnly:   s.config.ReadOnly,
 		Params:     doc.Params,
 		Cells:      loadCells(doc.Cells),
@@ -79,12 +83,11 @@ func (s *Server) showNotebook(c echo.Context) error {
 		return err
 	}
 	return render(c, templates.Notebook(s.page(c.Request()), templates.NotebookView{
-		Title:     cmp.Or(doc.Title, path.Base(doc.Path)),
-		Path:      doc.Path,
-		Params:    doc.Params,
-		Problems:  doc.Problems,
-		Notebooks: paths,
-		Document:  data,
+		Title:    cmp.Or(doc.Title, path.Base(doc.Path)),
+		Params:   doc.Params,
+		Problems: doc.Problems,
+		Files:    templates.FilesView{Notebooks: paths, Path: doc.Path},
+		Document: data,
 	}))
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 )
@@ -13,16 +14,10 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	return []route{
+	return slices.Concat(s.assistRoutes(), s.adviceRoutes(), s.runningRoutes(), s.exportRoutes(), s.fileRoutes(), s.expectRoutes(), []route{
 		{http.MethodGet, "", s.showHome},
 		{http.MethodGet, "/", s.showHome},
-		{http.MethodPost, "/tour", s.writes(s.addTour)},
-		{http.MethodPost, "/notebooks", s.writes(s.createNotebook)},
-		{http.MethodGet, "/notebooks/*", s.showFile},
-		{http.MethodPut, "/notebooks/*", s.writes(s.saveNotebook)},
 		{http.MethodPost, "/prose", renderProse},
-		{http.MethodPost, "/describe", describeCells},
-		{http.MethodGet, "/connections/:connection/catalog", s.on(showCatalog)},
 		{http.MethodGet, "/connections/:connection/health", s.on(showHealth)},
 		{http.MethodPost, "/connections/:connection/reset", s.writes(s.on(reset))},
 		{http.MethodGet, "/live", echo.WrapHandler(s.hub)},
@@ -30,7 +25,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, "/healthz", showAlive},
 		{http.MethodHead, "/healthz", showAlive},
 		{echo.RouteNotFound, "/*", s.engineAPI()},
-	}
+	})
 }
 
 // writes marks a route that read-only mode refuses.

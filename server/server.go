@@ -55,11 +55,12 @@ type Connection struct {
 
 // Server is the workbench's http.Handler.
 type Server struct {
-	config  Config
-	base    string // with no slash at its end
-	hub     *live.Hub
-	saver   *saver
-	handler http.Handler
+	config   Config
+	base     string // with no slash at its end
+	hub      *live.Hub
+	saver    *saver
+	catalogs catalogs
+	handler  http.Handler
 }
 
 // New returns a Server. Close it when it is done.

@@ -30,6 +30,8 @@ type Connection struct {
 	// AskBeforeWrite is for a real cluster: each tab's first write needs a yes.
 	AskBeforeWrite bool
 	ReadOnly       bool
+	// Ran, if it is not nil, is told of each statement that a user ran, as it was written.
+	Ran func(statement string, failed bool)
 }
 
 // timing holds the delays, which tests shorten.

@@ -173,6 +173,8 @@ type Column struct {
 	Key  bool   `json:"key,omitempty"`
 	// Hidden marks a column that was added to tell rows apart. These come last.
 	Hidden bool `json:"hidden,omitempty"`
+	// Time marks a BIGINT that is an instant in epoch milliseconds: ROWTIME or a window's bound.
+	Time bool `json:"time,omitempty"`
 }
 
 // Batch is the rows that arrived since the last one. Its counts are not totals.

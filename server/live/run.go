@@ -50,6 +50,9 @@ func (r *run) execute(ctx context.Context) Status {
 		}
 		r.send(i, Message{Type: TypeStarted, Kind: string(st.kind), Span: &st.span})
 		r.attempt(ctx, st, func() error { return r.start(ctx, st, i == len(statements)-1) })
+		if r.connection.Ran != nil {
+			r.connection.Ran(st.piece.Text, r.currentStatus() == StatusFailed)
+		}
 	}
 	if r.live {
 		r.send(0, Message{Type: TypeLive, Status: r.currentStatus()})

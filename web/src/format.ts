@@ -1,5 +1,6 @@
+import { zone } from "./zone";
+
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const time = new Intl.DateTimeFormat("en-US", { timeStyle: "long", hourCycle: "h23", timeZone: "UTC" });
 
 /** Groups digits. It is for counters: a value in a grid is shown as the server spelled it. */
 export function count(n: number): string {
@@ -22,7 +23,7 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** The time of day in UTC, which is the zone of the timestamps in results. */
+/** The time of day, with the name of the page's zone. */
 export function clock(epochMs: number): string {
-  return time.format(epochMs);
+  return `${zone.format(epochMs)?.slice(11, 19)} ${zone.name}`;
 }

@@ -4,37 +4,40 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { find } from "../dom";
 import type { Span } from "../live/messages";
-import { errorMark, markError } from "./error-mark";
+import type { Fix } from "../results/host";
+import { advice, fixAtCaret, fixFor, format, underline } from "./advice";
+import type { EditorContext } from "./context";
 import { ksql } from "./ksql-language";
 
 /** These belong to the notebook, which hears them as they bubble. */
 const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Escape"].map((key) => ({ key, run: () => true }));
 
-const modes = {
-  sql: [
+export function sqlMode(context: EditorContext): Extension {
+  return [
     ksql,
     lineNumbers(),
     bracketMatching(),
-    errorMark,
+    advice(context),
     placeholder("Write KSQL, then press Shift Enter to run it"),
     EditorView.contentAttributes.of({ "aria-label": "KSQL" }),
-  ],
-  markdown: [
-    placeholder("Write Markdown, then press Shift Enter to show it"),
-    EditorView.contentAttributes.of({ "aria-label": "Markdown", spellcheck: "true" }),
-  ],
-} satisfies Record<string, Extension>;
+  ];
+}
+
+export const markdownMode: Extension = [
+  placeholder("Write Markdown, then press Shift Enter to show it"),
+  EditorView.contentAttributes.of({ "aria-label": "Markdown", spellcheck: "true" }),
+];
 
 /** A cell's text editor. */
 export class Editor {
   readonly #view: EditorView;
 
-  constructor(parent: Element, mode: keyof typeof modes, text: string, onChange: (text: string) => void) {
+  constructor(parent: Element, mode: Extension, text: string, onChange: (text: string) => void) {
     this.#view = new EditorView({
       parent,
       doc: text,
       extensions: [
-        modes[mode],
+        mode,
         history(),
         highlightSpecialChars(),
         keymap.of([...notebookKeys, ...defaultKeymap, ...historyKeymap, indentWithTab]),
@@ -45,6 +48,23 @@ export class Editor {
     });
   }
 
+  /** With nothing selected, it is the caret's place twice. */
+  get selection(): Span {
+    const { from, to } = this.#view.state.selection.main;
+    return { from, to };
+  }
+
+  /** Changes only the part that differs, so that the caret stays with its text. */
+  setText(text: string): void {
+    const old = this.#view.state.doc.toString();
+    const shorter = Math.min(old.length, text.length);
+    let from = 0;
+    let tail = 0;
+    while (from < shorter && old[from] === text[from]) from++;
+    while (from + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    this.#view.dispatch({ changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) } });
+  }
+
   /** Focuses the editor, with the caret at an offset if one is given. */
   focus(at?: number): void {
     const anchor = Math.min(at ?? this.#view.state.selection.main.head, this.#view.state.doc.length);
@@ -53,7 +73,19 @@ export class Editor {
   }
 
   underline(span: Span | null): void {
-    this.#view.dispatch({ effects: markError.of(span) });
+    underline(this.#view, span);
+  }
+
+  fixFor(span: Span): Promise<Fix | undefined> {
+    return fixFor(this.#view, span);
+  }
+
+  fix(): Promise<void> {
+    return fixAtCaret(this.#view);
+  }
+
+  format(): Promise<void> {
+    return format(this.#view);
   }
 
   destroy(): void {

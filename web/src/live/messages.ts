@@ -1,9 +1,16 @@
 // The socket's messages. server/live/messages.go says what each member means and in what order they come.
 
+export interface Param {
+  name: string;
+  type: "text" | "number" | "boolean";
+  value: string;
+  options?: string[];
+}
+
 export interface RunRequest {
   sql: string;
   above: string[];
-  params: unknown[];
+  params: Param[];
   from: string;
   confirmed: boolean;
 }
@@ -42,6 +49,7 @@ export interface Column {
   type: string;
   key?: boolean;
   hidden?: boolean;
+  time?: boolean;
 }
 
 export interface Batch {

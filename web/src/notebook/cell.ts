@@ -1,3 +1,4 @@
+import type { Extension } from "@codemirror/state";
 import { cloneTemplate, find } from "../dom";
 import { Editor } from "../editor/editor";
 import type { CellData } from "./document";
@@ -28,8 +29,10 @@ export abstract class Cell extends HTMLElement {
     this.remove();
   }
 
+  protected abstract mode(): Extension;
+
   protected get editor(): Editor {
-    this.#editor ??= new Editor(find(this, ".editor"), this.data.kind, this.data.text, (text) => this.change({ text }));
+    this.#editor ??= new Editor(find(this, ".editor"), this.mode(), this.data.text, (text) => this.change({ text }));
     return this.#editor;
   }
 

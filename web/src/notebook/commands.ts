@@ -1,20 +1,15 @@
-import { find } from "../dom";
+import { hideToast, toast } from "../toast";
 import type { CellList } from "./cell-list";
 import type { CellData } from "./document";
 import { SqlCell } from "./sql-cell";
 
-const toastMs = 10_000;
-
 /** What keys, buttons and the cell menu can do to the selected cell, by the names in data-action. */
 export function cellCommands(cells: CellList) {
-  const toast = find(document, ".toast");
-  let toastTimer = 0;
   let copied: CellData | undefined;
 
   function showToast(shown: boolean): void {
-    toast.hidden = !shown;
-    clearTimeout(toastTimer);
-    if (shown) toastTimer = window.setTimeout(() => showToast(false), toastMs);
+    if (shown) toast("Cell deleted", { label: "Undo", keys: "Z", run: () => cells.undoDelete() });
+    else hideToast();
   }
 
   function copy(): void {

@@ -1,6 +1,6 @@
 import { call } from "../api";
 import type { CellList } from "./cell-list";
-import type { Description } from "./document";
+import type { Description } from "./description";
 
 const pauseMs = 120;
 

@@ -1,5 +1,6 @@
-// What server/notebook.go and server/describe.go send.
-import type { IconName } from "../icons";
+// What server/notebook.go sends.
+import type { Param } from "../live/messages";
+import type { Description } from "./description";
 
 export type CellKind = "sql" | "markdown";
 
@@ -12,14 +13,6 @@ export interface CellData {
   origin: string;
 }
 
-/** What running a SQL cell would do. */
-export interface Description {
-  kinds: { label: string; icon: IconName }[];
-  effect: string;
-  /** Where its push query starts unless the cell says otherwise. Absent if it has none. */
-  defaultFrom?: string;
-}
-
 export interface LoadedCell extends CellData {
   html?: string;
   description?: Description;
@@ -30,7 +23,10 @@ export interface NotebookDocument {
   connection: string;
   path: string;
   version: string;
+  title: string;
+  /** What is wrong with the front matter. */
+  problems: string[] | null;
   readOnly: boolean;
-  params: unknown[];
+  params: Param[] | null;
   cells: LoadedCell[];
 }

@@ -1,18 +1,17 @@
 import { button, find, icon, onActions, setText } from "../dom";
+import { bindFiles } from "../files";
 import { Socket } from "../live/socket";
+import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
 import type { Catalog } from "../shell/catalog";
 import type { Health } from "../shell/health";
-import { Autosave } from "./autosave";
 import { CellList } from "./cell-list";
-import { bindMenu, openMenu } from "./cell-menu";
 import { type Commands, cellCommands } from "./commands";
 import { Describer } from "./describer";
 import type { NotebookDocument } from "./document";
+import { NotebookFile } from "./file";
 import { bindKeys } from "./keys";
-import { recover } from "./recover";
 import { RunAll } from "./run-all";
-import { SaveStatus } from "./save-status";
 
 /** The notebook page. It joins the cells to the socket, the file, the catalog and the keyboard. */
 export class Notebook extends HTMLElement {
@@ -22,24 +21,35 @@ export class Notebook extends HTMLElement {
   readonly #health = find<Health>(this, "ksql-health");
   readonly #banners = new Notices(find(this, ".banners"));
   readonly #socket = new Socket(this.#document.connection);
+  readonly #surroundings = new EventTarget();
   readonly #cells: CellList = new CellList(find(this, ".cells"), {
     socket: this.#socket,
-    params: this.#document.params,
+    connection: this.#document.connection,
+    changes: this.#surroundings,
+    params: () => this.#document.params ?? [],
+    fileStem: () => this.#file.path.replace(/^.*\/|\.\w+$/g, ""),
+    addBelow: (cell, sql) => this.#cells.add(this.#cells.all.indexOf(cell) + 1, "sql", sql),
     above: (cell) => this.#cells.sql.slice(0, this.#cells.sql.indexOf(cell)).map(({ data }) => data.text),
     nextRun: () => ++this.#runs,
   });
-  readonly #saveStatus = new SaveStatus(find(this, ".save-status"), this.#banners);
-  readonly #autosave = new Autosave(this.#document, this.#saveStatus, this.#life.signal);
+  readonly #file: NotebookFile = new NotebookFile(this.#document, {
+    status: find(this, ".save-status"),
+    banners: this.#banners,
+    signal: this.#life.signal,
+    replace: (notebook) => {
+      for (const cell of this.#cells.all) cell.dispose();
+      this.#cells.load(notebook.cells);
+    },
+  });
   readonly #describer = new Describer(this.#cells, () => this.#catalog.tables);
   readonly #runAll = new RunAll(this.#cells, find(this, ".scroller"), () => this.#paint());
   #runs = 0;
 
   async connectedCallback(): Promise<void> {
-    const { outdated, copies, unsaved } = await recover(this.#document);
-    if (outdated && copies.length === 0) return location.reload();
-    for (const copy of copies) this.#saveStatus.recovered(copy);
-    this.#cells.load(unsaved?.cells ?? this.#document.cells);
-    if (unsaved) this.#autosave.adopt(unsaved);
+    const cells = await this.#file.open();
+    if (!cells) return;
+    this.#cells.load(cells);
+    bindFiles(this.#file);
     this.#bindCommands();
     this.#listen();
     this.#describer.refresh();
@@ -56,14 +66,24 @@ export class Notebook extends HTMLElement {
   #bindCommands(): void {
     const commands: Commands = {
       ...cellCommands(this.#cells),
-      save: () => this.#autosave.save(),
+      save: () => this.#file.save(),
       runAll: () => this.#runAll.start(),
       stopAll: () => this.#stopAll(),
     };
-    const menu = find(this, ".menu");
-    bindMenu(menu);
     bindKeys(commands, this.#life.signal);
-    onActions(this, { ...commands, menu: (opener) => openMenu(menu, opener) });
+    onActions(this, {
+      ...commands,
+      menu: (opener) =>
+        openMenu(opener, [
+          { label: "Add KSQL above", run: commands.sqlAbove },
+          { label: "Add KSQL below", run: commands.sqlBelow },
+          { label: "Add Markdown below", run: commands.markdownBelow },
+          { label: "Duplicate", run: commands.duplicate },
+          { label: "Move up", run: commands.moveUp },
+          { label: "Move down", run: commands.moveDown },
+          { label: "Delete", run: commands.delete },
+        ]),
+    });
   }
 
   #listen(): void {
@@ -71,15 +91,16 @@ export class Notebook extends HTMLElement {
     this.addEventListener("state", () => this.#paint());
     this.#socket.addEventListener("change", () => this.#linkChanged());
     this.#socket.addEventListener("catalog", () => this.#catalog.refresh());
-    this.#catalog.addEventListener("loaded", () => this.#describer.refresh());
+    this.#catalog.addEventListener("loaded", () => this.#surroundings.dispatchEvent(new Event("change")));
+    this.#surroundings.addEventListener("change", () => this.#describer.refresh());
     // Another tab or program may have changed the catalog meanwhile.
     document.addEventListener("visibilitychange", () => document.hidden || this.#catalog.refresh(), this.#life);
     this.#health.addEventListener("change", () => this.#healthChanged());
   }
 
   #edited(): void {
-    this.#autosave.edited(this.#cells.all.map(({ data }) => ({ ...data })));
-    this.#describer.refresh();
+    this.#file.edited(this.#cells.all.map(({ data }) => ({ ...data })));
+    this.#surroundings.dispatchEvent(new Event("change"));
     this.#paint();
   }
 
@@ -90,7 +111,7 @@ export class Notebook extends HTMLElement {
 
   #linkChanged(): void {
     void this.#health.check();
-    if (!this.#socket.lost) void this.#autosave.save();
+    if (!this.#socket.lost) void this.#file.save();
     this.#paint();
   }
 

@@ -1,5 +1,7 @@
+import type { Extension } from "@codemirror/state";
 import { call } from "../api";
 import { fill, find, h, onActions } from "../dom";
+import { markdownMode } from "../editor/editor";
 import { Cell } from "./cell";
 import type { LoadedCell } from "./document";
 
@@ -37,6 +39,10 @@ export class ProseCell extends Cell {
       fill(this.#prose, h("pre", "", text));
     }
     return true;
+  }
+
+  protected override mode(): Extension {
+    return markdownMode;
   }
 
   #show(text: string, html: string): void {

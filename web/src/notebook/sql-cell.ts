@@ -1,32 +1,31 @@
+import type { Extension } from "@codemirror/state";
 import { fill, find, h, icon, onActions, setText } from "../dom";
-import type { RunRequest } from "../live/messages";
+import type { EditorContext } from "../editor/context";
+import { sqlMode } from "../editor/editor";
 import type { Socket } from "../live/socket";
-import { Run, type RunHost, type RunState } from "../results/run";
-import { confirm } from "../shell/confirm";
+import type { RunState } from "../results/run";
+import { Runner, type RunnerHost } from "../results/runner";
 import { Cell } from "./cell";
-import type { Description, LoadedCell } from "./document";
+import type { Description } from "./description";
+import type { LoadedCell } from "./document";
 import { StartFrom } from "./start-from";
 
 /** What a SQL cell needs from its notebook. */
-export interface SqlContext {
+export interface SqlContext extends Omit<EditorContext, "above"> {
   socket: Socket;
-  params: unknown[];
   above(cell: SqlCell): string[];
+  addBelow(cell: SqlCell, sql: string): Cell;
+  /** The notebook's file name, with no folder or extension. */
+  fileStem(): string;
   /** Counts a run and returns its number. */
   nextRun(): number;
 }
 
 /** KSQL and its results. It dispatches "state", which bubbles, when a run starts, goes live or ends. */
 export class SqlCell extends Cell {
+  readonly runner: Runner;
   readonly #context: SqlContext;
   readonly #startFrom = new StartFrom(find(this, ".start-from"), (from) => this.#chooseStart(from));
-  readonly #host: RunHost = {
-    changed: () => this.#changed(),
-    reveal: (at) => this.editor.focus(at),
-    requery: (from) => this.#requery(from),
-    underline: (span) => this.#ran === this.data.text && this.editor.underline(span),
-  };
-  #run?: Run;
   /** The cell's text at its last run. */
   #ran?: string;
   #number = 0;
@@ -34,6 +33,7 @@ export class SqlCell extends Cell {
   constructor(cell: LoadedCell, context: SqlContext) {
     super(cell);
     this.#context = context;
+    this.runner = new Runner(find(this, ".output"), this.#host());
     this.className = "cell";
     this.ariaLabel = "KSQL cell";
     setText(find(this, ".name"), cell.attrs?.title ?? cell.attrs?.id ?? "");
@@ -50,25 +50,25 @@ export class SqlCell extends Cell {
   }
 
   get state(): RunState | undefined {
-    return this.#run?.state;
+    return this.runner.state;
   }
 
   get active(): boolean {
-    return this.#run?.active ?? false;
+    return this.runner.active;
   }
 
   override async run(): Promise<boolean> {
     if (this.#context.socket.lost) return false;
     this.#ran = this.data.text;
-    return this.#start(this.data.text);
+    return this.runner.run(this.data.text);
   }
 
   stop(): void {
-    this.#run?.stop();
+    this.runner.stop();
   }
 
   override dispose(): void {
-    this.#run?.abandon();
+    this.runner.abandon();
     super.dispose();
   }
 
@@ -76,44 +76,43 @@ export class SqlCell extends Cell {
     const badges = description?.kinds.map((kind) => h("span", "badge kind", icon(kind.icon), kind.label));
     fill(find(this, ".kind-list"), ...(badges ?? []));
     setText(find(this, ".effect"), description?.effect ?? "");
-    this.#startFrom.show(this.data.attrs?.from, description?.defaultFrom);
+    this.#startFrom.show(this.data.attrs?.from, description);
   }
 
-  async #start(sql: string): Promise<boolean> {
-    const { above, params, nextRun } = this.#context;
-    const request = { sql, above: above(this), params, from: this.data.attrs?.from ?? "", confirmed: false };
-    this.#number = nextRun();
-    const run = this.#send(request);
-    const verdict = await run.settled;
-    if (verdict !== "unconfirmed") return verdict === "ok";
-    const yes = await confirm({ title: "Run this cell?", details: run.questions, action: "Run" });
-    if (!yes || run !== this.#run || this.#context.socket.lost) return false;
-    return (await this.#send({ ...request, confirmed: true }).settled) === "ok";
+  setAttrs(changes: Record<string, string | undefined>): void {
+    const merged = Object.entries({ ...this.data.attrs, ...changes });
+    const kept = merged.filter((entry): entry is [string, string] => !(entry[0] in changes) || Boolean(entry[1]));
+    this.change({ attrs: Object.fromEntries(kept) });
   }
 
-  #send(request: RunRequest): Run {
-    this.#run?.abandon();
-    this.#run = new Run(this.#context.socket, request, this.#host);
-    this.editor.underline(null);
-    fill(find(this, ".output"), this.#run.element);
-    this.#changed();
-    return this.#run;
+  protected override mode(): Extension {
+    return sqlMode({ ...this.#context, above: () => this.#context.above(this) });
   }
 
-  #requery(from?: string): void {
-    if (from) this.#setStart(from);
-    this.focus({ preventScroll: true });
-    if (this.#run && !this.#context.socket.lost) void this.#start(this.#run.queriesOnly());
+  #host(): RunnerHost {
+    const context = this.#context;
+    const unedited = () => this.#ran === this.data.text;
+    return {
+      socket: context.socket,
+      params: context.params,
+      above: () => context.above(this),
+      started: () => {
+        this.#number = context.nextRun();
+      },
+      changed: () => this.#changed(),
+      attrs: () => this.data.attrs ?? {},
+      setAttrs: (changes) => this.setAttrs(changes),
+      fileStem: () => [context.fileStem(), this.data.attrs?.id].filter(Boolean).join("-"),
+      reveal: (at) => this.editor.focus(at),
+      underline: (span) => (!span || unedited()) && this.editor.underline(span),
+      fixFor: async (span) => (unedited() ? this.editor.fixFor(span) : undefined),
+      addBelow: (sql, then) => context.addBelow(this, sql)[then](),
+    };
   }
 
   #chooseStart(from: string): void {
-    this.#setStart(from);
-    if (this.state === "live" && this.#run) void this.#start(this.#run.queriesOnly());
-  }
-
-  #setStart(from: string): void {
-    const { from: _, ...others } = this.data.attrs ?? {};
-    this.change({ attrs: from ? { ...others, from } : others });
+    this.setAttrs({ from });
+    this.runner.startChanged();
   }
 
   #changed(): void {
@@ -124,7 +123,7 @@ export class SqlCell extends Cell {
   #paint(): void {
     const marks: Partial<Record<RunState, string>> = { running: "*", failed: "!", unconfirmed: " " };
     setText(find(this, ".count"), `[${this.state ? (marks[this.state] ?? this.#number) : " "}]`);
-    setText(find(this, ".stale"), this.#run && this.#ran !== this.data.text ? "Edited since it ran" : "");
+    setText(find(this, ".stale"), this.state && this.#ran !== this.data.text ? "Edited since it ran" : "");
     this.dataset.state = this.state ?? "new";
     const stop = find(this, "[data-action=stop]");
     if (!this.active && stop === document.activeElement) this.focus({ preventScroll: true });

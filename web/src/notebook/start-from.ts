@@ -1,4 +1,5 @@
 import { find } from "../dom";
+import type { Description } from "./description";
 
 const names: Record<string, string> = { earliest: "Beginning", latest: "Now" };
 
@@ -15,7 +16,8 @@ export class StartFrom {
   }
 
   /** Without a default, the cell has nothing that starts anywhere. */
-  show(chosen = "", fallback = ""): void {
+  show(chosen = "", description?: Description): void {
+    const fallback = description?.defaultFrom ?? "";
     // Replacing the options would close the list under the user's pointer.
     if (this.#shown === `${chosen}/${fallback}`) return;
     this.#shown = `${chosen}/${fallback}`;

@@ -1,7 +1,6 @@
 import { type Child, h, icon } from "../dom";
 import { counted } from "../format";
-import { Feed } from "../grid/feed";
-import { Grid } from "../grid/grid";
+import { staticGrid } from "../grid/static-grid";
 import type { Result, ResultTable } from "../live/messages";
 import { notice } from "../notice";
 
@@ -22,13 +21,7 @@ export function commandResult({ message, warnings = [], tables = [] }: Result, t
 
 function table({ title, columns, rows = [], text }: ResultTable): Child[] {
   if (!columns) return [title && caption(title, ""), h("pre", "result-text", text)];
-  const store = new Feed(false);
-  store.apply({ rows: rows.map((values) => ({ values })) }, 0);
-  const size =
-    counted(rows.length, "row") +
-    (store.evicted > 0 ? `, of which the last ${counted(store.length, "row")} are shown` : "");
-  const untyped = columns.map((name) => ({ name, type: "" }));
-  return [caption(title ?? "", size), rows.length > 0 && new Grid(untyped, store, { live: false })];
+  return [caption(title ?? "", counted(rows.length, "row")), rows.length > 0 && staticGrid(columns, rows)];
 }
 
 function caption(title: string, size: string): HTMLElement {

@@ -4,8 +4,9 @@ import { Feed } from "../grid/feed";
 import { Grid } from "../grid/grid";
 import { Keyed } from "../grid/keyed";
 import type { RowStore } from "../grid/store";
-import type { Batch, Header, Row } from "../live/messages";
+import type { Batch, Header, Param, Row } from "../live/messages";
 import { Notices, notice } from "../notice";
+import type { ResultHost, Snapshot } from "./host";
 import { Rate } from "./rate";
 
 const views = {
@@ -24,6 +25,17 @@ const outcomes = {
 } as const;
 
 export type Outcome = keyof typeof outcomes;
+
+/** Where a query's result stands, and what it can ask for. */
+export interface QueryContext {
+  cell: ResultHost;
+  startedAt: number;
+  fromBeginning(): void;
+  /** For a pull query: what asks for it again, so that an export can stream all of it. */
+  source?: { connection: string; sql: string; statement: number; above: string[]; params: Param[] };
+  /** For an aggregate that is not a table: offers the statement that would make it one. */
+  makeTable?(): void;
+}
 
 /** Rows that are about to come need no explanation, and nor does a short pause. */
 const waitingAfterMs = 700;
@@ -47,7 +59,7 @@ export class QueryResult {
   #lastRowAt = 0;
   #ending?: { outcome: Outcome; took: string; at: number };
 
-  constructor(header: Header, startedAt: number, fromBeginning: () => void) {
+  constructor(header: Header, { startedAt, fromBeginning }: QueryContext) {
     this.#header = header;
     this.#startedAt = startedAt;
     this.#fromBeginning = fromBeginning;
@@ -78,6 +90,15 @@ export class QueryResult {
     if (rows > 0) this.#lastRowAt = now;
     if (first) this.tick();
   }
+
+  togglePause(): void {}
+
+  snapshot(): Snapshot {
+    return { columns: [], rows: [] };
+  }
+
+  /** Releases what the result holds, once it has left the page for good. */
+  dispose(): void {}
 
   end(outcome: Outcome): void {
     this.#ending = { outcome, took: duration(performance.now() - this.#startedAt), at: Date.now() };

@@ -1,5 +1,5 @@
 import { h, icon } from "../dom";
-import type { Message, RunRequest, Span, Status } from "../live/messages";
+import type { Message, RunRequest, Status } from "../live/messages";
 import type { Socket } from "../live/socket";
 import { line } from "./command-result";
 import { Repeats } from "./repeats";
@@ -10,7 +10,6 @@ export type RunState = "running" | "live" | "lost" | Status;
 export interface RunHost extends CellActions {
   /** The run's state has changed. */
   changed(): void;
-  underline(span: Span): void;
 }
 
 const tickMs = 250;

@@ -3,12 +3,11 @@ import { counted, duration } from "../format";
 import type { Ending, Failure, Header, Message, Notice, Result, Span } from "../live/messages";
 import { Notices, notice } from "../notice";
 import { commandResult, line } from "./command-result";
+import type { ResultHost } from "./host";
 import { type Outcome, QueryResult } from "./query-result";
 
 /** What a statement's result can ask of its cell. */
-export interface CellActions {
-  /** Puts the caret at an offset. */
-  reveal(at: number): void;
+export interface CellActions extends ResultHost {
   /** Runs the cell's queries again, and none of its statements that write. */
   requery(from?: "earliest"): void;
 }
@@ -73,7 +72,11 @@ export class Statement {
   }
 
   #begin(header: Header): void {
-    this.#query = new QueryResult(header, this.#startedAt, () => this.#cell.requery("earliest"));
+    this.#query = new QueryResult(header, {
+      cell: this.#cell,
+      startedAt: this.#startedAt,
+      fromBeginning: () => this.#cell.requery("earliest"),
+    });
     fill(this.#body, this.#query.element);
   }
 

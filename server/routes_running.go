@@ -1,0 +1,9 @@
+package server
+
+import "net/http"
+
+func (s *Server) runningRoutes() []route {
+	return []route{
+		{http.MethodPost, "/describe", describeCells},
+	}
+}

@@ -1,0 +1,10 @@
+// What server/describe.go sends.
+import type { IconName } from "../icons";
+
+/** What running a SQL cell would do. */
+export interface Description {
+  kinds: { label: string; icon: IconName }[];
+  effect: string;
+  /** Where its push query starts unless the cell says otherwise. Absent if it has none. */
+  defaultFrom?: string;
+}

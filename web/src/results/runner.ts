@@ -1,0 +1,97 @@
+import { fill } from "../dom";
+import type { Param, RunRequest } from "../live/messages";
+import type { Socket } from "../live/socket";
+import { confirm } from "../shell/confirm";
+import type { Output, ResultHost } from "./host";
+import { Run, type RunState } from "./run";
+
+/** What running needs from a cell. */
+export interface RunnerHost extends ResultHost {
+  socket: Socket;
+  params(): Param[];
+  /** The texts of the SQL cells above. */
+  above(): string[];
+  /** A run has begun. */
+  started(): void;
+  /** The state has changed. */
+  changed(): void;
+}
+
+/** Runs one cell, asks when a run needs a yes, and shows the newest run. */
+export class Runner {
+  readonly #output: HTMLElement;
+  readonly #cell: RunnerHost;
+  #run?: Run;
+
+  constructor(output: HTMLElement, cell: RunnerHost) {
+    this.#output = output;
+    this.#cell = cell;
+  }
+
+  get state(): RunState | undefined {
+    return this.#run?.state;
+  }
+
+  get active(): boolean {
+    return this.#run?.active ?? false;
+  }
+
+  /**
+   * Resolves to whether all went well. When a selection is run, the rest of sql is blanks,
+   * and earlier is the cell's text before the selection, whose settings apply.
+   */
+  async run(sql: string, earlier = ""): Promise<boolean> {
+    const cell = this.#cell;
+    if (cell.socket.lost) return false;
+    const above = [...cell.above(), earlier];
+    const request = { sql, above, params: cell.params(), from: cell.attrs().from ?? "", confirmed: false };
+    cell.started();
+    const run = this.#send(request);
+    const verdict = await run.settled;
+    if (verdict !== "unconfirmed") return verdict === "ok";
+    const yes = await confirm({ title: "Run this cell?", details: run.questions, action: "Run" });
+    if (!yes || run !== this.#run || cell.socket.lost) return false;
+    return (await this.#send({ ...request, confirmed: true }).settled) === "ok";
+  }
+
+  stop(): void {
+    this.#run?.stop();
+  }
+
+  /** Stops the run for good, since its cell is going. */
+  abandon(): void {
+    this.#run?.abandon();
+  }
+
+  /** The cell's `from` has changed. */
+  startChanged(): void {
+    if (this.state === "live") this.#requery();
+  }
+
+  /** Restarts the SELECTs that use a parameter, and nothing else. */
+  paramChanged(_name: string): void {}
+
+  /** Pauses the cell's live results, or lets them go on. */
+  togglePause(): void {}
+
+  /** What each statement of the newest run has given so far. */
+  outputs(): Output[] {
+    return [];
+  }
+
+  #send(request: RunRequest): Run {
+    this.#run?.abandon();
+    this.#run = new Run(this.#cell.socket, request, { ...this.#cell, requery: (from) => this.#requery(from) });
+    this.#cell.underline(null);
+    fill(this.#output, this.#run.element);
+    this.#cell.changed();
+    return this.#run;
+  }
+
+  #requery(from?: string): void {
+    if (from) this.#cell.setAttrs({ from });
+    if (this.#output.contains(document.activeElement))
+      this.#output.closest<HTMLElement>(".cell")?.focus({ preventScroll: true });
+    if (this.#run) void this.run(this.#run.queriesOnly());
+  }
+}
