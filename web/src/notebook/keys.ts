@@ -39,6 +39,7 @@ export function bindKeys(commands: Commands, signal: AbortSignal): void {
   let previous = { chord: "", at: 0 };
   const onKey = (event: KeyboardEvent) => {
     if (event.isComposing || document.querySelector("dialog[open], :popover-open")) return;
+    if (event.defaultPrevented && !isTyping(event)) return;
     const chord = chordOf(event);
     const sequence = event.timeStamp - previous.at < sequenceMs && !event.repeat ? `${previous.chord} ${chord}` : "";
     const bindings = bindingsFor(event);
