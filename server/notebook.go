@@ -84,8 +84,6 @@ func (s *Server) showNotebook(c echo.Context) error {
 	}
 	return render(c, templates.Notebook(s.page(c.Request()), templates.NotebookView{
 		Title:    cmp.Or(doc.Title, path.Base(doc.Path)),
-		Params:   doc.Params,
-		Problems: doc.Problems,
 		Files:    templates.FilesView{Notebooks: paths, Path: doc.Path},
 		Document: data,
 	}))

@@ -42,7 +42,7 @@ func TestNotebookFiles(t *testing.T) {
 			want: []string{"<title>Field notes", `em\u003eprose`, "Streams rows until you stop it", "/connections/embedded/catalog"},
 		},
 		{name: "odd names open, and a title stays text", request: "GET /notebooks/team/50%25%20off%20%231.md", accept: html, status: 200, wantNot: []string{"<script>alert"}},
-		{name: "bad front matter is pointed out", request: "GET /notebooks/broken.md", accept: html, status: 200, want: []string{"The file has a mistake", "front matter: line", "Still here."}},
+		{name: "bad front matter is pointed out", request: "GET /notebooks/broken.md", accept: html, status: 200, want: []string{"front matter: line", "Still here."}},
 		{name: "another encoding is named", request: "GET /notebooks/latin.md", accept: html, status: 422, want: []string{"line 1", "not UTF-8"}},
 		{name: "an image is sandboxed", request: "GET /notebooks/team/plan.svg", status: 200, want: []string{"image/svg+xml", "sandbox", "<svg/>"}},
 		{name: "a missing notebook", request: "GET /notebooks/gone.md", accept: html, status: 404, want: []string{"There is nothing here"}},
