@@ -38,14 +38,20 @@ INSERT INTO vans (ROWTIME, id, depot, seats) VALUES (91, 'z', 'z', 1);
 INSERT INTO plates (ROWTIME, id, plate) VALUES (92, 'z', 'z');
 INSERT INTO rides (ROWTIME, id, km) VALUES (93, 'z', 1);`
 
-func TestTheEnginesTablesShowOneRowAKey(t *testing.T) {
+// newEngineBench returns a bench on an engine that has run a script.
+func newEngineBench(t *testing.T, script string, adjust ...func(*Connection, *timing)) *bench {
 	e, err := engine.Open(engine.Config{})
 	must(t, err)
 	t.Cleanup(func() { must(t, e.Close()) })
-	bench := newBench(t, restapi.New(e))
-	if setup := bench.openTab().finish(Request{SQL: fleet}); setup.first(TypeDone).Status != StatusOK {
-		t.Fatal(setup.first(TypeError).Error)
+	bench := newBench(t, restapi.New(e), adjust...)
+	if setup := bench.openTab().finish(Request{SQL: script}); setup.first(TypeDone).Status != StatusOK {
+		t.Fatal(setup.lines())
 	}
+	return bench
+}
+
+func TestTheEnginesTablesShowOneRowAKey(t *testing.T) {
+	bench := newEngineBench(t, fleet)
 	for sql, want := range map[string][]string{
 		"SELECT * FROM vans":                                                               {"a north 9", "c south 2"},
 		"SELECT depot FROM vans":                                                           {"north", "south"},

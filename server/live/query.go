@@ -37,14 +37,21 @@ func openQuery(ctx context.Context, st *statement, from string) (*query, error) 
 	if err != nil {
 		tree = nil // A newer server may understand it all the same.
 	}
+	var q *query
 	switch st.kind {
 	case syntax.Push:
-		return openPush(ctx, st, tree, from)
+		q, err = openPush(ctx, st, tree, from)
 	case syntax.Print:
-		return openPrint(ctx, st, tree, from)
+		q, err = openPrint(ctx, st, tree, from)
 	default:
-		return openAsWritten(ctx, st, st.ownSession(), ViewList)
+		q, err = openAsWritten(ctx, st, st.ownSession(), ViewList)
 	}
+	if err != nil {
+		return nil, err
+	}
+	selection, _ := tree.(*syntax.Select)
+	markTimes(q.header.Columns, selection)
+	return q, nil
 }
 
 func openAsWritten(ctx context.Context, st *statement, session *ksql.Session, view View) (*query, error) {

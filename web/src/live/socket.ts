@@ -15,7 +15,7 @@ const slowestRetryMs = 2000;
  * It dispatches "change" when it is lost or back, and "catalog" when a statement changed the catalog.
  */
 export class Socket extends EventTarget {
-  readonly #connection: string;
+  readonly connection: string;
   readonly #runs = new Map<string, RunListener>();
   #socket?: WebSocket;
   #listening = new AbortController();
@@ -26,7 +26,7 @@ export class Socket extends EventTarget {
 
   constructor(connection: string) {
     super();
-    this.#connection = connection;
+    this.connection = connection;
     this.#connect();
   }
 
@@ -38,7 +38,7 @@ export class Socket extends EventTarget {
   run(request: RunRequest, listener: RunListener): () => void {
     const run = String(++this.#lastRun);
     this.#runs.set(run, listener);
-    this.#send({ type: "run", run, connection: this.#connection, ...request });
+    this.#send({ type: "run", run, connection: this.connection, ...request });
     return () => {
       if (this.#runs.has(run)) this.#send({ type: "stop", run });
     };

@@ -3,6 +3,7 @@ import { counted } from "../format";
 import { staticGrid } from "../grid/static-grid";
 import type { Result, ResultTable } from "../live/messages";
 import { notice } from "../notice";
+import type { Output } from "./host";
 
 /** A one-line outcome, with a note at its far end. */
 export function line(sign: Node, text: Child, note: Child = ""): HTMLElement {
@@ -17,6 +18,17 @@ export function commandResult({ message, warnings = [], tables = [] }: Result, t
     ...warnings.map((title) => notice("warning", { title })),
     ...tables.flatMap(table),
   ];
+}
+
+/** The same answer, for a download. */
+export function commandOutput({ message, tables = [] }: Result): Omit<Output, "kind"> {
+  return {
+    message,
+    texts: tables.flatMap(({ title, text }) => (text ? [{ title, text }] : [])),
+    tables: tables.flatMap(({ title, columns, rows = [] }) =>
+      columns ? [{ title, columns: columns.map((name) => ({ name, type: "" })), rows }] : [],
+    ),
+  };
 }
 
 function table({ title, columns, rows = [], text }: ResultTable): Child[] {

@@ -2,6 +2,7 @@ import { h, icon } from "../dom";
 import type { Message, RunRequest, Status } from "../live/messages";
 import type { Socket } from "../live/socket";
 import { line } from "./command-result";
+import type { Output } from "./host";
 import { Repeats } from "./repeats";
 import { type CellActions, Statement } from "./statement";
 
@@ -27,6 +28,7 @@ export class Run {
   readonly questions: string[] = [];
   readonly stop: () => void;
   state: RunState = "running";
+  readonly #source: Pick<RunRequest, "sql" | "above" | "params"> & { connection: string };
   readonly #host: RunHost;
   readonly #statements = new Map<number, Statement>();
   readonly #repeats = new Repeats();
@@ -36,6 +38,7 @@ export class Run {
 
   constructor(socket: Socket, request: RunRequest, host: RunHost) {
     this.sql = request.sql;
+    this.#source = { connection: socket.connection, sql: request.sql, above: request.above, params: request.params };
     this.#host = host;
     this.settled = new Promise((resolve) => {
       this.#settle = resolve;
@@ -52,7 +55,16 @@ export class Run {
     this.#abandoned = true;
     this.stop();
     clearInterval(this.#ticker);
+    for (const statement of this.#statements.values()) statement.dispose();
     this.#settle("stopped");
+  }
+
+  togglePause(): void {
+    for (const statement of this.#statements.values()) statement.togglePause();
+  }
+
+  outputs(): Output[] {
+    return [...this.#statements.values()].map((statement) => statement.output());
   }
 
   /** The text with every statement that writes blanked out, so that positions in it still hold. */
@@ -79,7 +91,7 @@ export class Run {
     let statement = this.#statements.get(message.statement);
     if (!statement) {
       const { kind, span } = "span" in message ? message : { kind: "", span: { from: 0, to: 0 } };
-      statement = new Statement(this.sql, kind, span, this.#host);
+      statement = new Statement({ ...this.#source, statement: message.statement }, kind, span, this.#host);
       this.#statements.set(message.statement, statement);
       this.element.append(statement.element);
     }

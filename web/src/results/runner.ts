@@ -72,11 +72,13 @@ export class Runner {
   paramChanged(_name: string): void {}
 
   /** Pauses the cell's live results, or lets them go on. */
-  togglePause(): void {}
+  togglePause(): void {
+    this.#run?.togglePause();
+  }
 
   /** What each statement of the newest run has given so far. */
   outputs(): Output[] {
-    return [];
+    return this.#run?.outputs() ?? [];
   }
 
   #send(request: RunRequest): Run {

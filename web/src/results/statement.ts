@@ -2,9 +2,9 @@ import { button, fill, h, icon, setText } from "../dom";
 import { counted, duration } from "../format";
 import type { Ending, Failure, Header, Message, Notice, Result, Span } from "../live/messages";
 import { Notices, notice } from "../notice";
-import { commandResult, line } from "./command-result";
-import type { ResultHost } from "./host";
-import { type Outcome, QueryResult } from "./query-result";
+import { commandOutput, commandResult, line } from "./command-result";
+import type { Output, ResultHost } from "./host";
+import { type Outcome, type QueryContext, QueryResult } from "./query-result";
 
 /** What a statement's result can ask of its cell. */
 export interface CellActions extends ResultHost {
@@ -12,11 +12,14 @@ export interface CellActions extends ResultHost {
   requery(from?: "earliest"): void;
 }
 
+type Source = NonNullable<QueryContext["source"]>;
+
 /** The result of one statement, from its start to its end. */
 export class Statement {
   readonly element: HTMLElement;
   readonly kind: string;
   readonly span: Span;
+  readonly #source: Source;
   readonly #sql: string;
   readonly #cell: CellActions;
   readonly #startedAt = performance.now();
@@ -26,9 +29,11 @@ export class Statement {
   readonly #notices = new Notices(h("div", "stack"));
   #query?: QueryResult;
   #open = true;
+  #said: Omit<Output, "kind"> = { texts: [], tables: [] };
 
-  constructor(sql: string, kind: string, span: Span, cell: CellActions) {
-    this.#sql = sql;
+  constructor(source: Source, kind: string, span: Span, cell: CellActions) {
+    this.#source = source;
+    this.#sql = source.sql;
     this.kind = kind;
     this.span = span;
     this.#cell = cell;
@@ -52,6 +57,18 @@ export class Statement {
     else setText(this.#elapsed, this.#took());
   }
 
+  togglePause(): void {
+    if (this.#open) this.#query?.togglePause();
+  }
+
+  output(): Output {
+    return { kind: this.kind, ...this.#said, ...(this.#query && { tables: [this.#query.snapshot()] }) };
+  }
+
+  dispose(): void {
+    this.#query?.dispose();
+  }
+
   /** The link went before the statement ended. */
   lose(): void {
     if (!this.#open) return;
@@ -68,6 +85,7 @@ export class Statement {
 
   #answer(result: Result): void {
     this.#open = false;
+    this.#said = commandOutput(result);
     fill(this.#body, ...commandResult(result, this.#took()));
   }
 
@@ -76,6 +94,7 @@ export class Statement {
       cell: this.#cell,
       startedAt: this.#startedAt,
       fromBeginning: () => this.#cell.requery("earliest"),
+      source: this.kind === "pull" ? this.#source : undefined,
     });
     fill(this.#body, this.#query.element);
   }
@@ -96,6 +115,7 @@ export class Statement {
 
   #fail({ message, hint, span }: Failure): void {
     this.#close("failed");
+    this.#said = { ...this.#said, message, failed: true };
     const at = (span ?? this.span).from;
     const place = span ? position(this.#sql, at) : at > 0 && `Statement at ${position(this.#sql, at).toLowerCase()}`;
     const aside = place && button("place", () => this.#cell.reveal(at), place);
@@ -104,6 +124,7 @@ export class Statement {
 
   #skip(): void {
     this.#open = false;
+    this.#said.message = "Skipped";
     const [firstLine] = this.#sql.slice(this.span.from, this.span.to).split("\n", 1);
     fill(this.#body, h("div", "result row dim", icon("skip-forward"), "Skipped", h("code", "clip", firstLine)));
   }
