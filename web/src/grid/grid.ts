@@ -2,8 +2,8 @@ import { button, h, icon, setText } from "../dom";
 import { counted } from "../format";
 import type { Column, Row } from "../live/messages";
 import { boundOf, isNumeric, widthOf } from "./columns";
-import { RowView } from "./row-view";
-import type { RowList, RowStore, StoredRow } from "./store";
+import { type Link, RowView } from "./row-view";
+import { type RowList, type RowStore, type StoredRow, slice } from "./store";
 
 /** In pixels, as in the style sheet. */
 const rowHeight = 28;
@@ -18,6 +18,7 @@ export interface GridOptions {
   /** Rows keep coming: changes are marked, and widths depend on types alone so that they never move. */
   live: boolean;
   isPartial?: (row: Row) => boolean;
+  linkAt?: (row: Row, column: number) => Link | undefined;
 }
 
 /** A virtual table over a RowStore: only the rows in view exist, and they are painted at most once a frame. */
@@ -112,7 +113,8 @@ export class Grid extends HTMLElement {
   }
 
   #viewOf(row: StoredRow): RowView {
-    return this.#views.get(row) ?? new RowView(row, this.#columns, this.#options.isPartial?.(row) ?? false);
+    const { isPartial, linkAt } = this.#options;
+    return this.#views.get(row) ?? new RowView(row, this.#columns, isPartial?.(row) ?? false, (i) => linkAt?.(row, i));
   }
 
   #size(sample?: Row[]): void {
@@ -146,10 +148,6 @@ function heading(column: Column): HTMLElement {
   cell.scope = "col";
   cell.title = `${column.name} ${column.type}`;
   return cell;
-}
-
-function slice(rows: RowList, from: number, to: number): StoredRow[] {
-  return Array.from({ length: Math.min(to, rows.length) - from }, (_, i) => rows.at(from + i) as StoredRow);
 }
 
 customElements.define("ksql-grid", Grid);

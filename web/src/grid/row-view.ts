@@ -1,10 +1,16 @@
-import { fill, h } from "../dom";
+import { button, fill, h } from "../dom";
 import { counted } from "../format";
 import type { Column, Value } from "../live/messages";
 import { boundOf, isNumeric, maxShown } from "./columns";
 import type { StoredRow } from "./store";
 
 const maxInTooltip = 2000;
+
+/** What a click on a value does. */
+export interface Link {
+  title: string;
+  follow(): void;
+}
 
 /** One row on the screen. It touches only the cells whose values changed. */
 export class RowView {
@@ -13,10 +19,12 @@ export class RowView {
   readonly #columns: Column[];
   readonly #gutter = h("td", "gutter");
   readonly #cells: HTMLElement[];
+  readonly #linkAt: (column: number) => Link | undefined;
   #painted: Value[] = [];
   #label?: string;
 
-  constructor(row: StoredRow, columns: Column[], partial: boolean) {
+  constructor(row: StoredRow, columns: Column[], partial: boolean, linkAt: (column: number) => Link | undefined) {
+    this.#linkAt = linkAt;
     this.#row = row;
     this.#columns = columns;
     this.#cells = columns.map((column) => h("td", isNumeric(column) ? "r" : ""));
@@ -33,7 +41,13 @@ export class RowView {
     if (!this.#gutter.title) this.#number(fresh ? "" : String(position + 1));
     const { values } = this.#row;
     this.#columns.forEach((column, i) => {
-      if (values[i] !== this.#painted[i]) paintValue(this.#cells[i] as HTMLElement, column, values[i] ?? null);
+      if (values[i] === this.#painted[i]) return;
+      const cell = this.#cells[i] as HTMLElement;
+      paintValue(cell, column, values[i] ?? null);
+      const link = this.#linkAt(i);
+      if (!link) return;
+      fill(cell, button("value-link", link.follow, ...cell.childNodes));
+      cell.title = link.title;
     });
     this.#painted = values;
   }

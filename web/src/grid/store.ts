@@ -30,3 +30,9 @@ export interface RowStore extends RowList {
 export function characters(row: Row): number {
   return row.values.reduce((sum, value) => sum + (value?.length ?? 0), 0);
 }
+
+export function slice(rows: RowList, from = 0, to = Infinity): StoredRow[] {
+  const sliced: StoredRow[] = [];
+  for (let i = from; i < Math.min(to, rows.length); i++) sliced.push(rows.at(i) as StoredRow);
+  return sliced;
+}

@@ -1,19 +1,20 @@
+import { Chart, isChartView } from "../chart/chart";
 import { button, type Child, fill, h, icon } from "../dom";
 import { clock, count, counted, duration, plural } from "../format";
 import { Feed } from "../grid/feed";
 import { Grid } from "../grid/grid";
 import { Keyed } from "../grid/keyed";
-import type { RowStore } from "../grid/store";
+import { Pausable } from "../grid/pausable";
+import { slice } from "../grid/store";
 import type { Batch, Header, Param, Row } from "../live/messages";
 import { Notices, notice } from "../notice";
 import type { ResultHost, Snapshot } from "./host";
 import { Rate } from "./rate";
+import { Tabs } from "./tabs";
 
-const views = {
-  feed: ["Feed", "Newest first"],
-  keyed: ["Table", "One row a key, updated in place"],
-  changes: ["Changes", "Newest first"],
-} as const;
+type Tab = "rows" | "changes" | "chart";
+
+const rowsLabels = { list: "Table", feed: "Feed", keyed: "Table", changes: "Changes" };
 
 const outcomes = {
   complete: ["ENDED", ""],
@@ -47,8 +48,15 @@ export class QueryResult {
   readonly #header: Header;
   readonly #startedAt: number;
   readonly #fromBeginning: () => void;
-  readonly #store: RowStore;
-  readonly #grid: Grid;
+  readonly #cell: ResultHost;
+  readonly #store: Pausable;
+  readonly #changes = new Pausable(new Feed(true));
+  readonly #grids: Record<"rows" | "changes", Grid>;
+  readonly #tabs: Tabs<Tab>;
+  readonly #form = h("div");
+  #tab: Tab = "rows";
+  #chart?: Chart;
+  #paused = false;
   readonly #rate = new Rate(performance.now());
   readonly #flow = h("span", "meta row end flow");
   readonly #badge = h("span", "badge ok state", h("span", "dot"), "LIVE");
@@ -59,7 +67,8 @@ export class QueryResult {
   #lastRowAt = 0;
   #ending?: { outcome: Outcome; took: string; at: number };
 
-  constructor(header: Header, { startedAt, fromBeginning }: QueryContext) {
+  constructor(header: Header, { cell, startedAt, fromBeginning }: QueryContext) {
+    this.#cell = cell;
     this.#header = header;
     this.#startedAt = startedAt;
     this.#fromBeginning = fromBeginning;
@@ -67,13 +76,20 @@ export class QueryResult {
     const windowStart = windowStartOf(header);
     const isPartial = windowStart && countsSince ? (row: Row) => windowStart(row) < countsSince : undefined;
     const columns = header.columns.filter((column) => !column.hidden);
-    this.#store = view === "keyed" ? new Keyed(windowStart) : new Feed(view !== "list");
-    this.#grid = new Grid(columns, this.#store, { live: view !== "list", isPartial });
+    this.#store = new Pausable(view === "keyed" ? new Keyed(windowStart) : new Feed(view !== "list"));
+    const options = { live: view !== "list", isPartial };
+    this.#grids = { rows: new Grid(columns, this.#store, options), changes: new Grid(columns, this.#changes, options) };
+    const labels = new Map<Tab, string>([["rows", rowsLabels[view]]]);
+    if (view === "keyed") labels.set("changes", "Changes");
+    this.#tabs = new Tabs(labels.set("chart", "Chart"), (tab) => this.#choose(tab));
 
     const since = countsSince ? `Counting since ${clock(countsSince)}` : "";
     const partial = isPartial && h("span", "", " · ", h("span", "warn", "~"), " marks a partial window");
-    const foot = h("div", "foot", this.#totals, since && h("span", "meta end", since, partial));
-    fill(this.element, view !== "list" && this.#bar(view), this.#grid, this.#notices.element, foot);
+    const foot = h("div", "foot", this.#form, this.#totals, since && h("span", "meta end", since, partial));
+    const bar = h("div", "outbar row", this.#tabs.element, ...(view === "list" ? [] : [this.#flow, this.#badge]));
+    fill(this.element, bar, this.#tabs.panel, this.#notices.element, foot);
+    const wanted = cell.attrs().view;
+    this.#show(isChartView(wanted) ? "chart" : wanted === "changes" && view === "keyed" ? "changes" : "rows");
     if (header.whyNotKeyed) this.#notices.show("view", notice("info", { title: header.whyNotKeyed }));
     this.tick();
   }
@@ -83,7 +99,8 @@ export class QueryResult {
     const rows = batch.rows.length + (batch.skipped ?? 0) + (batch.merged ?? 0);
     const first = this.#received === 0;
     this.#store.apply(batch, now);
-    this.#grid.refresh();
+    if (this.#header.view === "keyed") this.#changes.apply(batch, now);
+    if (!this.#paused) this.#refresh();
     this.#rate.add(rows, now);
     this.#received += rows;
     this.#skipped += batch.skipped ?? 0;
@@ -91,14 +108,34 @@ export class QueryResult {
     if (first) this.tick();
   }
 
-  togglePause(): void {}
+  togglePause(): void {
+    if (this.#header.view === "list") return;
+    this.#paused = !this.#paused;
+    for (const store of [this.#store, this.#changes]) this.#paused ? store.pause() : store.resume();
+    this.#refresh();
+  }
 
   snapshot(): Snapshot {
-    return { columns: [], rows: [] };
+    const columns = this.#header.columns.filter((column) => !column.hidden);
+    const { evicted } = this.#store;
+    const unfinished = this.#header.view === "list" && !["complete", "limit"].includes(this.#ending?.outcome ?? "");
+    const gaps = [
+      evicted > 0 && `${counted(evicted, "older row")} evicted`,
+      this.#skipped > 0 && `${counted(this.#skipped, "row")} skipped to keep up`,
+      unfinished && "not read to its end",
+    ].filter(Boolean);
+    return {
+      columns,
+      rows: slice(this.#store).map((row) => row.values.slice(0, columns.length)),
+      incomplete: gaps.length > 0 ? `Incomplete: ${gaps.join(", ")}.` : undefined,
+      picture: this.#tab === "chart" ? this.#chart?.picture() : undefined,
+    };
   }
 
   /** Releases what the result holds, once it has left the page for good. */
-  dispose(): void {}
+  dispose(): void {
+    this.#chart?.dispose();
+  }
 
   end(outcome: Outcome): void {
     this.#ending = { outcome, took: duration(performance.now() - this.#startedAt), at: Date.now() };
@@ -123,9 +160,24 @@ export class QueryResult {
     else this.#notices.clear("waiting");
   }
 
-  #bar(view: keyof typeof views): HTMLElement {
-    const [name, order] = views[view];
-    return h("div", "outbar row", h("b", "", name), h("span", "meta clip", order), this.#flow, this.#badge);
+  #choose(tab: Tab): void {
+    this.#show(tab);
+    if (tab === "chart") this.#chart?.chosen();
+    else this.#cell.setAttrs({ view: tab === "changes" ? tab : undefined });
+  }
+
+  #show(tab: Tab): void {
+    this.#tab = tab;
+    this.#tabs.select(tab);
+    if (tab === "chart") this.#chart ??= new Chart(this.#header, this.#store, this.#cell);
+    fill(this.#tabs.panel, tab === "chart" ? this.#chart?.element : this.#grids[tab]);
+    fill(this.#form, this.#chart?.form);
+    this.#form.hidden = tab !== "chart";
+    this.#refresh();
+  }
+
+  #refresh(): void {
+    (this.#tab === "chart" ? this.#chart : this.#grids[this.#tab])?.refresh();
   }
 
   #summary(): Child[] {
