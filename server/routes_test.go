@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,11 +56,14 @@ func TestEveryRouteChecksTokenHostAndOrigin(t *testing.T) {
 	}
 }
 
+// readingPosts only compute an answer from their body.
+var readingPosts = []string{"POST /prose", "POST /describe", "POST /markdown/notes.md"}
+
 func TestReadOnlyRefusesEveryRouteThatCouldWrite(t *testing.T) {
 	s := newServer(t, readOnly)
 	const body = `{"ksql":"DROP STREAM clicks;","sql":"DROP STREAM clicks;"}`
 	for _, line := range everyRequest(s) {
-		reads := strings.HasPrefix(line, "GET") || strings.HasPrefix(line, "HEAD") || line == "POST /prose" || line == "POST /describe"
+		reads := strings.HasPrefix(line, "GET") || strings.HasPrefix(line, "HEAD") || slices.Contains(readingPosts, line)
 		if got := serve(s, newRequest(line, body)).Code; (got == http.StatusForbidden) == reads {
 			t.Errorf("%s: status %d", line, got)
 		}

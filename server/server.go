@@ -6,6 +6,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/guard"
+	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/live"
 )
 
@@ -24,6 +26,8 @@ import (
 type Config struct {
 	Workspace  *notebooks.Workspace
 	Connection Connection
+	// History, if it is not nil, is where statements are remembered. Otherwise they are in memory.
+	History *history.History
 	// API, if it is not nil, gets the requests that are for no page. It sees
 	// their paths without the base path.
 	API http.Handler
@@ -66,12 +70,14 @@ type Server struct {
 // New returns a Server. Close it when it is done.
 func New(config Config) *Server {
 	conn := config.Connection
+	config.History = cmp.Or(config.History, new(history.History))
 	s := &Server{
 		config: config,
 		base:   strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
 		saver:  newSaver(config.Workspace),
 		hub: live.NewHub(config.Log, live.Connection{
 			Name: conn.Name, Client: conn.Client, AskBeforeWrite: conn.AskBeforeWrite, ReadOnly: config.ReadOnly,
+			Ran: remember(config),
 		}),
 	}
 	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})

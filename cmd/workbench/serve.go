@@ -14,6 +14,7 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server"
+	"ksqlworkbench/server/history"
 )
 
 // serve runs the workbench until ctx ends. With no cluster, it runs the embedded engine.
@@ -84,6 +85,11 @@ func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err er
 	if config.Token == "" {
 		if config.Token, err = savedToken(); err != nil {
 			return config, fmt.Errorf("keep the token: %w; pass one with --token instead", err)
+		}
+	}
+	if !o.readOnly {
+		if config.History, err = history.Open(ws.historyFile()); err != nil {
+			slog.Warn("statements will be remembered only until the workbench stops", "error", err)
 		}
 	}
 	if config.Workspace, err = notebooks.OpenWorkspace(ws.dir); err != nil {

@@ -80,6 +80,10 @@ func (w *workspace) engineDir() string {
 	return filepath.Join(w.dir, dataFolder, "engine")
 }
 
+func (w *workspace) historyFile() string {
+	return filepath.Join(w.dir, dataFolder, "history.jsonl")
+}
+
 func (w *workspace) Close() error {
 	forgetInstance(w.dir)
 	return w.lock.Close()
