@@ -1,46 +1,115 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/assist"
 	"ksqlworkbench/web/templates"
 )
 
-const catalogTimeout = 20 * time.Second
+const (
+	catalogTimeout = 20 * time.Second
+	// catalogPatience is how long the editor waits for a connection's first catalog.
+	catalogPatience = 500 * time.Millisecond
+)
 
-func showCatalog(c echo.Context, conn Connection) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), catalogTimeout)
-	defer cancel()
-	var sources []templates.Source
-	for _, statement := range []string{"DESCRIBE STREAMS;", "DESCRIBE TABLES;"} {
-		entities, err := conn.Client.Execute(ctx, statement)
-		if err != nil {
-			return echo.NewHTTPError(http.StatusBadGateway, "The catalog cannot be read: "+causeOf(err))
-		}
-		sources = append(sources, sourcesIn(entities)...)
+// showCatalog answers the sidebar, which asks after each change. So it also
+// keeps the editor's catalog fresh.
+func (s *Server) showCatalog(c echo.Context, conn Connection) error {
+	catalog, err := s.catalogs.refresh(c.Request().Context(), conn)
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadGateway, "The catalog cannot be read: "+causeOf(err))
 	}
+	var sources []templates.Source
+	for source := range maps.Values(catalog.Sources) {
+		sources = append(sources, templates.Source{Name: source.Name, Kind: strings.ToLower(string(source.Type)), Columns: source.Schema})
+	}
+	slices.SortFunc(sources, func(a, b templates.Source) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return render(c, templates.Catalog(sources))
 }
 
-func sourcesIn(entities ksql.Entities) []templates.Source {
-	var sources []templates.Source
-	for _, entity := range entities {
-		if list, ok := entity.(*ksql.SourceDescriptionList); ok {
-			for _, s := range list.Sources {
-				sources = append(sources, templates.Source{Name: s.Name, Kind: strings.ToLower(s.Type), Columns: s.Schema()})
-			}
-		}
-	}
-	slices.SortFunc(sources, func(a, b templates.Source) int { return strings.Compare(a.Name, b.Name) })
-	return sources
+// catalogs remembers what each connection has. Its zero value is ready to use.
+type catalogs struct {
+	mu     sync.Mutex
+	byName map[string]*knownCatalog
 }
 
-// catalogs remembers what each connection has. Its zero value is ready to use.
-type catalogs struct{}
+type knownCatalog struct {
+	catalog *assist.Catalog
+	// asked is when the read that gave the catalog began, since a later one can overtake it.
+	asked time.Time
+	// first is closed once there is no more use in waiting for a first read.
+	first chan struct{}
+}
+
+// refresh reads a connection's catalog. If that fails, the names that it last
+// had still serve for completion.
+func (cs *catalogs) refresh(parent context.Context, conn Connection) (*assist.Catalog, error) {
+	ctx, cancel := context.WithTimeout(parent, catalogTimeout)
+	defer cancel()
+	asked := time.Now()
+	catalog, err := assist.Read(ctx, conn.Client)
+	if parent.Err() != nil { // The page has gone, which says nothing of the connection.
+		return nil, parent.Err()
+	}
+
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	known, _ := cs.entry(conn)
+	switch {
+	case asked.Before(known.asked):
+	case err != nil:
+		known.catalog, known.asked = known.catalog.Clone(), asked
+		known.catalog.Connected = false
+	default:
+		known.catalog, known.asked = catalog, asked
+	}
+	return catalog, err
+}
+
+// current returns a copy of the catalog as it was last read. It asks the
+// connection only if nothing has yet, and then does not wait long.
+func (cs *catalogs) current(conn Connection) *assist.Catalog {
+	cs.mu.Lock()
+	known, isNew := cs.entry(conn)
+	if isNew {
+		known.first = make(chan struct{})
+		go cs.readFirst(conn, known.first)
+	}
+	first := known.first
+	cs.mu.Unlock()
+	if first != nil {
+		<-first
+	}
+
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return known.catalog.Clone()
+}
+
+func (cs *catalogs) readFirst(conn Connection, done chan struct{}) {
+	stopWaiting := sync.OnceFunc(func() { close(done) })
+	defer stopWaiting()
+	defer time.AfterFunc(catalogPatience, stopWaiting).Stop()
+	_, _ = cs.refresh(context.Background(), conn) // The sidebar is what reports a failure.
+}
+
+func (cs *catalogs) entry(conn Connection) (known *knownCatalog, isNew bool) {
+	if known, ok := cs.byName[conn.Name]; ok {
+		return known, false
+	}
+	if cs.byName == nil {
+		cs.byName = map[string]*knownCatalog{}
+	}
+	cs.byName[conn.Name] = &knownCatalog{catalog: assist.Unread()}
+	return cs.byName[conn.Name], true
+}

@@ -4,6 +4,6 @@ import "net/http"
 
 func (s *Server) assistRoutes() []route {
 	return []route{
-		{http.MethodGet, "/connections/:connection/catalog", s.on(showCatalog)},
+		{http.MethodGet, "/connections/:connection/catalog", s.on(s.showCatalog)},
 	}
 }
