@@ -10,7 +10,17 @@ type Error struct {
 	Span Span
 	Msg  string
 	Hint string // may be empty
+	// Reason is set on the errors that an editor can do more about than show them.
+	Reason Reason
+	// Missing is, as KSQL, what the statement lacks, where the span cannot show it.
+	Missing string
 }
+
+// Reason sorts errors for a program, which should not depend on their wording.
+type Reason string
+
+// UnknownType is the reason for a type that is neither built in nor made by CREATE TYPE.
+const UnknownType Reason = "unknown-type"
 
 // Errorf returns an Error that points at a node.
 func Errorf(at Node, format string, args ...any) *Error {
@@ -23,6 +33,20 @@ func (e *Error) WithHint(hint string) *Error {
 	return e
 }
 
+// Because sets the reason and returns the error.
+func (e *Error) Because(reason Reason) *Error {
+	e.Reason = reason
+	return e
+}
+
+// Meant returns the word that a hint from DidYouMean proposes, or "".
+func (e *Error) Meant() string {
+	if word, ok := strings.CutPrefix(e.Hint, didYouMean); ok {
+		return strings.TrimSuffix(word, "?")
+	}
+	return ""
+}
+
 func (e *Error) Error() string { return e.Msg }
 
 // ErrorList is every syntax error in a text, in order. errors.As finds the first.
@@ -31,6 +55,8 @@ type ErrorList []*Error
 func (l ErrorList) Error() string { return l[0].Error() }
 
 func (l ErrorList) Unwrap() error { return l[0] }
+
+const didYouMean = "did you mean "
 
 // DidYouMean returns a hint that names the candidate nearest to a misspelt
 // word, or "" if none is near.
@@ -47,7 +73,7 @@ func DidYouMean(word string, candidates []string) string {
 	if best == "" {
 		return ""
 	}
-	return "did you mean " + best + "?"
+	return didYouMean + best + "?"
 }
 
 // editDistance counts insertions, deletions, changes and swaps of neighbours.

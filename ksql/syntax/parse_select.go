@@ -139,7 +139,7 @@ func (p *parser) within() *Within {
 func (p *parser) window() *Window {
 	w, start := &Window{}, p.prev.Start
 	if p.atName() && !p.peek(1).Is("(") {
-		p.next() // A window may have a name, which nothing refers to.
+		p.nextName() // A window may have a name, which nothing refers to.
 	}
 	var ok bool
 	if w.Type, ok = oneOf(p, Tumbling, Hopping, Session); !ok {

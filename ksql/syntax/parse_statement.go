@@ -175,7 +175,7 @@ func (p *parser) variableName() string {
 	if !isPlainName(p.tok.Text) {
 		p.expected("a variable's name")
 	}
-	return p.next().Text
+	return p.nextName().Text
 }
 
 func (p *parser) assignedString() string {

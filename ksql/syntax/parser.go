@@ -43,14 +43,19 @@ func ParseDuration(text string) (*Duration, error) { return parseWhole(text, (*p
 func parseWhole[T any](text string, rule func(*parser) T) (T, error) {
 	var result T
 	p := newParser(text)
+	p.whole(func() { result = rule(p) })
+	return result, p.err()
+}
+
+// whole runs a rule that must take all of the text.
+func (p *parser) whole(rule func()) {
 	p.try(func() {
 		p.checkSize()
-		result = rule(p)
+		rule()
 		if p.tok.Kind != EOF {
 			p.expected("nothing more")
 		}
 	})
-	return result, p.err()
 }
 
 const maxErrors = 20
@@ -65,6 +70,8 @@ type parser struct {
 	depth     int
 	errs      ErrorList
 	asName    []Span // the variables that stand for names
+	// names, unless it is nil, collects where the words that are not keywords start.
+	names map[int]bool
 }
 
 func newParser(text string) *parser {
@@ -259,12 +266,19 @@ func (p *parser) name(what string) Name {
 	if !p.atName() {
 		p.expected(what)
 	}
-	t := p.next()
+	t := p.nextName()
 	if t.Kind == Variable {
 		p.asName = append(p.asName, t.Span)
 		return Name{t.Span, t.Text}
 	}
 	return Name{t.Span, t.Value()}
+}
+
+func (p *parser) nextName() Token {
+	if p.names != nil {
+		p.names[p.tok.Start] = true
+	}
+	return p.next()
 }
 
 func (p *parser) stringValue(what string) string {

@@ -20,6 +20,9 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
+// IsReserved reports whether a word, in any case, can be a name only in backticks.
+func IsReserved(word string) bool { return reserved[strings.ToUpper(word)] }
+
 // QuoteName writes a name so that it reads back unchanged, in backticks only
 // if it needs them.
 func QuoteName(name string) string {
@@ -38,5 +41,5 @@ func QuoteString(text string) string {
 }
 
 func isPlainName(s string) bool {
-	return s != "" && isLetter(s[0]) && countWhile(s, isWordPart) == len(s) && !reserved[strings.ToUpper(s)]
+	return s != "" && isLetter(s[0]) && countWhile(s, isWordPart) == len(s) && !IsReserved(s)
 }

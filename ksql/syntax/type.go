@@ -55,17 +55,18 @@ func (t *Type) Resolve(custom map[string]types.Type) (types.Type, error) {
 	}
 }
 
-var typeHints = map[string]string{
+// ForeignTypes maps the types of other SQLs to the one that holds their values.
+var ForeignTypes = map[string]string{
 	"TEXT": "STRING", "CHAR": "STRING", "FLOAT": "DOUBLE", "REAL": "DOUBLE", "LONG": "BIGINT",
-	"SMALLINT": "INT", "BOOL": "BOOLEAN", "DATETIME": "TIMESTAMP", "NUMERIC": "DECIMAL(p, s)",
+	"SMALLINT": "INT", "BOOL": "BOOLEAN", "DATETIME": "TIMESTAMP", "NUMERIC": "DECIMAL",
 }
 
 func (t *Type) resolveCustom(custom map[string]types.Type) (types.Type, error) {
 	if resolved, ok := custom[t.Custom]; ok {
 		return resolved, nil
 	}
-	err := Errorf(t, "there is no type %s", QuoteName(t.Custom))
-	if name, ok := typeHints[t.Custom]; ok {
+	err := Errorf(t, "there is no type %s", QuoteName(t.Custom)).Because(UnknownType)
+	if name, ok := ForeignTypes[t.Custom]; ok {
 		return types.Type{}, err.WithHint("use " + name)
 	}
 	names := []string{"BOOLEAN", "INT", "INTEGER", "BIGINT", "DOUBLE", "STRING", "VARCHAR", "BYTES", "TIME", "DATE", "TIMESTAMP"}
@@ -130,6 +131,7 @@ func (p *parser) namedType(t *Type) {
 	name := p.name("a type").Text
 	if kind, ok := types.KindNamed(name); ok && !kind.Nested() && kind != types.Decimal {
 		t.Kind = kind
+		delete(p.names, p.prev.Start)
 	} else {
 		t.Custom = name
 	}
