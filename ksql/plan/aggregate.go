@@ -58,11 +58,11 @@ func (b *builder) checkAggregation(calls []*syntax.Call) {
 	}
 	switch {
 	case len(calls) == 0:
-		panic(syntax.Errorf(b.stmt.GroupBy[0], "GROUP BY needs an aggregate function in SELECT or HAVING").WithHint("add one such as COUNT(*)"))
+		panic(syntax.Errorf(b.stmt.GroupBy[0], "GROUP BY needs an aggregate function in SELECT or HAVING").Because(NoAggregate).WithHint("add one such as COUNT(*)"))
 	case len(b.stmt.PartitionBy) > 0:
 		refuse(b.stmt.PartitionBy[0], "an aggregation is keyed by its GROUP BY, so it takes no PARTITION BY")
 	case len(b.stmt.GroupBy) == 0 && b.sink != "":
-		panic(syntax.Errorf(calls[0], "a table needs a key, so its aggregate needs a GROUP BY").WithHint("for one total, SELECT 1 AS k, … GROUP BY 1"))
+		panic(syntax.Errorf(calls[0], "a table needs a key, so its aggregate needs a GROUP BY").Because(NoGroupBy).WithHint("for one total, SELECT 1 AS k, … GROUP BY 1"))
 	}
 	b.checkNoKafkaValues(calls[0], "GROUP BY")
 	inputs := append(slices.Clone(b.stmt.GroupBy), b.stmt.Where, b.stmt.Having)
@@ -164,7 +164,7 @@ func (b *builder) groupedLookup(step *Aggregate, results map[string]compiled) fu
 			return slotValue(step.Row.Index(ref.Name.Text), bigint), true
 		}
 		b.scope.resolve(ref)
-		panic(syntax.Errorf(ref, "%s is neither in GROUP BY nor inside an aggregate function", ref.Name).
+		panic(syntax.Errorf(ref, "%s is neither in GROUP BY nor inside an aggregate function", ref.Name).Because(NotGrouped).
 			WithHint("add it to GROUP BY, or use LATEST_BY_OFFSET(" + syntax.Format(ref) + ")"))
 	}
 }

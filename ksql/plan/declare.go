@@ -28,7 +28,7 @@ func Declare(stmt *syntax.CreateSource, env Env, infer Inference) (*Declaration,
 			Schema: declaredColumns(nil, stmt.Columns, stmt.Type, env), Window: w.windowing(),
 		}
 		if !w.has("KAFKA_TOPIC") {
-			panic(syntax.Errorf(stmt.Name, "the WITH clause needs a KAFKA_TOPIC").WithHint("add WITH (KAFKA_TOPIC='…', VALUE_FORMAT='JSON', PARTITIONS=1)"))
+			panic(syntax.Errorf(stmt.Name, "the WITH clause needs a KAFKA_TOPIC").Because(NoTopic).WithHint("add WITH (KAFKA_TOPIC='…', VALUE_FORMAT='JSON', PARTITIONS=1)"))
 		}
 		source.Key, source.Value = w.format("KEY", env.defaultKeyFormat()), w.format("VALUE", env.defaultValueFormat())
 		w.checkOneSchema("KEY_SCHEMA_ID", source.Schema.Keys())
@@ -81,7 +81,7 @@ func checkColumns(source *Source, at syntax.Node) {
 	case len(source.Schema) == 0:
 		panic(syntax.Errorf(at, "%s has no columns", source).WithHint("list them in brackets; only AVRO, PROTOBUF and JSON_SR can infer them"))
 	case source.IsTable() && !hasKey:
-		panic(syntax.Errorf(at, "a table needs a primary key").WithHint("add PRIMARY KEY after a column's type"))
+		panic(syntax.Errorf(at, "a table needs a primary key").Because(NoPrimaryKey).WithHint("add PRIMARY KEY after a column's type"))
 	case source.Window.Present() && !hasKey:
 		refuse(at, "a windowed source needs a key column")
 	}
@@ -119,13 +119,13 @@ func declaredColumns(schema types.Schema, defs []*syntax.ColumnDef, sourceType s
 		c := types.Column{Name: def.Name.Text, Type: must(def.Type.Resolve(env.Types)), HeaderKey: def.HeaderKey}
 		switch {
 		case isPseudocolumn(c.Name):
-			refuse(def.Name, "%s is the name of a pseudocolumn", def.Name)
+			panic(syntax.Errorf(def.Name, "%s is the name of a pseudocolumn", def.Name).Because(PseudocolumnDeclared))
 		case schema.Index(c.Name) >= 0:
 			refuse(def.Name, "there already is a column %s", def.Name)
 		case def.Constraint == syntax.Key && sourceType == syntax.Table:
-			panic(syntax.Errorf(def, "a table has a PRIMARY KEY, not a KEY").WithHint("write PRIMARY KEY"))
+			panic(syntax.Errorf(def, "a table has a PRIMARY KEY, not a KEY").Because(WrongKeyWord).WithHint("write PRIMARY KEY"))
 		case def.Constraint == syntax.PrimaryKey && sourceType == syntax.Stream:
-			panic(syntax.Errorf(def, "a stream has a KEY, not a PRIMARY KEY").WithHint("write KEY"))
+			panic(syntax.Errorf(def, "a stream has a KEY, not a PRIMARY KEY").Because(WrongKeyWord).WithHint("write KEY"))
 		case def.Constraint == syntax.Key || def.Constraint == syntax.PrimaryKey:
 			c.Role = types.KeyRole
 		case def.Constraint != "":

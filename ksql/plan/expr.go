@@ -99,7 +99,7 @@ func (c *compiler) compileNode(e syntax.Expr) compiled {
 	case *syntax.StructOf:
 		return c.structOf(e)
 	case *syntax.ColumnRef:
-		panic(syntax.Errorf(e, "only a value can stand here, and %s is a name", syntax.Format(e)).WithHint("text goes in single quotes"))
+		panic(syntax.Errorf(e, "only a value can stand here, and %s is a name", syntax.Format(e)).Because(NameForValue).WithHint("text goes in single quotes"))
 	case *syntax.VariableRef:
 		panic(syntax.Errorf(e, "the variable %s is not defined", e.Name))
 	default:

@@ -21,7 +21,7 @@ func Function(name syntax.Name) (*functions.Function, error) {
 	if f, ok := functions.Lookup(name.Text); ok {
 		return f, nil
 	}
-	err := syntax.Errorf(name, "there is no function %s", name)
+	err := syntax.Errorf(name, "there is no function %s", name).Because(UnknownFunction)
 	if other, ok := otherNames[name.Text]; ok {
 		return nil, err.WithHint("use " + other)
 	}

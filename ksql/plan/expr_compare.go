@@ -8,12 +8,12 @@ import (
 func (c *compiler) compare(at syntax.Node, op syntax.Op, leftExpr, rightExpr syntax.Expr) compiled {
 	left, right := c.comparand(leftExpr, rightExpr), c.comparand(rightExpr, leftExpr)
 	if left.typ.Kind == types.Null || right.typ.Kind == types.Null {
-		panic(syntax.Errorf(at, "nothing can be compared with NULL").WithHint("use IS NULL or IS NOT NULL"))
+		panic(syntax.Errorf(at, "nothing can be compared with NULL").Because(NullComparison).WithHint("use IS NULL or IS NOT NULL"))
 	}
 	ordered := op != syntax.Equal && op != syntax.NotEqual && op != syntax.Distinct && op != syntax.NotDistinct
 	leftType, rightType, ok := comparedAs(left.typ, right.typ, ordered)
 	if !ok {
-		refuse(at, "cannot compare %s %s %s", left.typ, op, right.typ)
+		panic(syntax.Errorf(at, "cannot compare %s %s %s", left.typ, op, right.typ).Because(Incomparable))
 	}
 	holds := comparison(op, leftType.Kind)
 	return combine(boolean, castTo(left, leftType), castTo(right, rightType), func(a, b types.Value) (types.Value, error) {

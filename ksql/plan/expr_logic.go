@@ -20,7 +20,7 @@ func (c *compiler) binary(e *syntax.Binary) compiled {
 	case syntax.Plus, syntax.Minus, syntax.Times, syntax.Divide, syntax.Modulo:
 		return c.arithmetic(e)
 	case syntax.Concat:
-		panic(syntax.Errorf(e, "ksqlDB does not run ||").WithHint("use CONCAT(a, b) or a + b"))
+		panic(syntax.Errorf(e, "ksqlDB does not run ||").Because(ConcatOperator).WithHint("use CONCAT(a, b) or a + b"))
 	default:
 		return c.compare(e, e.Op, e.Left, e.Right)
 	}

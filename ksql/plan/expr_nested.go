@@ -11,7 +11,7 @@ func (c *compiler) field(e *syntax.FieldRef) compiled {
 	x := c.compileAs(e.X, types.Struct, "what stands before ->")
 	i := x.typ.FieldIndex(e.Field.Text)
 	if i < 0 {
-		panic(syntax.Errorf(e.Field, "%s has no field %s", syntax.Format(e.X), e.Field).
+		panic(syntax.Errorf(e.Field, "%s has no field %s", syntax.Format(e.X), e.Field).Because(UnknownField).
 			WithHint(nearest(e.Field.Text, fieldNames(x.typ), "it is a "+x.typ.Spell(syntax.QuoteName))))
 	}
 	return x.then(x.typ.Fields[i].Type, func(v types.Value) (types.Value, error) { return v.Fields()[i], nil })

@@ -28,9 +28,9 @@ func (w with) format(side string, inherited Format) Format {
 	f := Format{Name: strings.ToUpper(w.text(side+"_FORMAT", w.text("FORMAT", inherited.Name)))}
 	switch {
 	case f.Name == "" && !w.has(side+"_FORMAT"):
-		panic(syntax.Errorf(w.at, "the WITH clause needs a VALUE_FORMAT").WithHint("add VALUE_FORMAT='JSON'"))
+		panic(syntax.Errorf(w.at, "the WITH clause needs a VALUE_FORMAT").Because(NoFormat).WithHint("add VALUE_FORMAT='JSON'"))
 	case !slices.Contains(FormatNames, f.Name):
-		panic(syntax.Errorf(w.place(side+"_FORMAT", "FORMAT"), "there is no format %s", f.Name).WithHint(formatHint(f.Name)))
+		panic(syntax.Errorf(w.place(side+"_FORMAT", "FORMAT"), "there is no format %s", f.Name).Because(UnknownFormat).WithHint(formatHint(f.Name)))
 	case f.Name == inherited.Name:
 		f.Delimiter, f.NullableRepresentation = inherited.Delimiter, inherited.NullableRepresentation
 	}

@@ -38,7 +38,7 @@ func (b *builder) join(clause *syntax.Join) {
 	case clause.Within != nil:
 		refuse(clause.Within, "only a join of two streams takes WITHIN")
 	case !right.onKey():
-		refuse(right.expr, "a join with a table must be on its whole primary key, which is %s", keySchema(right.keys).Spell(syntax.QuoteName))
+		panic(syntax.Errorf(right.expr, "a join with a table must be on its whole primary key, which is %s", keySchema(right.keys).Spell(syntax.QuoteName)).Because(JoinOffKey))
 	case left.isTable() && !left.onKey():
 		b.foreignKeyJoin(clause, step, left, right)
 		return
@@ -99,7 +99,7 @@ func (b *builder) splitCondition(clause *syntax.Join, left, right *joinSide) {
 	}
 	left.key, right.key = b.in(left.flow).compile(left.expr), b.in(right.flow).compile(right.expr)
 	if !left.key.typ.Equal(right.key.typ) {
-		panic(syntax.Errorf(on, "cannot join %s to %s", left.key.typ, right.key.typ).WithHint("CAST the stream's side to the other's type"))
+		panic(syntax.Errorf(on, "cannot join %s to %s", left.key.typ, right.key.typ).Because(JoinTypes).WithHint("CAST the stream's side to the other's type"))
 	}
 	checkKeyType(left.key)
 }
@@ -152,7 +152,7 @@ const day = types.MillisPerDay
 func joinSpan(clause *syntax.Join) *JoinSpan {
 	within := clause.Within
 	if within == nil {
-		panic(syntax.Errorf(clause.Right, "a join of two streams must say how far apart in time its rows may be").
+		panic(syntax.Errorf(clause.Right, "a join of two streams must say how far apart in time its rows may be").Because(NoWithin).
 			WithHint("add WITHIN 1 MINUTE GRACE PERIOD 10 SECONDS before ON"))
 	}
 	span := &JoinSpan{Before: within.Before.Millis(), After: within.After.Millis(), HoldUnmatched: within.Grace != nil}

@@ -27,7 +27,7 @@ func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 		q := forSink(stmt.As, sourceName(stmt.Name), nil, env)
 		if q.Root.Table != (stmt.Type == syntax.Table) {
 			made := noun(q.Root.Table)
-			panic(syntax.Errorf(stmt.Name, "this query makes a %s", made).WithHint("write CREATE " + strings.ToUpper(made)))
+			panic(syntax.Errorf(stmt.Name, "this query makes a %s", made).Because(WrongResultType).WithHint("write CREATE " + strings.ToUpper(made)))
 		}
 		first := q.Scans[0].Source
 		sink := &Source{

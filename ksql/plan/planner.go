@@ -26,7 +26,7 @@ func (env Env) Source(name syntax.Name) (*Source, error) {
 	if source, ok := env.Sources[name.Text]; ok {
 		return source, nil
 	}
-	return nil, syntax.Errorf(name, "there is no stream or table %s", name).
+	return nil, syntax.Errorf(name, "there is no stream or table %s", name).Because(UnknownSource).
 		WithHint(nearest(name.Text, slices.Sorted(maps.Keys(env.Sources)), "SHOW STREAMS and SHOW TABLES list them"))
 }
 

@@ -39,12 +39,12 @@ func (b *builder) projectForSink() {
 			continue
 		}
 		if isPseudocolumn(it.name) {
-			panic(syntax.Errorf(it.expr, "%s is the name of a pseudocolumn, so a stream or table cannot have it", it.name).WithHint("give it an alias with AS"))
+			panic(syntax.Errorf(it.expr, "%s is the name of a pseudocolumn, so a stream or table cannot have it", it.name).Because(PseudocolumnSelected).WithHint("give it an alias with AS"))
 		}
 		values = append(values, it)
 	}
 	if len(values) == 0 {
-		panic(syntax.Errorf(b.stmt.Items[0], "the query selects only its key").WithHint("add a column, or a copy of the key with AS_VALUE"))
+		panic(syntax.Errorf(b.stmt.Items[0], "the query selects only its key").Because(OnlyKeys).WithHint("add a column, or a copy of the key with AS_VALUE"))
 	}
 	b.project(keys, values)
 	b.query.Columns = slices.Concat(keys, b.query.Root.Row)
@@ -56,7 +56,9 @@ func (b *builder) missingKey(key keyColumn) *syntax.Error {
 		ids[i] = s.id
 	}
 	at := syntax.Span{Start: b.stmt.Items[0].Start, End: b.stmt.Items[len(b.stmt.Items)-1].End}
-	return syntax.Errorf(at, "the query for %s must select its key", syntax.QuoteName(b.sink)).WithHint("add " + strings.Join(ids, " or "))
+	err := syntax.Errorf(at, "the query for %s must select its key", syntax.QuoteName(b.sink)).Because(MissingKey)
+	err.Missing = ids[0]
+	return err.WithHint("add " + strings.Join(ids, " or "))
 }
 
 // chooseKeyItems names the items, and returns the one that stands for each
@@ -85,7 +87,7 @@ func (b *builder) keyItem(key keyColumn, ids []string) int {
 		}
 		if again := slices.Index(ids[first+1:], s.id); again >= 0 && (b.sink != "" || len(b.stmt.GroupBy) > 0) {
 			twice := b.items[first+1+again].expr
-			panic(syntax.Errorf(twice, "a key can be selected only once").WithHint("AS_VALUE(" + syntax.Format(twice) + ") copies it into the value"))
+			panic(syntax.Errorf(twice, "a key can be selected only once").Because(KeyTwice).WithHint("AS_VALUE(" + syntax.Format(twice) + ") copies it into the value"))
 		}
 		return first
 	}

@@ -27,7 +27,7 @@ func pull(stmt *syntax.Select, env Env) *Query {
 
 func checkPullClauses(stmt *syntax.Select, source *Source, env Env) {
 	without := func(at syntax.Node, what string) {
-		panic(syntax.Errorf(at, "a pull query cannot have %s", what).WithHint(addEmit))
+		panic(syntax.Errorf(at, "a pull query cannot have %s", what).Because(NeedsEmit).WithHint(addEmit))
 	}
 	exprs := []syntax.Expr{stmt.Where}
 	for _, it := range stmt.Items {

@@ -89,7 +89,7 @@ func (s *scope) checkQualifier(qualifier, member syntax.Name) {
 	if s.sources[qualifier.Text] != nil {
 		return
 	}
-	err := syntax.Errorf(qualifier, "the query has no source or alias %s", qualifier)
+	err := syntax.Errorf(qualifier, "the query has no source or alias %s", qualifier).Because(UnknownQualifier)
 	if len(s.matching(&syntax.ColumnRef{Name: qualifier})) > 0 {
 		err.Hint = fmt.Sprintf("a struct's field is written %s->%s", qualifier, member)
 	}
@@ -98,7 +98,7 @@ func (s *scope) checkQualifier(qualifier, member syntax.Name) {
 
 func noColumn(name syntax.Name, owner string, columns []string) *syntax.Error {
 	own := slices.DeleteFunc(slices.Clone(columns), isPseudocolumn)
-	return syntax.Errorf(name, "%s has no column %s", owner, name).
+	return syntax.Errorf(name, "%s has no column %s", owner, name).Because(UnknownColumn).
 		WithHint(nearest(name.Text, columns, fmt.Sprintf("the columns are %.300s", strings.Join(own, ", "))))
 }
 

@@ -36,7 +36,7 @@ func readWith(at syntax.Node, properties []*syntax.Property, allowed []string) w
 		name := strings.ToUpper(p.Name.Text)
 		switch {
 		case !slices.Contains(allowed, name):
-			panic(syntax.Errorf(p.Name, "%s is not a property of this statement", p.Name).WithHint(nearest(name, allowed, propertyHints[name])))
+			panic(syntax.Errorf(p.Name, "%s is not a property of this statement", p.Name).Because(UnknownProperty).WithHint(nearest(name, allowed, propertyHints[name])))
 		case w.has(name):
 			refuse(p.Name, "%s is set twice", name)
 		}
