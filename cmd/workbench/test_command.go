@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ksqlworkbench/cmd/workbench/internal/expect"
 	"ksqlworkbench/cmd/workbench/internal/output"
 	"ksqlworkbench/ksql/testrunner"
 )
@@ -26,10 +27,12 @@ func newTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test PATH… | -s SQL [-i JSON] -o JSON",
 		Short: "Run tests of KSQL pipelines",
-		Long: `Run tests in the formats of ksqlDB's own tools: JSON files of cases, SQL files
-with ASSERT statements, and folders of those. Each test gets an empty engine in
+		Long: `Check the expect tables of notebooks, and run tests in the formats of ksqlDB's
+own tools: JSON files of cases, and SQL files with ASSERT statements. A folder
+is searched for all of those. Each notebook or test gets an empty engine in
 memory. The last line counts the tests, and the exit code is 1 if any failed.`,
-		Example: `  workbench test tests/
+		Example: `  workbench test notebook.md
+  workbench test tests/
   workbench test --run 'late clicks' --junit report.xml tests/clicks.json
   workbench test -s statements.sql -i input.json -o output.json`,
 		RunE: o.run,
@@ -83,7 +86,9 @@ func (o *testOptions) load(paths []string) ([]testrunner.Test, error) {
 	case !inParts && len(paths) == 0:
 		return nil, errors.New("nothing to test: name a file or a folder")
 	case !inParts:
-		return testrunner.Load(paths...)
+		formats := testrunner.Builtin()
+		formats[".md"], formats[".markdown"] = expect.Load, expect.Load
+		return formats.Load(paths...)
 	case len(paths) > 0:
 		return nil, errors.New("give either paths or -s, -i and -o, not both")
 	case o.statements == "" || o.outputs == "":

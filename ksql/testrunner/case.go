@@ -67,7 +67,7 @@ func loadCases(path, text string) ([]Test, error) {
 		}
 	}
 	if file.Tests == nil {
-		return nil, fmt.Errorf(`%w: it needs an object with a list named "tests"`, errNotTests)
+		return nil, fmt.Errorf(`%w: it needs an object with a list named "tests"`, ErrNoTests)
 	}
 	overREST := filepath.Base(filepath.Dir(path)) == restFolder || slices.ContainsFunc(file.Tests, testCase.needsREST)
 	var tests []Test

@@ -7,19 +7,33 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-var errNotTests = errors.New("the file holds no tests")
+// ErrNoTests is wrapped by a Format's error for a file that is not meant as a test.
+var ErrNoTests = errors.New("the file holds no tests")
 
-// Load finds the tests in files and folders. It searches a folder at any depth
-// for .json, .sql and .ksql files, and passes over those that are not meant as
-// tests. A file that cannot be understood gives one test, which fails.
-func Load(paths ...string) ([]Test, error) {
+// A Format finds the tests in the text of a file.
+type Format func(path, text string) ([]Test, error)
+
+// Formats has the Format for each file extension, in lower case and with its dot.
+type Formats map[string]Format
+
+// Builtin returns the formats of ksqlDB's own tools.
+func Builtin() Formats {
+	return Formats{".json": loadCases, ".sql": loadScripts, ".ksql": loadScripts}
+}
+
+// Load is [Formats.Load] with the [Builtin] formats.
+func Load(paths ...string) ([]Test, error) { return Builtin().Load(paths...) }
+
+// Load finds the tests in files and folders. It searches a folder at any depth,
+// and passes over the files that are not meant as tests. A file that cannot be
+// understood gives one test, which fails.
+func (f Formats) Load(paths ...string) ([]Test, error) {
 	var tests []Test
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -28,13 +42,13 @@ func Load(paths ...string) ([]Test, error) {
 		}
 		files := []string{path}
 		if info.IsDir() {
-			if files, err = filesIn(path); err != nil {
+			if files, err = f.filesIn(path); err != nil {
 				return nil, err
 			}
 		}
 		for _, file := range files {
-			found, err := loadFile(file)
-			if err != nil && (!info.IsDir() || !errors.Is(err, errNotTests)) {
+			found, err := f.loadFile(file)
+			if err != nil && (!info.IsDir() || !errors.Is(err, ErrNoTests)) {
 				found = []Test{{Name: stem(file), File: file, run: func(context.Context) error { return err }}}
 			}
 			tests = append(tests, found...)
@@ -43,14 +57,14 @@ func Load(paths ...string) ([]Test, error) {
 	return tests, nil
 }
 
-func filesIn(folder string) (files []string, err error) {
+func (f Formats) filesIn(folder string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", folder, err)
 		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case !entry.IsDir() && slices.Contains([]string{".json", ".sql", ".ksql"}, extension(path)):
+		case !entry.IsDir() && f[extension(path)] != nil:
 			files = append(files, filepath.Join(folder, path))
 		}
 		return nil
@@ -58,13 +72,13 @@ func filesIn(folder string) (files []string, err error) {
 	return files, err
 }
 
-func loadFile(path string) ([]Test, error) {
+func (f Formats) loadFile(path string) ([]Test, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
-	if extension(path) == ".json" {
-		return loadCases(path, text)
+	if load := f[extension(path)]; load != nil {
+		return load(path, text)
 	}
 	return loadScripts(path, text)
 }

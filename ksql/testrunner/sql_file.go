@@ -38,7 +38,7 @@ const (
 func loadScripts(path, text string) ([]Test, error) {
 	steps := stepsOf(path, text)
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.directive == testDirective || isTestAssertion(s.text) }) {
-		return nil, fmt.Errorf("%w: each begins with a line such as --@test: title", errNotTests)
+		return nil, fmt.Errorf("%w: each begins with a line such as --@test: title", ErrNoTests)
 	}
 	var found []*sqlTest
 	for _, s := range steps {

@@ -28,6 +28,11 @@ type Test struct {
 	run  func(context.Context) error
 }
 
+// NewTest makes a test for a [Format]. It fails if run does, which must return once its context ends.
+func NewTest(file, title string, run func(context.Context) error) Test {
+	return Test{Name: stem(file) + " - " + title, File: file, run: run}
+}
+
 // A Result is how a test ended.
 type Result struct {
 	Test
