@@ -25,6 +25,7 @@ const { metafile } = await build({
   entryPoints: [
     { in: "src/main.ts", out: "app" },
     { in: "src/styles/main.css", out: "app" },
+    { in: "src/styles/report.css", out: "report" },
   ],
   outdir: assets,
   bundle: true,

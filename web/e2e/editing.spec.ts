@@ -1,4 +1,19 @@
-import { append, cell, choose, createClicks, expect, fence, open, press, test } from "./fixtures";
+import {
+  append,
+  cell,
+  choose,
+  click,
+  command,
+  createClicks,
+  expect,
+  expectRows,
+  fence,
+  keys,
+  open,
+  pickFirst,
+  press,
+  test,
+} from "./fixtures";
 
 test("a new notebook gets cells by mouse", async ({ page, workbench }) => {
   await page.goto(workbench.printed.href);
@@ -26,21 +41,18 @@ test("a new notebook gets cells by mouse", async ({ page, workbench }) => {
 
 test("the keyboard runs, adds, converts, moves and deletes cells", async ({ page, workbench }) => {
   await open(page, workbench, fence("SHOW STREAMS;"), fence("SHOW TABLES;"));
-  const keys = async (...chords: string[]) => {
-    for (const chord of chords) await page.keyboard.press(chord);
-  };
   await cell(page, 0).getByRole("textbox").press("Shift+Enter");
   await expect(cell(page, 0).locator(".count")).toHaveText("[1]");
   await expect(cell(page, 1)).toBeFocused();
-  await keys("Enter", "ControlOrMeta+Enter");
+  await keys(page, "Enter", "ControlOrMeta+Enter");
   await expect(cell(page, 1).locator(".count")).toHaveText("[2]");
   await expect(cell(page, 1).getByRole("textbox")).toBeFocused();
 
-  await keys("Alt+Enter");
+  await keys(page, "Alt+Enter");
   await page.keyboard.type("# Heading");
-  await keys("Escape", "m", "Alt+ArrowUp", "Alt+ArrowUp");
+  await keys(page, "Escape", "m", "Alt+ArrowUp", "Alt+ArrowUp");
   await expect(page.getByRole("heading", { name: "Heading" })).toBeVisible();
-  await keys("j", "x", "v", "k", "d", "d", "z", "ControlOrMeta+s");
+  await keys(page, "j", "x", "v", "k", "d", "d", "z", "ControlOrMeta+s");
   await expect
     .poll(() => workbench.read("test.md"))
     .toBe(["# Heading\n", fence("SHOW TABLES;"), fence("SHOW STREAMS;")].join("\n"));
@@ -91,7 +103,56 @@ test("the catalog follows DDL and can be filtered", async ({ page, workbench }) 
   await press(page, "Run all");
   const sources = page.locator("ksql-catalog summary").filter({ visible: true });
   await expect(sources).toContainText(["CLICKS", "TAPS"]);
-  await page.getByRole("searchbox").fill("fing");
+  await page.locator("ksql-catalog").getByRole("searchbox").fill("fing");
   await expect(sources).toHaveText([/TAPS/]);
   await expect(page.locator("ksql-catalog").getByText("FINGER")).toBeVisible();
+});
+
+test("cells are split, merged, named and left out of Run all by keyboard", async ({ page, workbench }) => {
+  await open(page, workbench, fence("SHOW STREAMS;\nSHOW TABLES;", "id=both"));
+  const file = () => workbench.read("test.md");
+  await cell(page, 0).getByRole("textbox").press("ControlOrMeta+End");
+  await keys(page, "Home", "ControlOrMeta+Shift+Minus");
+  await expect(cell(page, 1).getByRole("textbox")).toBeFocused();
+  await command(page, "name the");
+  await pickFirst(page, "My tables");
+  await command(page, "leave out");
+  const second = fence("SHOW TABLES;", 'run=manual title="My tables"');
+  await expect.poll(file).toBe(`${fence("SHOW STREAMS;", "id=both")}\n${second}`);
+  await expect(cell(page, 1).locator("header")).toContainText(/My tables.*Manual/s);
+
+  await keys(page, "Escape", "k", "Shift+M");
+  await expect.poll(file).toBe(fence("SHOW STREAMS;\n\nSHOW TABLES;", "id=both"));
+  await keys(page, "c", "v");
+  await expect.poll(() => file().match(/SHOW TABLES|id=both/g)).toEqual(["id=both", "SHOW TABLES", "SHOW TABLES"]);
+  await keys(page, "z");
+  await expect.poll(file).toContain(second);
+});
+
+test("a selection runs alone, under the settings before it, and its errors are placed", async ({ page, workbench }) => {
+  await workbench.execute(createClicks + click("a", 1) + click("b", 2));
+  const lines = ["DEFINE wanted = 'b';", "DROP STREAM clicks;", `SELECT n FROM clicks WHERE k = '\${wanted}';`];
+  await open(page, workbench, fence([...lines, "SELECT oops FROM clicks;"].join("\n")));
+  await cell(page, 0).getByRole("textbox").press("ControlOrMeta+End");
+  await keys(page, "ControlOrMeta+Shift+Enter");
+  await expect(page.getByText("Select some KSQL first.")).toBeVisible();
+  await keys(page, "Shift+Home", "ControlOrMeta+Shift+Enter");
+  await expect(cell(page, 0).getByRole("alert")).toContainText("Line 4, column 8");
+  await keys(page, "ArrowLeft", "ArrowLeft", "Shift+Home", "ControlOrMeta+Shift+Enter");
+  await expectRows(cell(page, 0), [["2"]]);
+  await expect(cell(page, 0).locator("header")).toContainText("Ran the selection");
+
+  await keys(page, "Escape", "o");
+  await expect(cell(page, 0).locator("tbody")).toBeHidden();
+  await press(cell(page, 0), "Show the output");
+  await expect(cell(page, 0).locator("tbody")).toBeVisible();
+});
+
+test("Run all can begin or end at a cell", async ({ page, workbench }) => {
+  await open(page, workbench, fence("SHOW STREAMS;"), fence("SHOW TABLES;"), fence("SHOW TOPICS;"));
+  await keys(page, "j", "j");
+  await command(page, "run those below");
+  await expect(page.locator(".count")).toHaveText(["[ ]", "[1]", "[2]"]);
+  await command(page, "run above");
+  await expect(page.locator(".count")).toHaveText(["[3]", "[1]", "[2]"]);
 });

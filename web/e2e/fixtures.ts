@@ -100,3 +100,20 @@ export async function append(inCell: Locator, text: string): Promise<void> {
   await inCell.getByRole("textbox").press("ControlOrMeta+End");
   await inCell.page().keyboard.type(text);
 }
+
+export async function keys(page: Page, ...chords: string[]): Promise<void> {
+  for (const chord of chords) await page.keyboard.press(chord);
+}
+
+/** Types into the open picker, and takes its first choice. */
+export async function pickFirst(page: Page, text: string): Promise<void> {
+  await expect(page.locator("#picker input")).toBeFocused();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
+
+/** Runs a command from the palette. */
+export async function command(page: Page, text: string): Promise<void> {
+  await page.keyboard.press("ControlOrMeta+k");
+  await pickFirst(page, text);
+}

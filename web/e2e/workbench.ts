@@ -1,9 +1,11 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+
+const binary = () => resolve(process.env.WORKBENCH_BINARY ?? "");
 
 /** The real program, with a home folder of its own and so its own default workspace and token. */
 export class Workbench {
@@ -33,13 +35,9 @@ export class Workbench {
   /** The first start takes any free port, and later ones the same again. */
   async start(): Promise<void> {
     const listen = this.#printed?.host ?? "127.0.0.1:0";
-    const child = spawn(
-      resolve(process.env.WORKBENCH_BINARY ?? ""),
-      ["--listen", listen, "--no-browser", ...this.#flags],
-      {
-        env: { HOME: this.#home },
-      },
-    );
+    const child = spawn(binary(), ["--listen", listen, "--no-browser", ...this.#flags], {
+      env: { HOME: this.#home },
+    });
     this.#process = child;
     let log = "";
     child.stderr.on("data", (chunk) => {
@@ -82,6 +80,11 @@ export class Workbench {
     });
     if (!response.ok) throw new Error(await response.text());
     return response.json();
+  }
+
+  /** Runs "workbench test" on a file of the workspace. */
+  test(file: string): SpawnSyncReturns<string> {
+    return spawnSync(binary(), ["test", this.#path(file)], { env: { HOME: this.#home }, encoding: "utf8" });
   }
 
   /** The ids of the push queries that the engine is running. */

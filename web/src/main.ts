@@ -2,11 +2,13 @@ import { bindFiles } from "./files";
 import { Notebook } from "./notebook/notebook";
 import { Catalog } from "./shell/catalog";
 import { Health } from "./shell/health";
+import { bindPalette } from "./shell/palette";
 import { bindShell } from "./shell/shell";
 import { rememberZone } from "./zone";
 
 rememberZone();
 bindShell();
+bindPalette();
 if (!document.querySelector("ksql-notebook")) bindFiles();
 
 // The elements that templates name. The notebook uses the other two, so it comes last.

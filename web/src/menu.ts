@@ -51,7 +51,7 @@ export function place(floating: HTMLElement, anchor: Element): void {
 function item({ label, icon: sign, keys, disabled = false, run }: MenuItem): HTMLElement {
   const hint = keys && h("kbd", "end", keys);
   if (hint) hint.ariaHidden = "true";
-  const element = button("item", run, sign && icon(sign), label, hint);
+  const element = button("item", run, sign && icon(sign), h("span", "", label), hint);
   element.role = "menuitem";
   element.disabled = disabled;
   return element;

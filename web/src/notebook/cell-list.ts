@@ -1,5 +1,6 @@
 import type { Cell } from "./cell";
 import type { CellData, CellKind, LoadedCell } from "./document";
+import { pairUp } from "./pair-up";
 import { ProseCell } from "./prose-cell";
 import { SqlCell, type SqlContext } from "./sql-cell";
 
@@ -35,23 +36,49 @@ export class CellList {
     return this.#selected ? this.all.indexOf(this.#selected) : -1;
   }
 
-  load(cells: LoadedCell[]): void {
-    this.#element.append(...cells.map((cell) => this.#create(cell)));
+  get canUndo(): boolean {
+    return this.#deleted.length > 0;
+  }
+
+  get canMerge(): boolean {
+    return this.#selected !== undefined && this.all[this.position + 1]?.data.kind === this.#selected.data.kind;
+  }
+
+  /** Shows the file's cells, which is no edit. A cell that is still there keeps its results, caret and queries. */
+  load(loaded: LoadedCell[]): void {
+    const old = this.all;
+    const partners = pairUp(
+      old.map(({ data }) => data),
+      loaded,
+    ).map((position) => old[position]);
+    for (const cell of old) if (!partners.includes(cell)) cell.dispose();
+    for (const [i, data] of loaded.entries()) {
+      partners[i]?.load(data);
+      const cell = partners[i] ?? this.#create(data);
+      const occupant = this.#element.children[i] ?? null;
+      if (occupant !== cell) this.#element.insertBefore(cell, occupant);
+    }
+    if (!this.#selected?.isConnected) this.#mark(undefined);
   }
 
   /** Selects a cell in command mode. */
   select(cell: Cell | undefined): void {
     this.#mark(cell);
+    cell?.dispatchEvent(new Event("reveal", { bubbles: true }));
     cell?.focus({ preventScroll: true });
     cell?.scrollIntoView({ block: "nearest" });
   }
 
-  step(by: number): void {
-    this.select(this.all[Math.max(0, this.position + by)] ?? this.#selected);
+  /** Selects the next or the previous cell that is not folded away, and reports whether there was one. */
+  step(by: -1 | 1): boolean {
+    const ahead = by > 0 ? this.all.slice(this.position + 1) : this.all.slice(0, Math.max(0, this.position)).reverse();
+    const next = ahead.find((cell) => !cell.hidden);
+    this.select(next ?? this.#selected ?? this.all[0]);
+    return next !== undefined;
   }
 
   insert(position: number, data: CellData): Cell {
-    const cell = this.#create(data);
+    const cell = this.#create(this.#withoutTakenId(data));
     this.#element.insertBefore(cell, this.all[Math.max(0, position)] ?? null);
     this.select(cell);
     this.#edited();
@@ -75,25 +102,53 @@ export class CellList {
   convert(kind: CellKind): void {
     const cell = this.#selected;
     if (!cell || cell.data.kind === kind) return;
-    this.insert(this.position, { ...cell.data, kind });
+    const { position } = this;
     cell.dispose();
+    this.insert(position, { ...cell.data, kind });
+  }
+
+  /** Moves what follows the caret into a new cell. */
+  split(): void {
+    const cell = this.#selected;
+    if (!cell) return;
+    const { kind, text } = cell.data;
+    const { from } = cell.editor.selection;
+    cell.setText(text.slice(0, from).trimEnd());
+    this.add(this.position + 1, kind, text.slice(from).replace(/^\s*\n|^ +/, "")).edit();
+  }
+
+  /** Appends the cell below, which counts as deleted so that its attributes can be had back. */
+  merge(): void {
+    const { selected: cell, position } = this;
+    const below = this.all[position + 1];
+    if (!cell || !below) return;
+    this.#remove(below);
+    cell.setText([cell.data.text, below.data.text].filter(Boolean).join("\n\n"));
     this.#edited();
   }
 
-  /** Deletes the selected cell, and reports whether there was one. */
-  delete(): boolean {
+  delete(): void {
     const { selected: cell, position } = this;
-    if (!cell) return false;
-    this.#deleted.push({ data: cell.data, position });
-    cell.dispose();
+    if (!cell) return;
+    this.#remove(cell);
     this.select(this.all[position] ?? this.all.at(-1));
     this.#edited();
-    return true;
   }
 
   undoDelete(): void {
     const last = this.#deleted.pop();
     if (last) this.insert(last.position, last.data);
+  }
+
+  #remove(cell: Cell): void {
+    this.#deleted.push({ data: cell.data, position: this.all.indexOf(cell) });
+    cell.dispose();
+  }
+
+  /** A copy must not take over the links to its original. */
+  #withoutTakenId(data: CellData): CellData {
+    const { id, ...others } = data.attrs ?? {};
+    return id && this.sql.some((cell) => cell.data.attrs?.id === id) ? { ...data, attrs: others } : data;
   }
 
   #create(cell: LoadedCell): Cell {

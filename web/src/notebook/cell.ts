@@ -1,15 +1,18 @@
 import type { Extension } from "@codemirror/state";
 import { cloneTemplate, find } from "../dom";
 import { Editor } from "../editor/editor";
-import type { CellData } from "./document";
+import type { CellData, LoadedCell } from "./document";
 
 /** What prose and SQL cells share. A cell dispatches "edit", which bubbles, whenever its data changes. */
 export abstract class Cell extends HTMLElement {
   readonly data: CellData;
+  /** Where its text started in the file, when that was last read. */
+  line?: number;
   #editor?: Editor;
 
-  constructor({ kind, text, attrs, origin }: CellData) {
+  constructor({ kind, text, attrs, origin, line }: LoadedCell & { line?: number }) {
     super();
+    this.line = line;
     this.data = { kind, text, attrs, origin };
     this.tabIndex = -1;
     this.role = "group";
@@ -23,6 +26,19 @@ export abstract class Cell extends HTMLElement {
     this.editor.focus();
   }
 
+  /** An edit, which the editor can undo. */
+  setText(text: string): void {
+    this.editor.setText(text);
+  }
+
+  /** Takes on what the file now says, which is no edit. */
+  load({ text, attrs, origin, line }: LoadedCell & { line?: number }): void {
+    const changed = text !== this.data.text;
+    Object.assign(this.data, { text, attrs, origin });
+    this.line = line;
+    if (changed) this.#editor?.setText(text);
+  }
+
   /** Releases what the cell holds. Leaving the document is not enough, since a moved cell does that too. */
   dispose(): void {
     this.#editor?.destroy();
@@ -31,8 +47,13 @@ export abstract class Cell extends HTMLElement {
 
   protected abstract mode(): Extension;
 
-  protected get editor(): Editor {
-    this.#editor ??= new Editor(find(this, ".editor"), this.mode(), this.data.text, (text) => this.change({ text }));
+  get editor(): Editor {
+    this.#editor ??= new Editor(
+      find(this, ".editor"),
+      this.mode(),
+      this.data.text,
+      (text) => text === this.data.text || this.change({ text }),
+    );
     return this.#editor;
   }
 

@@ -1,5 +1,5 @@
 import type { CellList } from "./cell-list";
-import type { SqlCell } from "./sql-cell";
+import { SqlCell } from "./sql-cell";
 
 /** Runs a notebook's cells in order. It does not wait for a push query's end, and stops at the first error. */
 export class RunAll {
@@ -16,7 +16,8 @@ export class RunAll {
     this.#onProgress = onProgress;
   }
 
-  async start(): Promise<void> {
+  /** Runs the cells from one position in the notebook up to, but not including, another. */
+  async start(from = 0, to = Infinity): Promise<void> {
     this.#current?.abort();
     const current = new AbortController();
     this.#current = current;
@@ -33,9 +34,13 @@ export class RunAll {
       );
     }
 
-    const failed = await this.#runEach(signal);
+    const failed = await this.#runEach(
+      this.#cells.all.slice(from, to).filter((cell) => cell instanceof SqlCell),
+      signal,
+    );
     if (signal.aborted) return;
     this.cancel();
+    failed?.dispatchEvent(new Event("reveal", { bubbles: true }));
     const shown = failed ?? this.#cells.sql.find((cell) => cell.state === "live");
     if (undisturbed) shown?.scrollIntoView({ block: "center" });
     else failed?.scrollIntoView({ block: "nearest" });
@@ -47,8 +52,8 @@ export class RunAll {
   }
 
   /** Resolves to the cell that failed, if one did. */
-  async #runEach(signal: AbortSignal): Promise<SqlCell | undefined> {
-    const queue = this.#cells.sql.filter((cell) => !cell.manual && cell.data.text.trim());
+  async #runEach(cells: SqlCell[], signal: AbortSignal): Promise<SqlCell | undefined> {
+    const queue = cells.filter((cell) => !cell.manual && cell.data.text.trim());
     for (const [i, cell] of queue.entries()) {
       if (signal.aborted) break;
       this.#report(`${i + 1} of ${queue.length}`);

@@ -5,6 +5,7 @@ import { sqlMode } from "../editor/editor";
 import type { Socket } from "../live/socket";
 import type { RunState } from "../results/run";
 import { Runner, type RunnerHost } from "../results/runner";
+import { toast } from "../toast";
 import { Cell } from "./cell";
 import type { Description } from "./description";
 import type { LoadedCell } from "./document";
@@ -28,6 +29,8 @@ export class SqlCell extends Cell {
   readonly #startFrom = new StartFrom(find(this, ".start-from"), (from) => this.#chooseStart(from));
   /** The cell's text at its last run. */
   #ran?: string;
+  #ranPart = false;
+  #description?: Description;
   #number = 0;
 
   constructor(cell: LoadedCell, context: SqlContext) {
@@ -36,17 +39,27 @@ export class SqlCell extends Cell {
     this.runner = new Runner(find(this, ".output"), this.#host());
     this.className = "cell";
     this.ariaLabel = "KSQL cell";
-    setText(find(this, ".name"), cell.attrs?.title ?? cell.attrs?.id ?? "");
-    find(this, ".manual").hidden = !this.manual;
-    onActions(this, { run: () => this.run(), stop: () => this.stop() });
+    onActions(this, { run: () => this.run(), stop: () => this.stop(), unfold: () => this.toggleOutput() });
     this.addEventListener("edit", () => this.#paint());
     this.describe(cell.description);
     this.editor.underline(null);
-    this.#paint();
   }
 
   get manual(): boolean {
     return this.data.attrs?.run === "manual";
+  }
+
+  get name(): string {
+    return this.data.attrs?.title ?? this.data.attrs?.id ?? "";
+  }
+
+  /** Its result is not of its text: that was edited since, or only a part of it was run. */
+  get stale(): boolean {
+    return this.#ran !== this.data.text || this.#ranPart;
+  }
+
+  get folded(): boolean {
+    return find(this, ".output").hidden === true;
   }
 
   get state(): RunState | undefined {
@@ -57,10 +70,26 @@ export class SqlCell extends Cell {
     return this.runner.active;
   }
 
-  override async run(): Promise<boolean> {
-    if (this.#context.socket.lost) return false;
-    this.#ran = this.data.text;
-    return this.runner.run(this.data.text);
+  override run(): Promise<boolean> {
+    return this.#runBetween(0, this.data.text.length);
+  }
+
+  runSelection(): void {
+    const { from, to } = this.editor.selection;
+    if (from < to) void this.#runBetween(from, to);
+    else toast("Select some KSQL first.");
+  }
+
+  /** Folded output goes on collecting rows. */
+  toggleOutput(folded = !this.folded): void {
+    if (find(this, ".unfold").matches(":focus") || find(this, ".output").matches(":focus-within")) this.focus();
+    find(this, ".output").hidden = folded;
+    find(this, ".unfold").hidden = !folded;
+  }
+
+  override load(cell: LoadedCell): void {
+    super.load(cell);
+    this.#paint();
   }
 
   stop(): void {
@@ -76,7 +105,8 @@ export class SqlCell extends Cell {
     const badges = description?.kinds.map((kind) => h("span", "badge kind", icon(kind.icon), kind.label));
     fill(find(this, ".kind-list"), ...(badges ?? []));
     setText(find(this, ".effect"), description?.effect ?? "");
-    this.#startFrom.show(this.data.attrs?.from, description);
+    this.#description = description;
+    this.#paint();
   }
 
   setAttrs(changes: Record<string, string | undefined>): void {
@@ -87,6 +117,17 @@ export class SqlCell extends Cell {
 
   protected override mode(): Extension {
     return sqlMode({ ...this.#context, above: () => this.#context.above(this) });
+  }
+
+  /** Blanks stand for the text before from, so that the places in errors are the cell's. */
+  async #runBetween(from: number, to: number): Promise<boolean> {
+    if (this.#context.socket.lost) return false;
+    const { text } = this.data;
+    const earlier = text.slice(0, from);
+    this.#ran = text;
+    this.#ranPart = to - from < text.length;
+    if (this.folded) this.toggleOutput(false);
+    return this.runner.run(earlier.replace(/[^\n]/g, " ") + text.slice(from, to), earlier);
   }
 
   #host(): RunnerHost {
@@ -123,7 +164,11 @@ export class SqlCell extends Cell {
   #paint(): void {
     const marks: Partial<Record<RunState, string>> = { running: "*", failed: "!", unconfirmed: " " };
     setText(find(this, ".count"), `[${this.state ? (marks[this.state] ?? this.#number) : " "}]`);
-    setText(find(this, ".stale"), this.state && this.#ran !== this.data.text ? "Edited since it ran" : "");
+    const staleness = this.#ran === this.data.text ? "Ran the selection" : "Edited since it ran";
+    setText(find(this, ".stale"), this.state && this.stale ? staleness : "");
+    setText(find(this, ".name"), this.name);
+    find(this, ".manual").hidden = !this.manual;
+    this.#startFrom.show(this.data.attrs?.from, this.#description);
     this.dataset.state = this.state ?? "new";
     const stop = find(this, "[data-action=stop]");
     if (!this.active && stop === document.activeElement) this.focus({ preventScroll: true });

@@ -1,0 +1,3 @@
+export function highlighted(text: string): string[] {
+  return [text];
+}

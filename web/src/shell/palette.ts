@@ -1,0 +1,48 @@
+import { notebookPath, url } from "../api";
+import { find, onActions } from "../dom";
+import { fileCommands, notebookPaths } from "../files";
+import { type Choice, matching, pick } from "./picker";
+
+let pageChoices: () => Choice[] = () => [];
+
+/** Binds the command palette, which any page with its dialog has. */
+export function bindPalette(): void {
+  if (!document.querySelector("#picker")) return;
+  onActions(document.body, { palette: openPalette });
+  document.addEventListener("keydown", (event) => {
+    if (event.key.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey) || event.shiftKey) return;
+    event.preventDefault();
+    openPalette();
+  });
+}
+
+/** Gives the palette what this page can do. These come first. */
+export function offerInPalette(choices: () => Choice[]): void {
+  pageChoices = choices;
+}
+
+function openPalette(): void {
+  const all = [...pageChoices(), ...fileCommands(), ...everywhere()].filter((choice) => !choice.disabled);
+  pick({
+    title: "Commands",
+    placeholder: "Type a command, a heading or a notebook",
+    list: (query) => matching(all, query),
+  });
+}
+
+function everywhere(): Choice[] {
+  const shortcuts = find<HTMLDialogElement>(document, "#shortcuts");
+  const notebooks = notebookPaths().map(
+    (path): Choice => ({
+      label: path,
+      icon: "file-text",
+      aside: "Open",
+      run: () => location.assign(url(notebookPath(path))),
+    }),
+  );
+  return [
+    { label: "Keyboard shortcuts", icon: "keyboard", keys: "?", run: () => shortcuts.showModal() },
+    { label: "Home", icon: "notebook-text", run: () => location.assign(url("/")) },
+    ...notebooks,
+  ];
+}
