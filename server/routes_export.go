@@ -1,5 +1,12 @@
 package server
 
+import "net/http"
+
 func (s *Server) exportRoutes() []route {
-	return []route{}
+	e := newExports(s.hub)
+	return []route{
+		{http.MethodPost, "/connections/:connection/exports", s.on(e.start)},
+		{http.MethodGet, "/connections/:connection/exports/:id", s.on(e.download)},
+		{http.MethodGet, "/connections/:connection/exports/:id/outcome", s.on(e.showOutcome)},
+	}
 }

@@ -9,16 +9,12 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/go-faster/jx"
-
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/server/export"
 )
 
 // Formats are the names that [New] takes.
 var Formats = []string{"table", "csv", "json"}
-
-// deletedName is the column or member that marks a row which was deleted.
-const deletedName = "_deleted"
 
 // A Header begins a result.
 type Header struct {
@@ -37,9 +33,17 @@ type format interface {
 	flush()
 }
 
+// direct is a format that holds nothing back.
+type direct struct{ export.Format }
+
+func (d direct) begin(h Header)                    { d.Begin(h.Columns, h.Deletes) }
+func (d direct) row(values [][]byte, deleted bool) { d.Row(values, deleted) }
+func (d direct) flush()                            {}
+
 // A Writer writes one result after another.
 type Writer struct {
 	out     *bufio.Writer
+	name    string
 	format  format
 	started bool
 	// forPeople allows text that is not rows.
@@ -48,14 +52,14 @@ type Writer struct {
 
 // New returns a Writer for one of the [Formats].
 func New(to io.Writer, name string) (*Writer, error) {
-	w := &Writer{out: bufio.NewWriterSize(to, 64<<10)}
+	w := &Writer{out: bufio.NewWriterSize(to, 64<<10), name: name}
 	switch name {
 	case "table":
 		w.format, w.forPeople = &table{out: w.out}, true
 	case "csv":
-		w.format = &csv{out: w.out}
+		w.format = direct{export.CSV(w.out)}
 	case "json":
-		w.format = &jsonLines{out: w.out}
+		w.format = direct{export.JSONLines(w.out)}
 	default:
 		return nil, fmt.Errorf("there is no format %q: use table, csv or json", name)
 	}
@@ -64,14 +68,11 @@ func New(to io.Writer, name string) (*Writer, error) {
 
 // NeedsDeletes reports whether the format goes by [Header.Deletes], which is
 // otherwise not worth finding out.
-func (w *Writer) NeedsDeletes() bool {
-	_, ok := w.format.(*csv)
-	return ok
-}
+func (w *Writer) NeedsDeletes() bool { return w.name == "csv" }
 
 // Begin starts a result. The one before must have been flushed.
 func (w *Writer) Begin(h Header) {
-	if _, lines := w.format.(*jsonLines); w.started && !lines {
+	if w.started && w.name != "json" {
 		w.out.WriteByte('\n')
 	}
 	w.started = true
@@ -87,7 +88,7 @@ func (w *Writer) Row(values [][]byte, deleted bool) {
 func (w *Writer) TextRow(texts ...string) {
 	values := make([][]byte, len(texts))
 	for i, text := range texts {
-		values[i] = quoteJSON(text)
+		values[i] = export.Quote(text)
 	}
 	w.Row(values, false)
 }
@@ -128,22 +129,4 @@ func TextColumns(names ...string) types.Schema {
 		columns[i] = types.Column{Name: name, Type: types.Of(types.String)}
 	}
 	return columns
-}
-
-func quoteJSON(text string) []byte {
-	var w jx.Writer
-	w.Str(text)
-	return w.Buf
-}
-
-func isNull(value []byte) bool { return value[0] == 'n' }
-
-// plainText unquotes a string, and leaves any other JSON as it is.
-func plainText(value []byte) string {
-	if value[0] == '"' {
-		if text, err := jx.DecodeBytes(value).Str(); err == nil {
-			return text
-		}
-	}
-	return string(value)
 }

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"strings"
+
+	"ksqlworkbench/server/export"
 )
 
 const (
@@ -40,7 +42,7 @@ func (t *table) begin(h Header) {
 func (t *table) row(values [][]byte, deleted bool) {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		if cells[i] = plainText(value); isNull(value) {
+		if cells[i] = export.Text(value); export.IsNull(value) {
 			cells[i] = "NULL"
 		}
 	}

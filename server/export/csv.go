@@ -1,53 +1,56 @@
-package output
+package export
 
 import (
 	"bufio"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"ksqlworkbench/ksql/types"
 )
 
-// csv writes RFC 4180 fields. encoding/csv cannot tell NULL from an empty
-// string, and would write a lone NULL as a blank line, which readers skip.
 type csv struct {
-	out    *bufio.Writer
-	header Header
-	fields []string
+	out     *bufio.Writer
+	columns types.Schema
+	deletes bool
+	fields  []string
 }
 
-func (c *csv) begin(h Header) {
-	c.header = h
-	for _, column := range h.Columns {
+// CSV writes RFC 4180 fields. encoding/csv cannot tell NULL from an empty
+// string, and would write a lone NULL as a blank line, which readers skip.
+func CSV(out *bufio.Writer) Format { return &csv{out: out} }
+
+func (c *csv) Begin(columns types.Schema, deletes bool) {
+	c.columns, c.deletes = columns, deletes
+	for _, column := range columns {
 		c.fields = append(c.fields, quoteCSV(keepAsText(column.Name)))
 	}
 	c.endLine(deletedName)
 }
 
-func (c *csv) row(values [][]byte, deleted bool) {
+func (c *csv) Row(values [][]byte, deleted bool) {
 	for i, value := range values {
 		switch {
-		case isNull(value) && len(values) == 1 && !c.header.Deletes:
+		case IsNull(value) && len(values) == 1 && !c.deletes:
 			c.fields = append(c.fields, `""`)
-		case isNull(value):
+		case IsNull(value):
 			c.fields = append(c.fields, "")
-		case value[0] == '"' && !c.header.Columns[i].Type.Kind.Numeric():
-			c.fields = append(c.fields, quoteCSV(keepAsText(plainText(value))))
+		case value[0] == '"' && !c.columns[i].Type.Kind.Numeric():
+			c.fields = append(c.fields, quoteCSV(keepAsText(Text(value))))
 		default:
-			c.fields = append(c.fields, quoteCSV(plainText(value)))
+			c.fields = append(c.fields, quoteCSV(Text(value)))
 		}
 	}
 	c.endLine(strconv.FormatBool(deleted))
 }
 
 func (c *csv) endLine(deletedField string) {
-	if c.header.Deletes {
+	if c.deletes {
 		c.fields = append(c.fields, deletedField)
 	}
 	fmt.Fprintln(c.out, strings.Join(c.fields, ","))
 	c.fields = c.fields[:0]
 }
-
-func (c *csv) flush() {}
 
 // keepAsText stops a spreadsheet from running text as a formula.
 func keepAsText(text string) string {
