@@ -29,8 +29,7 @@ export class Feed implements RowStore {
         this.#characters -= characters(this.#ring.shift());
         this.evicted++;
       }
-      this.#ring.push({ values: row.values, deleted: row.deleted, changedAt: now });
+      this.#ring.push({ values: row.values, deleted: row.deleted, serial: this.added++, changedAt: now });
     }
-    this.added += batch.rows.length;
   }
 }

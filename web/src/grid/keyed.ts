@@ -42,15 +42,13 @@ export class Keyed implements RowStore {
       Object.assign(known, row).changedAt = now;
       return;
     }
-    this.#rows.set(row.key, { ...row, changedAt: now });
-    this.added++;
+    this.#rows.set(row.key, { ...row, serial: this.added++, changedAt: now });
     this.#order = undefined;
   }
 
   #remove(row: StoredRow): void {
     this.#rows.delete(row.key);
     this.#characters -= characters(row);
-    row.removed = true;
     this.#order = undefined;
   }
 

@@ -5,7 +5,7 @@ import { isNumeric } from "./columns";
 const markup = /[\\`*[\]<>|~&$@]|(?<![a-z0-9])_|_(?![a-z0-9])|:(?=\/\/)|(?<=www)\./gi;
 
 /** Text that would be mistaken for NULL or for quoted text, or that a table would trim. */
-const needsQuotes = /^$|^null$|^['\s]|\s$/i;
+const needsQuotes = /^$|^null$|^['\p{White_Space}]|\p{White_Space}$/iu;
 
 /** A GitHub table, as server/export writes it. NULL is bare, and text that could be misread is quoted as in SQL. */
 export function toMarkdown(columns: Column[], rows: Value[][]): string {

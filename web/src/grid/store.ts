@@ -5,13 +5,15 @@ export const maxRows = 10_000;
 export const maxCharacters = 32_000_000;
 
 export interface StoredRow extends Row {
+  /** How many rows were added before it. */
+  serial: number;
   /** When it arrived or last changed, on the clock of performance.now. */
   changedAt: number;
-  /** Its key has left the table since. */
+  /** Its key has left the table, and the grid is only keeping its place. */
   removed?: boolean;
 }
 
-/** Rows in the order they are shown. This is all that the grid paints from; an array will do. */
+/** Rows in the order they are shown, unless the user sorts them. */
 export interface RowList {
   readonly length: number;
   at(position: number): StoredRow | undefined;
@@ -31,8 +33,8 @@ export function characters(row: Row): number {
   return row.values.reduce((sum, value) => sum + (value?.length ?? 0), 0);
 }
 
-export function slice(rows: RowList, from = 0, to = Infinity): StoredRow[] {
-  const sliced: StoredRow[] = [];
-  for (let i = from; i < Math.min(to, rows.length); i++) sliced.push(rows.at(i) as StoredRow);
-  return sliced;
+export function listed(rows: RowList): StoredRow[] {
+  const list: StoredRow[] = [];
+  for (let i = 0; i < rows.length; i++) list.push(rows.at(i) as StoredRow);
+  return list;
 }

@@ -1,10 +1,10 @@
-import { button, h } from "../dom";
+import { button, h } from "./dom";
 
 let panels = 0;
 
 /** A row of tabs over one panel, whose content its owner swaps. */
 export class Tabs<Name extends string> {
-  readonly element = h("div", "tabs");
+  readonly element = h("div", "view-tabs");
   readonly panel = h("div");
   readonly #tabs = new Map<Name, HTMLElement>();
 
