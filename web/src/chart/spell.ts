@@ -1,0 +1,47 @@
+// How a chart writes numbers, times and names.
+import { isTime } from "../grid/times";
+import type { Value } from "../live/messages";
+import { zone } from "../zone";
+import { type Field, isMeasure, placeOf } from "./fields";
+
+const maxNameLength = 80;
+const rounded = new Intl.NumberFormat("en-US", {
+  maximumSignificantDigits: 6,
+  maximumFractionDigits: 2,
+  roundingPriority: "morePrecision",
+});
+
+/** Groups a number's digits, and keeps them all. */
+export function exactly(value: Value): string {
+  if (value === null) return "NULL";
+  const plain = value.includes("E") ? String(Number(value)) : value;
+  return plain.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+/** As exactly, but a DOUBLE loses the digits that are only noise. */
+export function briefly(field: Field, value: Value): string {
+  return value !== null && field.type === "DOUBLE" ? approximately(Number(value)) : exactly(value);
+}
+
+export function approximately(n: number): string {
+  const extreme = n !== 0 && (Math.abs(n) >= 1e15 || Math.abs(n) < 1e-6);
+  return extreme ? Number(n.toPrecision(6)).toExponential() : rounded.format(n);
+}
+
+/** An instant in the page's zone, without the parts at its end that are zero. */
+export function moment(epochMs: number): string {
+  return zone.format(epochMs)?.replace(/(:00)?\.000$/, "") ?? String(epochMs);
+}
+
+/** A value as the name of a series, a category or a place on the axis. */
+export function nameOf(field: Field, value: Value): string {
+  if (value === null) return "NULL";
+  if (isTime(field)) return moment(placeOf(field, value));
+  if (isMeasure(field)) return value;
+  const name = value.length > maxNameLength ? `${value.slice(0, maxNameLength)}…` : value;
+  return name.trim() === "" || name === "NULL" ? `"${name}"` : name;
+}
+
+export function namesOf(fields: Field[]): string {
+  return fields.map(({ name }) => name).join(", ");
+}
