@@ -10,6 +10,7 @@ import (
 	"mime"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -19,9 +20,11 @@ import (
 )
 
 const (
-	// maxExports bounds the queries that exports hold open.
-	maxExports = 8
-	// exportPatience is how long a query waits for its download, and an outcome to be asked for.
+	// maxExports leaves the page some of the six connections that a browser opens to a host.
+	maxExports = 4
+	// progressEvery is the longest that a question about an export waits for its end.
+	progressEvery = time.Second
+	// exportPatience is how long a query waits for its download, and how long its end is remembered.
 	exportPatience = 30 * time.Second
 )
 
@@ -41,8 +44,8 @@ var exportFormats = map[string]exportFormat{
 }
 
 // exports streams pull queries into downloads. A page learns nothing of a
-// download that it starts, so an export takes three requests: one opens the
-// query, a link saves the rows as they come, and the last waits for the outcome.
+// download that it starts, so an export has three routes: one opens the query,
+// a link to the next saves the rows as they come, and the last tells the progress.
 type exports struct {
 	hub   *live.Hub
 	slots chan struct{}
@@ -55,12 +58,15 @@ type exportJob struct {
 	format   exportFormat
 	// unclaimed gives the job up when it fires. Whoever stops it has the job.
 	unclaimed *time.Timer
-	done      chan struct{}
-	outcome   exportOutcome
+	rows      atomic.Int64
+	// done is closed once end is filled in.
+	done chan struct{}
+	end  exportProgress
 }
 
-type exportOutcome struct {
-	Rows     int      `json:"rows"`
+type exportProgress struct {
+	Rows     int64    `json:"rows"`
+	Done     bool     `json:"done"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Error says why the file is incomplete, if it is.
 	Error string `json:"error,omitempty"`
@@ -91,7 +97,7 @@ func (e *exports) start(c echo.Context, conn Connection) error {
 	id := rand.Text()
 	job := &exportJob{pull: pull, fileName: cmp.Or(request.Name, "rows") + "." + request.Format, format: format, done: make(chan struct{})}
 	job.unclaimed = time.AfterFunc(exportPatience, func() {
-		job.outcome.Error = "The browser did not start the download. Allow downloads from this site, and try again."
+		job.end.Error = "The browser did not start the download. Allow downloads from this site, and try again."
 		e.finish(id, job)
 	})
 	e.jobs.Store(id, job)
@@ -120,6 +126,7 @@ func (e *exports) open(ctx context.Context, request live.Request, statement int)
 func (e *exports) finish(id string, job *exportJob) {
 	job.pull.Close()
 	<-e.slots
+	job.end.Rows, job.end.Done = job.rows.Load(), true
 	close(job.done)
 	time.AfterFunc(exportPatience, func() { e.jobs.Delete(id) })
 }
@@ -142,12 +149,12 @@ func (e *exports) download(c echo.Context, _ Connection) error {
 	defer context.AfterFunc(ctx, job.pull.Stop)()
 
 	err := job.write(c.Response())
-	job.outcome.Warnings = job.pull.Warnings()
+	job.end.Warnings = job.pull.Warnings()
 	if err == nil {
 		return nil
 	}
-	if job.outcome.Error = err.Error(); ctx.Err() != nil {
-		job.outcome.Error = "The download was cancelled."
+	if job.end.Error = err.Error(); ctx.Err() != nil {
+		job.end.Error = "The download was cancelled."
 	}
 	fmt.Fprint(c.Response(), brokenOff)
 	c.Response().Flush()
@@ -158,26 +165,25 @@ func (e *exports) download(c echo.Context, _ Connection) error {
 func (job *exportJob) write(w http.ResponseWriter) error {
 	w.Header().Set("Content-Type", job.format.mediaType)
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": job.fileName}))
-	w.Header().Set("Cache-Control", "no-store")
 	out := bufio.NewWriterSize(w, 64<<10)
 	format := job.format.writer(out)
 	format.Begin(job.pull.Columns(), false)
 	err := job.pull.Read(func(values [][]byte) {
 		format.Row(values, false)
-		job.outcome.Rows++
+		job.rows.Add(1)
 	})
 	return cmp.Or(err, out.Flush())
 }
 
-func (e *exports) showOutcome(c echo.Context, _ Connection) error {
+func (e *exports) showProgress(c echo.Context, _ Connection) error {
 	job, found := e.find(c)
 	if !found {
 		return errExportGone
 	}
 	select {
 	case <-job.done:
-		return c.JSON(http.StatusOK, job.outcome)
-	case <-c.Request().Context().Done():
-		return c.Request().Context().Err()
+		return c.JSON(http.StatusOK, job.end)
+	case <-time.After(progressEvery):
+		return c.JSON(http.StatusOK, exportProgress{Rows: job.rows.Load()})
 	}
 }

@@ -71,10 +71,12 @@ func (s exportSite) read(file string) (string, error) {
 	return string(text), err
 }
 
-func (s exportSite) outcome(file string) (outcome exportOutcome) {
+func (s exportSite) outcome(file string) (progress exportProgress) {
 	s.t.Helper()
-	s.call(http.MethodGet, file+"/outcome", "", &outcome)
-	return outcome
+	for !progress.Done {
+		s.call(http.MethodGet, file+"/progress", "", &progress)
+	}
+	return progress
 }
 
 func exportReply(end recording.End, chunks ...string) http.HandlerFunc {
@@ -163,6 +165,9 @@ func TestExportStreamsUntilItIsCancelled(t *testing.T) {
 	response := site.send(http.MethodGet, file, "")
 	if got, want := response.Header.Get("Content-Disposition"), "attachment; filename*=utf-8''a%0D%0A%22%C3%A9.csv"; got != want {
 		t.Errorf("the disposition is %s, want %s", got, want)
+	}
+	if got := response.Header.Get("Cache-Control"); got != "no-store" {
+		t.Errorf("the rows may be cached: %q", got)
 	}
 	lines := bufio.NewScanner(response.Body)
 	for range 30_000 {

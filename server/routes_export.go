@@ -7,6 +7,6 @@ func (s *Server) exportRoutes() []route {
 	return []route{
 		{http.MethodPost, "/connections/:connection/exports", s.on(e.start)},
 		{http.MethodGet, "/connections/:connection/exports/:id", s.on(e.download)},
-		{http.MethodGet, "/connections/:connection/exports/:id/outcome", s.on(e.showOutcome)},
+		{http.MethodGet, "/connections/:connection/exports/:id/progress", s.on(e.showProgress)},
 	}
 }

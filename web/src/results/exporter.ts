@@ -23,7 +23,7 @@ export interface QuerySource {
 /** What an export needs from its result. */
 export interface Exported {
   fileStem(): string;
-  snapshot(): Snapshot;
+  shown(): Snapshot;
   /** Reports whether the user has sorted or filtered the rows. */
   arranged(): boolean;
   source?: QuerySource;
@@ -46,9 +46,10 @@ const formats: Format[] = [
   },
 ];
 
-/** How an export from the server went. server/export.go says what the members mean. */
-interface Outcome {
+/** How far an export from the server has got. server/export.go says what the members mean. */
+interface Progress {
   rows: number;
+  done: boolean;
   warnings?: string[];
   error?: string;
 }
@@ -73,21 +74,23 @@ export class Exporter {
   }
 
   #saveShown({ extension, write }: Format): void {
-    const snapshot = this.#result.snapshot();
+    const snapshot = this.#result.shown();
     download(`${this.#result.fileStem()}.${extension}`, new Blob([write(snapshot, snapshot.incomplete)]));
     this.#done(snapshot.rows.length, snapshot.incomplete);
   }
 
   /** The server starts the query first, so that a failure can be shown here and no file is begun for it. */
   async #saveAll({ connection, ...query }: QuerySource, { extension }: Format): Promise<void> {
-    const name = this.#result.fileStem();
+    const request = { ...query, name: this.#result.fileStem(), format: extension };
     const exports = `/connections/${encodeURIComponent(connection)}/exports`;
-    const patient = { signal: null };
-    this.#result.notices.show("export", notice("info", { icon: "loader-circle", title: "Exporting all rows" }));
+    const soFar = h("span");
+    const working = notice("info", { icon: "loader-circle", title: "Exporting all rows", aside: soFar });
+    this.#result.notices.clear("export");
+    this.#result.notices.show("export", working);
     try {
-      const { id } = await call<{ id: string }>("POST", exports, { ...query, name, format: extension }, patient);
+      const { id } = await call<{ id: string }>("POST", exports, request, { signal: null });
       Object.assign(h("a"), { href: url(`${exports}/${id}`), download: "" }).click();
-      const { rows, warnings, error } = await call<Outcome>("GET", `${exports}/${id}/outcome`, undefined, patient);
+      const { rows, warnings, error } = await follow(`${exports}/${id}/progress`, soFar);
       if (error) this.#say("error", { title: `The export broke off after ${counted(rows, "row")}`, detail: error });
       else this.#done(rows, warnings?.join("\n"));
     } catch (error) {
@@ -111,5 +114,14 @@ export class Exporter {
     const element = notice(level, { ...parts, action: button("btn small", dismiss, "Dismiss") });
     element.role = "alert";
     notices.show("export", element);
+  }
+}
+
+/** Counts an export's rows in an element until it is done. The server paces the asking. */
+async function follow(path: string, soFar: HTMLElement): Promise<Progress> {
+  for (;;) {
+    const progress = await call<Progress>("GET", path);
+    if (progress.done) return progress;
+    soFar.textContent = `${counted(progress.rows, "row")} so far`;
   }
 }

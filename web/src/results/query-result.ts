@@ -87,8 +87,10 @@ export class QueryResult {
 
   /** What the user sees, in its order. Changes have one more column, which marks the deletes. */
   snapshot(): Snapshot {
-    const { columns, rows } = this.#views.table();
-    return { columns, rows, incomplete: this.#tally.incomplete(rows.length), picture: this.#views.picture() };
+    const shown = this.#shown();
+    const changes = this.#views.kind === "changes" && "These are the table's changes, not its current state.";
+    const incomplete = [changes, shown.incomplete].filter(Boolean).join(" ") || undefined;
+    return { ...shown, incomplete, picture: this.#views.picture() };
   }
 
   /** Releases what the result holds, once it has left the page for good. */
@@ -122,6 +124,11 @@ export class QueryResult {
     return this.#views.paused || (this.#header.view !== "list" && !this.#outcome);
   }
 
+  #shown(): Snapshot {
+    const { columns, rows } = this.#views.table();
+    return { columns, rows, incomplete: this.#tally.incomplete(rows.length) };
+  }
+
   #bar(): HTMLElement {
     const flow = this.#header.view === "list" ? [] : [this.#tally.flow, this.#badge];
     const tools = h("span", "row tools", this.#filter.toggle, this.#pause);
@@ -133,7 +140,7 @@ export class QueryResult {
     const { cell, source, makeTable } = this.#context;
     const exporter = new Exporter({
       fileStem: () => cell.fileStem(),
-      snapshot: () => this.snapshot(),
+      shown: () => this.#shown(),
       arranged: () => views.grid?.sorted || views.grid?.matching !== undefined,
       source: this.#header.view === "list" ? source : undefined,
       notices: this.#notices,
