@@ -139,7 +139,7 @@ test("arriving rows move neither the focus, a scrolled view nor a column", async
   await feed.getByRole("textbox").press("ControlOrMeta+Enter");
   const top = async () => (await rows(feed))[0]?.[1];
   await expect.poll(top).toBe("59");
-  const scroller = feed.getByRole("group", { name: "Rows" });
+  const scroller = feed.locator(".grid-scroller");
   await scroller.evaluate((element) => element.scrollTo(0, 700));
   await expect.poll(top).not.toBe("59");
   const view = async () => [

@@ -59,7 +59,7 @@ export function widthOf(columns: Column[], position: number, sample?: Row[]): nu
 }
 
 function fitted(sample: Row[], position: number, columns: number): number {
-  const widest = sample.reduce((most, row) => Math.max(most, row.values[position]?.length ?? 0), 16);
+  const widest = sample.reduce((most, row) => Math.max(most, row.values[position]?.length ?? 0), 8);
   return Math.min(widest, position === columns - 1 ? maxShown : 60);
 }
 

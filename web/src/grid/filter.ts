@@ -41,10 +41,12 @@ export function parseFilter(text: string, columns: Column[]): Filter | undefined
 
 function containing(text: string, columns: Column[]): Filter {
   const pattern = new RegExp(literally(text), "i");
+  // Spelling a time is slow, and most text could not be part of one.
+  const searched = columns.map((column) => !isTime(column) || /^[\d :.-]*$/.test(text));
   return ({ values }) =>
     columns.some((column, i) => {
       const value = values[i] ?? null;
-      return pattern.test(value === null ? "NULL" : shown(column, value) || '""');
+      return value === null ? pattern.test("NULL") : searched[i] && pattern.test(shown(column, value) || '""');
     });
 }
 

@@ -72,7 +72,7 @@ export class Head {
     this.#table.style.width = `${widths.reduce((sum, width) => sum + width, gutterWidth)}px`;
     // Spare room goes to the last column if that is text, and else to the empty one after it.
     const last = columns.length - 1;
-    const stretches = !this.#chosen.has(last) && !boundOf(columns[last] as Column);
+    const stretches = last >= 0 && !this.#chosen.has(last) && !boundOf(columns[last] as Column);
     this.#table.classList.toggle("ends-in-text", stretches);
     this.#filler.style.width = stretches ? "0" : "";
     this.cells.forEach((cell, i) => {

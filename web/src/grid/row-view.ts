@@ -105,5 +105,5 @@ function delta(column: Column, value: string, before: string): string {
     column.type === "DOUBLE"
       ? difference(String(Number((Number(value) - Number(before)).toPrecision(3))), "0")
       : difference(value, before);
-  return change.length + value.length < (boundOf(column) ?? 0) ? change : "";
+  return change.length + value.length + 1 < (boundOf(column) ?? 0) ? change : "";
 }
