@@ -145,7 +145,7 @@ export class Chart {
     this.#width = this.element.clientWidth;
     if (isEmpty(shape)) {
       setText(this.#empty, spec.closedOnly && this.#rows.length > 0 ? "No window has closed yet" : "No rows to draw");
-      this.#empty.classList.toggle("low", "items" in shape);
+      this.#empty.classList.toggle("axes", "series" in shape);
       this.#place(this.#empty);
     } else if ("items" in shape) {
       this.#items.element.ariaLabel = titleOf(spec);

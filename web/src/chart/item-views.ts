@@ -48,7 +48,7 @@ function blankItem(): HTMLElement {
 
 function paint(element: Element, { label, point }: Item): void {
   const [name, value] = [find(element, ".chart-label"), find(element, ".chart-value")];
-  element.className = point.y === null ? "absent" : point.state ? "unsettled" : "";
+  element.classList.toggle("absent", point.y === null);
   setText(name, label);
   setText(value, briefly(point.field, point.value));
   setText(find(element, ".meta"), point.state ? stateWords[point.state] : "");

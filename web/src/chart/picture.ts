@@ -53,9 +53,7 @@ function drawItems(context: CanvasRenderingContext2D, items: Item[], theme: Them
     write(context, figures[i] as string, left + room + margin + valueWidth, y, value);
     if (!slots || point.y === null) continue;
     context.fillStyle = colourOf(theme, slots[i] as number);
-    context.globalAlpha = point.state ? 0.4 : 1;
     context.fillRect(left + start * room, y - 6, Math.max(1, length * room), 12);
-    context.globalAlpha = 1;
   }
 }
 

@@ -1,5 +1,6 @@
 import { call } from "../api";
 import { count } from "../format";
+import { deletedColumn } from "../grid/table";
 import type { Output, Snapshot } from "../results/host";
 
 /** Far more than the server pins. A result beyond it is not worth sending. */
@@ -23,6 +24,9 @@ function checkable(outputs: Output[]): Snapshot {
   if (!select) throw new Error("Only the result of a SELECT can be pinned, and this cell has none.");
   const [table] = select.tables;
   if (!table) throw new Error("The cell's last SELECT has given no result to pin.");
+  if (table.columns.includes(deletedColumn)) {
+    throw new Error("A test checks a table's final state, so its changes cannot be pinned. Pin it from the Table tab.");
+  }
   if (table.incomplete) throw new Error(`Only a whole result can be pinned. ${table.incomplete}`);
   const characters = table.rows.flat().reduce((sum, value) => sum + (value?.length ?? 0), 0);
   if (characters > maxCharacters) {
