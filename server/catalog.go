@@ -12,14 +12,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/assist"
 	"ksqlworkbench/web/templates"
 )
 
 const (
 	catalogTimeout = 20 * time.Second
-	// catalogPatience is how long the editor waits for a connection's first catalog.
-	catalogPatience = 500 * time.Millisecond
+	// catalogPatience is how long the editor waits for a connection.
+	catalogPatience = time.Second
 )
 
 // showCatalog answers the sidebar, which asks after each change. So it also
@@ -33,7 +34,9 @@ func (s *Server) showCatalog(c echo.Context, conn Connection) error {
 	for source := range maps.Values(catalog.Sources) {
 		sources = append(sources, templates.Source{Name: source.Name, Kind: strings.ToLower(string(source.Type)), Columns: source.Schema})
 	}
-	slices.SortFunc(sources, func(a, b templates.Source) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(sources, func(a, b templates.Source) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
 	return render(c, templates.Catalog(sources))
 }
 
@@ -49,6 +52,8 @@ type knownCatalog struct {
 	asked time.Time
 	// first is closed once there is no more use in waiting for a first read.
 	first chan struct{}
+	// answers holds what ask has learnt since the catalog was read, by statement.
+	answers map[string]func() ksql.Entities
 }
 
 // refresh reads a connection's catalog. If that fails, the names that it last
@@ -65,6 +70,7 @@ func (cs *catalogs) refresh(parent context.Context, conn Connection) (*assist.Ca
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	known, _ := cs.entry(conn)
+	clear(known.answers)
 	switch {
 	case asked.Before(known.asked):
 	case err != nil:
@@ -103,6 +109,25 @@ func (cs *catalogs) readFirst(conn Connection, done chan struct{}) {
 	_, _ = cs.refresh(context.Background(), conn) // The sidebar is what reports a failure.
 }
 
+// ask runs a statement that only reads, at most once until the next refresh.
+// It returns nothing if the connection refuses or is slow.
+func (cs *catalogs) ask(conn Connection, statement string) ksql.Entities {
+	cs.mu.Lock()
+	known, _ := cs.entry(conn)
+	answer, ok := known.answers[statement]
+	if !ok {
+		answer = sync.OnceValue(func() ksql.Entities {
+			ctx, cancel := context.WithTimeout(context.Background(), catalogPatience)
+			defer cancel()
+			entities, _ := conn.Client.Execute(ctx, statement)
+			return entities
+		})
+		known.answers[statement] = answer
+	}
+	cs.mu.Unlock()
+	return answer()
+}
+
 func (cs *catalogs) entry(conn Connection) (known *knownCatalog, isNew bool) {
 	if known, ok := cs.byName[conn.Name]; ok {
 		return known, false
@@ -110,6 +135,6 @@ func (cs *catalogs) entry(conn Connection) (known *knownCatalog, isNew bool) {
 	if cs.byName == nil {
 		cs.byName = map[string]*knownCatalog{}
 	}
-	cs.byName[conn.Name] = &knownCatalog{catalog: assist.Unread()}
+	cs.byName[conn.Name] = &knownCatalog{catalog: assist.Unread(), answers: map[string]func() ksql.Entities{}}
 	return cs.byName[conn.Name], true
 }

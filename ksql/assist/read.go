@@ -11,7 +11,6 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
-	"ksqlworkbench/ksql/types"
 )
 
 // listTimeout bounds the wait for the lists that a catalog can do without.
@@ -92,37 +91,20 @@ func (c *Catalog) addDescribed(d ksql.SourceDescription) {
 	source := &plan.Source{
 		Name: d.Name, Type: syntax.SourceType(d.Type), Schema: d.Schema(), Topic: d.Topic, Partitions: d.Partitions,
 		Key: plan.Format{Name: d.KeyFormat}, Value: plan.Format{Name: d.ValueFormat},
-		Window: plan.Windowing{Type: syntax.WindowType(d.WindowType)},
+		Window: plan.Windowing{Type: syntax.WindowType(d.WindowType)}, Statement: d.Statement,
 	}
-	exact := c.refine(source, d.Statement)
-	c.Sources[d.Name], c.vague[d.Name] = source, !exact || d.Partitions == 0
+	tree, _ := syntax.ParseStatement(d.Statement)
+	if create, ok := tree.(*syntax.CreateSource); ok { // It has what DESCRIBE leaves out.
+		source.ReadOnly, source.Window.Size, source.Reads = create.ReadOnly, windowSize(create), sourcesOf(create.As)
+	}
+	unsized := source.Window.Present() && source.Window.Type != syntax.Session && source.Window.Size == 0
+	c.Sources[d.Name], c.vague[d.Name] = source, unsized || d.Partitions == 0
 	if d.Partitions > 0 {
 		c.Topics[d.Topic] = d.Partitions
 	}
 	for _, query := range d.WriteQueries {
 		c.Queries[query.ID] = query
 	}
-}
-
-// refine takes from a source's CREATE what DESCRIBE leaves out: a window's
-// size, the types of maps' keys, and how it was made. It reports whether that
-// left nothing unknown.
-func (c *Catalog) refine(source *plan.Source, statement string) bool {
-	source.Statement = statement
-	guessed := slices.DeleteFunc(slices.Clone(source.Schema), func(column types.Column) bool { return !column.Type.Contains(types.Map) })
-	tree, _ := syntax.ParseStatement(statement)
-	if create, ok := tree.(*syntax.CreateSource); ok {
-		source.ReadOnly, source.Window.Size = create.ReadOnly, windowSize(create)
-		source.Reads = sourcesOf(create.As)
-		for _, def := range create.Columns {
-			if t, err := def.Type.Resolve(nil); err == nil && guessed.Index(def.Name.Text) >= 0 {
-				source.Schema[source.Schema.Index(def.Name.Text)].Type = t
-				guessed = slices.DeleteFunc(guessed, func(column types.Column) bool { return column.Name == def.Name.Text })
-			}
-		}
-	}
-	sized := source.Window.Type == syntax.Tumbling || source.Window.Type == syntax.Hopping
-	return len(guessed) == 0 && sized == (source.Window.Size > 0)
 }
 
 // windowSize returns 0 if the statement gives none, as for a session.

@@ -6,17 +6,25 @@ import { find } from "../dom";
 import type { Span } from "../live/messages";
 import type { Fix } from "../results/host";
 import { advice, fixAtCaret, fixFor, format, underline } from "./advice";
+import { assist, closePopups } from "./assist";
 import type { EditorContext } from "./context";
 import { ksql } from "./ksql-language";
 
 /** These belong to the notebook, which hears them as they bubble. */
-const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Escape"].map((key) => ({ key, run: () => true }));
+const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Mod-Shift-Enter", "Escape"].map((key) => ({
+  key,
+  run: (view: EditorView) => {
+    closePopups(view);
+    return true;
+  },
+}));
 
 export function sqlMode(context: EditorContext): Extension {
   return [
     ksql,
     lineNumbers(),
     bracketMatching(),
+    assist(context),
     advice(context),
     placeholder("Write KSQL, then press Shift Enter to run it"),
     EditorView.contentAttributes.of({ "aria-label": "KSQL" }),
