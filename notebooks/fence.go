@@ -44,6 +44,9 @@ func (f fence) unindent(body lines) lines {
 // around lengthens the fence until no line of body would close it.
 func (f fence) around(body lines) fence {
 	for _, line := range body {
+		if strings.HasPrefix(line, "    ") { // Too deep to be a fence.
+			continue
+		}
 		line = strings.TrimSpace(line)
 		if len(line) >= len(f.marks) && strings.Trim(line, f.marks[:1]) == "" {
 			f.marks = line + f.marks[:1]

@@ -74,7 +74,7 @@ func (nb *Notebook) editSQL(b *block, cell Cell) {
 	f := old.withAttrs(cell.Attrs)
 	if cell.Text != b.text() {
 		b.open = b.open.terminated(newline)
-		b.body = writeLines(cell.Text, f.indent, newline)
+		b.body = b.keepingLines(writeLines(cell.Text, f.indent, newline), f)
 		f = f.around(b.body)
 	}
 	if f != old {
@@ -90,7 +90,8 @@ func (nb *Notebook) editProse(b *block, text string) {
 		newline := b.lines().newline(nb.newline)
 		_, body := writeLines(text, "", newline).cutLeadingBlanks()
 		b.open = b.open.terminated(newline)
-		b.body, _ = body.cutTrailingBlanks()
+		body, _ = body.cutTrailingBlanks()
+		b.body = b.keepingLines(body, fence{})
 	}
 	if len(b.body) == 0 {
 		nb.mark(b)
@@ -109,6 +110,25 @@ func writeLines(text, indent, newline string) lines {
 		body[i] = line + newline
 	}
 	return body
+}
+
+// keepingLines returns a new body in which the lines before and after the edit
+// are the old ones, with their own endings and indentation.
+func (b block) keepingLines(body lines, f fence) lines {
+	old, kept := b.body, slices.Clone(body)
+	oldText, newText := f.unindent(old), f.unindent(body)
+	same := func(i, j int) bool { return content(oldText[i]) == content(newText[j]) && ending(old[i]) != "" }
+	start := 0
+	for ; start < min(len(old), len(body)) && same(start, start); start++ {
+		kept[start] = old[start]
+	}
+	for i, j := len(old)-1, len(body)-1; min(i, j) >= start && same(i, j); i, j = i-1, j-1 {
+		kept[j] = old[i]
+	}
+	if all := slices.Concat(b.open, kept, b.close, b.gap); len(splitLines(all.String())) != len(all) {
+		return body // A \r has met a \n, and they would be read as one ending.
+	}
+	return kept
 }
 
 // mark makes prose begin a cell wherever it stands.
