@@ -12,6 +12,8 @@ var examples embed.FS
 // AddExamples puts the example notebooks, such as tour.md, in the workspace. A
 // file that already has one's name is left as it is.
 func (w *Workspace) AddExamples() error {
+	w.lockToWrite()
+	defer w.mu.Unlock()
 	entries, err := examples.ReadDir("examples")
 	if err != nil {
 		return err

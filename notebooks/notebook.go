@@ -71,13 +71,20 @@ func Parse(src []byte) (*Notebook, error) {
 	}
 	head, frontMatter, body := splitHead(string(src))
 	all := slices.Concat(head, body)
-	if i := slices.IndexFunc(all, isNotText); i >= 0 {
-		return nil, fmt.Errorf("line %d: %w", all[:i].breaks()+1, ErrNotUTF8)
+	if err := checkText(all); err != nil {
+		return nil, err
 	}
 	nb := &Notebook{head: head, newline: all.newline("\n")}
 	nb.readFrontMatter(frontMatter)
 	nb.readCells(body)
 	return nb, nil
+}
+
+func checkText(all lines) error {
+	if i := slices.IndexFunc(all, isNotText); i >= 0 {
+		return fmt.Errorf("line %d: %w", all[:i].breaks()+1, ErrNotUTF8)
+	}
+	return nil
 }
 
 // isNotText also catches UTF-16 with no byte order mark, by its zero bytes.

@@ -88,7 +88,10 @@ var awkwardText = rapid.Map(rapid.SliceOfN(awkwardLine, 0, 6), func(l []string) 
 
 var awkwardFile = rapid.Custom(func(t *rapid.T) string {
 	endings := rapid.SampledFrom([][]string{{"\n"}, {"\r\n"}, {"\n", "\r\n", "\r"}}).Draw(t, "endings")
-	file := rapid.SampledFrom([]string{"", "", "\uFEFF", "---\ntitle: x\n---\n", "---\r\na: [\r\n---\r\n"}).Draw(t, "head")
+	file := rapid.SampledFrom([]string{
+		"", "", "\uFEFF", "---\ntitle: x\n---\n", "\uFEFF---\r\ntitle: x\r\n---\r\n",
+		"---\r\na: [\r\n---\r\n", "---\nparams: 3\n\tx: *y\n...\n", "---\ntitle: never closed\n",
+	}).Draw(t, "head")
 	for _, line := range rapid.SliceOfN(awkwardLine, 0, 40).Draw(t, "lines") {
 		file += line + rapid.SampledFrom(endings).Draw(t, "ending")
 	}
@@ -117,6 +120,9 @@ func TestOpenAndSaveChangesNoByte(t *testing.T) {
 		if got := rebuild(t, nb, fromPage); got != src {
 			t.Fatalf("got %q", got)
 		}
+		if got := rebuild(t, Base{Outline: nb.outline()}.frame(nil), fromPage); got != src {
+			t.Fatalf("without the file, got %q", got)
+		}
 	})
 }
 
@@ -141,10 +147,49 @@ func TestEditingACellChangesOnlyItsLines(t *testing.T) {
 				after += strings.TrimSuffix(cell.Origin, endOfFile)
 			}
 		}
-		if got := rebuild(t, nb, cells); !strings.HasPrefix(got, before) || !strings.HasSuffix(got, after) {
+		got := rebuild(t, nb, cells)
+		// Text that would close an open --- at the top must not turn cells into front matter.
+		if head, _, _ := splitHead(before + cells[i].Text); head.String() != nb.head.String() && i > 0 {
+			got = strings.Replace(got, nb.head.String()+proseMarker+nb.newline+"---", nb.head.String()+"---", 1)
+		}
+		if !strings.HasPrefix(got, before) || !strings.HasSuffix(got, after) {
 			t.Fatalf("got %q, want it between %q and %q", got, before, after)
 		}
 	})
+}
+
+// The property above lets a cell's own lines change freely. An ordinary edit changes just one.
+func TestEditingALineOfSQLChangesOnlyThatLine(t *testing.T) {
+	check(t, func(t *rapid.T) {
+		before := splitLines(awkwardFile.Draw(t, "file") + "\n")
+		nb := parse(t, before.String())
+		for i, cell := range nb.Cells {
+			if cell.Kind != SQL || cell.Text == "" {
+				continue
+			}
+			cells := slices.Clone(nb.Cells)
+			cells[i].Text = "-- new\n" + cell.Text
+			after := splitLines(rebuild(t, nb, cells))
+			if got := slices.Concat(after[:cell.Line-1], after[cell.Line:]); !slices.Equal(got, before) {
+				t.Fatalf("adding line %d to %q gave %q", cell.Line, before, after)
+			}
+		}
+	})
+}
+
+func TestAFenceInACommentAfterAnUnknownFenceSurvives(t *testing.T) {
+	const sql = "/* as in\n```\n*/\nSHOW STREAMS;"
+	before := md("´´´mermaid\ngraph TD\n´´´\n\n")
+	nb := parse(t, before+md("´´´sql\n´´´\n\n~~~sql\nSHOW TABLES;\n~~~\n"))
+	cells := slices.Clone(nb.Cells)
+	cells[1].Text = sql
+	src := rebuild(t, nb, cells)
+	if want := before + md("´´´´sql\n"+sql+"\n´´´´\n\n~~~sql\nSHOW TABLES;\n~~~\n"); src != want {
+		t.Errorf("got %q, want %q", src, want)
+	}
+	if !readsBack([]byte(src), cells) {
+		t.Errorf("%q has other cells", src)
+	}
 }
 
 func TestAnyListOfCellsIsReadBack(t *testing.T) {

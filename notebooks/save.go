@@ -2,141 +2,126 @@ package notebooks
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"strings"
 )
 
-// ConflictError says that a notebook changed on disk after it was read. That
-// file is left alone, and the cells that were to be saved are in another.
-type ConflictError struct {
-	Path string
-	Copy string
+// Saved says where an editor's cells went.
+type Saved struct {
+	// Base is for the editor's next save. After a merge it is not the file's:
+	// the editor has yet to see the other side, which Changed gives it.
+	Base
+	// Conflict is set if Path is a copy, and names the notebook that was left alone.
+	Conflict string `json:"conflict,omitempty"`
+	// Deleted says that the conflict is with a deletion.
+	Deleted bool `json:"deleted,omitempty"`
 }
 
-func (e *ConflictError) Error() string {
-	return fmt.Sprintf("%s was changed elsewhere; your version is saved as %s", e.Path, e.Copy)
+var errOvertaken = errors.New("another program is writing the file")
+
+// Save writes an editor's cells to its notebook, wherever that has moved. A
+// crash leaves the old file or the new one.
+//
+// If other cells have changed in the file since base, both changes are kept in
+// it. If the same ones have, or the file has gone, it is left alone and the
+// editor's version goes to a copy. A base with no Version asks for a deleted
+// notebook to be written again.
+func (w *Workspace) Save(base Base, cells []Cell) (Saved, error) {
+	w.lockToWrite()
+	defer w.mu.Unlock()
+	saved, err := w.save(base, cells)
+	if errors.Is(err, errOvertaken) {
+		saved, err = w.save(base, cells)
+	}
+	if err != nil {
+		return Saved{}, fmt.Errorf("save %s: %w", base.Path, err)
+	}
+	w.noteIdentity(saved.Path)
+	return saved, nil
 }
 
-// Save replaces the cells of the notebook that was read at the given version,
-// and returns its new version. A crash leaves the old file or the new one.
-// If the file has changed or gone since, the error is a *ConflictError.
-func (w *Workspace) Save(name, version string, cells []Cell) (string, error) {
-	w.saving.Lock()
-	defer w.saving.Unlock()
-
-	current, err := w.Read(name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotUTF8) || errors.Is(err, ErrTooLarge) {
-		current, err = &Document{Notebook: &Notebook{newline: "\n"}}, nil
+func (w *Workspace) save(base Base, cells []Cell) (Saved, error) {
+	name, onDisk, err := w.locate(base)
+	deleted := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !deleted && !errors.Is(err, ErrTooLarge) {
+		return Saved{}, err
 	}
+	var theirs *Notebook // nil if there is no notebook to read
+	if err == nil {
+		theirs, _ = Parse(onDisk)
+	}
+	src, err := base.frame(theirs).WithCells(cells)
 	if err != nil {
-		return "", err
+		return Saved{}, err
 	}
-	src, err := current.WithCells(cells)
+	ours, err := w.document(name, src)
 	if err != nil {
-		return "", fmt.Errorf("save %s: %w", name, err)
+		return Saved{}, err
 	}
+	saved := Saved{Base: ours.Base}
 	switch {
-	case versionOf(src) == current.Version: // Nothing changed, or a save is repeated after its answer was lost.
-	case current.Version == "" || version != current.Version:
-		return "", w.keepBoth(name, src)
+	case deleted && base.Version == "":
+		saved.Path, err = w.create(name, src, nil)
+		return saved, err
+	case theirs == nil:
+	case versionOf(onDisk) == base.Version, bytes.Equal(onDisk, src):
+		return saved, w.replace(name, onDisk, src)
 	default:
-		if err := w.replace(name, src); err != nil {
-			return "", fmt.Errorf("save %s: %w", name, err)
+		if merged, ok := mergeCells(base.Outline, ours.Notebook, theirs); ok {
+			return saved, w.replace(name, onDisk, merged)
 		}
 	}
-	return versionOf(src), nil
+	saved.Conflict, saved.Deleted = name, deleted
+	saved.Path, err = w.keepBoth(name, src)
+	return saved, err
+}
+
+// frame returns a notebook with the front matter and line endings that the
+// editor's cells belong with.
+func (b Base) frame(onDisk *Notebook) *Notebook {
+	switch {
+	case b.Outline != nil:
+		head, _, _ := splitHead(b.Outline.Head)
+		return &Notebook{head: head, newline: lines{b.Outline.Newline}.newline("\n")}
+	case onDisk != nil:
+		return onDisk
+	default:
+		return &Notebook{newline: "\n"}
+	}
 }
 
 // keepBoth saves a copy, unless the same one is there from an earlier attempt.
-func (w *Workspace) keepBoth(name string, src []byte) error {
-	copyName, err := w.create(withSuffix(name, "-conflict"), src, func(taken string) bool {
-		old, err := w.readFile(taken, notebookTypes, MaxSize)
-		return err == nil && bytes.Equal(old, src)
-	})
+func (w *Workspace) keepBoth(name string, src []byte) (string, error) {
+	copyName, err := w.create(withSuffix(name, "-conflict"), src, func(taken string) bool { return w.holds(taken, src) })
 	if err != nil {
-		return fmt.Errorf("%s was changed elsewhere, and your version could not be saved beside it: %w", name, err)
+		return "", fmt.Errorf("it was changed elsewhere, and your version could not be saved beside it: %w", err)
 	}
-	return &ConflictError{Path: name, Copy: copyName}
+	return copyName, nil
 }
 
-// Create writes a new notebook and returns its path, which is name or, if that
-// is taken, name with a number: notes.md, notes-2.md, notes-3.md.
-func (w *Workspace) Create(name string, src []byte) (string, error) {
-	if _, err := Parse(src); err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	return w.create(name, src, func(string) bool { return false })
+func (w *Workspace) holds(name string, src []byte) bool {
+	got, err := w.readNotebook(name)
+	return err == nil && bytes.Equal(got, src)
 }
 
-// create settles for a file that exists if willDo says so.
-func (w *Workspace) create(name string, src []byte, willDo func(taken string) bool) (string, error) {
-	if err := w.checkPath(name, notebookTypes); err != nil {
-		return "", err
+// replace changes a file from old to src.
+func (w *Workspace) replace(name string, old, src []byte) error {
+	if bytes.Equal(old, src) {
+		return nil
 	}
-	if err := w.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return "", err
-	}
-	for n, free := 2, name; ; n++ {
-		switch err := w.writeNew(free, src, 0o666); {
-		case err == nil:
-			w.syncFolder(free)
-			return free, nil
-		case !errors.Is(err, fs.ErrExist):
-			return "", err
-		case willDo(free):
-			return free, nil
-		}
-		free = withSuffix(name, fmt.Sprintf("-%d", n))
-	}
-}
-
-func withSuffix(name, suffix string) string {
-	return strings.TrimSuffix(name, path.Ext(name)) + suffix + path.Ext(name)
-}
-
-func (w *Workspace) replace(name string, src []byte) error {
 	info, err := w.root.Stat(name)
 	if err != nil {
 		return err
 	}
-	mode := info.Mode().Perm()
-	if mode&0o200 == 0 { // A rename would not notice.
+	if info.Mode()&0o200 == 0 { // A rename would not notice.
 		return fmt.Errorf("the file is read-only: %w", fs.ErrPermission)
 	}
-	draft := path.Join(path.Dir(name), ".saving-"+rand.Text())
-	if err := w.writeNew(draft, src, mode); err != nil {
-		return err
-	}
-	_ = w.root.Chmod(draft, mode) // Undoes the umask, where the file system has modes.
-	if err := w.root.Rename(draft, name); err != nil {
-		return errors.Join(err, w.root.Remove(draft))
-	}
-	w.syncFolder(name)
-	return nil
-}
-
-// writeNew leaves a whole, synced file or none.
-func (w *Workspace) writeNew(name string, src []byte, mode fs.FileMode) error {
-	file, err := w.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(src)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, w.root.Remove(name))
-	}
-	return nil
-}
-
-// syncFolder makes a file's name durable, on the systems that can sync a folder.
-func (w *Workspace) syncFolder(name string) {
-	if folder, err := w.root.Open(path.Dir(name)); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
+	return w.publish(path.Dir(name), src, info.Mode().Perm(), func() (string, error) {
+		if !w.holds(name, old) { // Syncing takes long enough for an editor to save meanwhile.
+			return "", errOvertaken
+		}
+		return name, nil
+	})
 }

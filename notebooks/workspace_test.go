@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -52,49 +53,93 @@ func read(t *testing.T, w *Workspace, name string) *Document {
 
 func proseCells(text string) []Cell { return []Cell{{Kind: Markdown, Text: text}} }
 
-func TestListShowsOnlyNotebooks(t *testing.T) {
+// filesOf returns every file under a workspace, hidden ones too, with its text.
+func filesOf(t *testing.T, w *Workspace) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	must(t, fs.WalkDir(w.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		text, err := w.root.ReadFile(name)
+		files[name] = string(text)
+		return err
+	}))
+	return files
+}
+
+func wantFiles(t *testing.T, w *Workspace, want map[string]string) {
+	t.Helper()
+	if got := filesOf(t, w); !maps.Equal(got, want) {
+		t.Errorf("the workspace holds %q, want %q", got, want)
+	}
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTreeShowsNotebooksAndTheirFoldersAndEmptyOnes(t *testing.T) {
 	w := workspaceWith(t, map[string]string{
-		"b.md": "# B\n```sql\n```", "sub/A.MD": "", "bad.md": "\xff", "c.txt": "", "d.png": "",
+		"b.md": "", "sub/deep/A.MD": "", "c.txt": "", "img/d.png": "", "src/main/e.go": "", "kept/.gitkeep": "",
 		".e.md": "", ".git/f.md": "", "node_modules/g.md": "",
 	})
 	must(t, w.root.Symlink("b.md", "link.md"))
-	entries, err := w.List()
+	must(t, w.root.Symlink("sub", "linked"))
+	must(t, w.CreateFolder("new/empty"))
+	tree, err := w.Tree()
+	must(t, err)
+	want := Tree{Notebooks: []string{"b.md", "sub/deep/A.MD"}, Folders: []string{"kept", "new", "new/empty", "sub", "sub/deep"}}
+	if !reflect.DeepEqual(tree, want) {
+		t.Errorf("got %+v, want %+v", tree, want)
+	}
+}
+
+func TestRecentDescribesTheLastChanged(t *testing.T) {
+	w := workspaceWith(t, map[string]string{"a.md": "# A", "b.md": "# B\n```sql\n```", "bad.md": "\xff"})
+	for i, name := range []string{"a.md", "bad.md", "b.md"} {
+		must(t, w.root.Chtimes(name, time.Time{}, time.Unix(int64(1+i), 0)))
+	}
+	tree, err := w.Tree()
 	must(t, err)
 	var got []string
-	for _, entry := range entries {
+	for _, entry := range w.Recent(tree, 2) {
 		got = append(got, fmt.Sprintf("%s %s %d", entry.Path, entry.Title, entry.SQLCells))
 	}
-	if want := []string{"b.md B 1", "bad.md  0", "sub/A.MD  0"}; !slices.Equal(got, want) {
+	if want := []string{"b.md B 1", "bad.md  0"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestNoPathReachesHiddenOrOutsideFiles(t *testing.T) {
-	outside := workspaceWith(t, map[string]string{"secret.md": "secret", "secret.png": "secret"})
-	w := workspaceWith(t, map[string]string{".hidden/secret.md": "secret", ".hidden/secret.png": "secret", "folder.md/a": ""})
-	must(t, os.Symlink(outside.Dir(), filepath.Join(w.Dir(), "out")))
-	must(t, w.root.Symlink(".hidden", "in"))
-	for _, ext := range []string{".md", ".png"} {
-		must(t, w.root.Symlink(".hidden/secret"+ext, "link"+ext))
-		for _, name := range []string{
-			"../" + filepath.Base(outside.Dir()) + "/secret", outside.Dir() + "/secret", ".hidden/secret", "a/../.hidden/secret",
-			"out/secret", "in/secret", "link", `a\b`, "a\nb", "a//b", "",
-		} {
-			_, readErr := w.Read(name + ext)
-			_, _, imageErr := w.Image(name + ext)
-			_, createErr := w.Create(name+ext, nil)
-			_, saveErr := w.Save(name+ext, versionOf([]byte("secret")), nil)
-			for _, err := range []error{readErr, imageErr, createErr, saveErr} {
-				if !errors.Is(err, ErrBadPath) {
-					t.Errorf("%q: got %v, want ErrBadPath", name+ext, err)
-				}
-			}
+func BenchmarkThousandsOfNotebooks(b *testing.B) {
+	w, err := OpenWorkspace(b.TempDir())
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer w.Close()
+	tour, _ := examples.ReadFile("examples/tour.md")
+	for i := range 5000 {
+		folder := fmt.Sprint("team-", i%50)
+		if err := errors.Join(w.root.MkdirAll(folder, 0o700), w.root.WriteFile(fmt.Sprint(folder, "/", i, ".md"), tour, 0o600)); err != nil {
+			b.Fatal(err)
 		}
 	}
-	for _, name := range []string{"notes.txt", "folder.md"} {
-		if _, err := w.Read(name); !errors.Is(err, ErrBadPath) {
-			t.Errorf("%s: got %v, want ErrBadPath", name, err)
-		}
+	doc, _ := w.Read("team-0/0.md")
+	for name, run := range map[string]func() error{
+		"Tree":    func() error { _, err := w.Tree(); return err },
+		"Search":  func() error { _, err := w.Search(b.Context(), "not there"); return err },
+		"Changed": func() error { _, err := w.Changed(doc.Base); return err },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 
@@ -124,75 +169,6 @@ func TestCreateFindsAFreeName(t *testing.T) {
 	}
 	for _, name := range names {
 		wantFile(t, w, name, name)
-	}
-}
-
-func TestSaveKeepsFrontMatterAndModeAndLeavesNoDraft(t *testing.T) {
-	w := workspaceWith(t, map[string]string{"a.md": "---\ntitle: A\n---\nold\n"})
-	must(t, w.root.Chmod("a.md", 0o664))
-	first := read(t, w, "a.md").Version
-	for range 2 { // The second is a retry after a lost answer.
-		version, err := w.Save("a.md", first, proseCells("new"))
-		if err != nil || version == first || version != read(t, w, "a.md").Version {
-			t.Fatalf("got version %q, %v", version, err)
-		}
-	}
-	wantFile(t, w, "a.md", "---\ntitle: A\n---\nnew\n")
-	if info, err := w.root.Stat("a.md"); err != nil || info.Mode() != 0o664 {
-		t.Errorf("got %v, %v, want mode 0664", info, err)
-	}
-	if entries, err := os.ReadDir(w.Dir()); err != nil || len(entries) != 1 {
-		t.Errorf("the folder holds %v (%v)", entries, err)
-	}
-}
-
-func TestSaveLeavesAReadOnlyFile(t *testing.T) {
-	w := workspaceWith(t, map[string]string{"a.md": "old"})
-	must(t, w.root.Chmod("a.md", 0o400))
-	if _, err := w.Save("a.md", read(t, w, "a.md").Version, proseCells("new")); !errors.Is(err, fs.ErrPermission) {
-		t.Errorf("got %v, want a permission error", err)
-	}
-	wantFile(t, w, "a.md", "old")
-}
-
-func TestStaleSavesKeepEveryVersion(t *testing.T) {
-	w := workspaceWith(t, map[string]string{"a.md": "old"})
-	stale := read(t, w, "a.md").Version
-	saveTo := func(text, wantCopy string) {
-		t.Helper()
-		var conflict *ConflictError
-		if _, err := w.Save("a.md", stale, proseCells(text)); !errors.As(err, &conflict) || conflict.Copy != wantCopy {
-			t.Fatalf("got %v, want a conflict saved as %s", err, wantCopy)
-		}
-		wantFile(t, w, wantCopy, text+"\n")
-	}
-	writeFile(t, w, "a.md", "on disk")
-	saveTo("first tab", "a-conflict.md")
-	saveTo("second tab", "a-conflict-2.md")
-	saveTo("first tab", "a-conflict.md")
-	wantFile(t, w, "a.md", "on disk")
-
-	must(t, w.root.Remove("a.md"))
-	saveTo("after a delete", "a-conflict-3.md")
-}
-
-func TestOneOfConcurrentSavesWins(t *testing.T) {
-	w := workspaceWith(t, map[string]string{"a.md": "old"})
-	version := read(t, w, "a.md").Version
-	savedAs := make([]string, 4)
-	var saves sync.WaitGroup
-	for i := range savedAs {
-		saves.Go(func() {
-			savedAs[i] = "a.md"
-			var conflict *ConflictError
-			if _, err := w.Save("a.md", version, proseCells(fmt.Sprint(i))); errors.As(err, &conflict) {
-				savedAs[i] = conflict.Copy
-			}
-		})
-	}
-	saves.Wait()
-	for i, name := range savedAs {
-		wantFile(t, w, name, fmt.Sprintln(i))
 	}
 }
 

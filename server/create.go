@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// created tells the page which notebook to open.
-type created struct {
+// located names a notebook or a folder, in a request or a reply.
+type located struct {
 	Path string `json:"path"`
 }
 
@@ -19,22 +19,63 @@ func (s *Server) addTour(c echo.Context) error {
 	if err := s.config.Workspace.AddExamples(); err != nil {
 		return err
 	}
-	return c.JSON(http.StatusCreated, created{tourPath})
+	return c.JSON(http.StatusCreated, located{tourPath})
 }
 
 func (s *Server) createNotebook(c echo.Context) error {
 	var request struct {
-		Title string `json:"title"`
+		Title  string `json:"title"`
+		Folder string `json:"folder"`
 	}
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
 	title := cmp.Or(strings.TrimSuffix(strings.Join(strings.Fields(request.Title), " "), ".md"), "Untitled")
-	path, err := s.config.Workspace.Create(fileNameOf(title), fmt.Appendf(nil, "# %s\n\n```sql\n```\n", title))
+	path, err := s.config.Workspace.Create(inFolder(request.Folder, fileNameOf(title)), fmt.Appendf(nil, "# %s\n\n```sql\n```\n", title))
 	if err != nil {
 		return fmt.Errorf("create the notebook: %w", err)
 	}
-	return c.JSON(http.StatusCreated, created{path})
+	return c.JSON(http.StatusCreated, located{path})
+}
+
+func (s *Server) createFolder(c echo.Context) error {
+	var request located
+	if err := readJSON(c, &request); err != nil {
+		return err
+	}
+	if err := s.config.Workspace.CreateFolder(request.Path); err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, request)
+}
+
+func (s *Server) duplicateNotebook(c echo.Context) error {
+	var request located
+	if err := readJSON(c, &request); err != nil {
+		return err
+	}
+	path, err := s.config.Workspace.Duplicate(request.Path)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, located{path})
+}
+
+// uploadFile takes the file's bytes as its body.
+func (s *Server) uploadFile(c echo.Context) error {
+	path, err := s.config.Workspace.Upload(c.QueryParam("path"), c.Request().Body)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, located{path})
+}
+
+// inFolder does not clean the path, so that the workspace refuses a .. in it.
+func inFolder(folder, name string) string {
+	if folder == "" {
+		return name
+	}
+	return folder + "/" + name
 }
 
 var word = regexp.MustCompile(`[\pL\pM\pN_]+`)

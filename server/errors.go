@@ -26,7 +26,7 @@ var problemTitles = map[int]string{
 // handleError answers every failed request: with a page for a browser, and
 // otherwise with JSON that both our script and ksqlDB's clients can show.
 func (s *Server) handleError(err error, c echo.Context) {
-	status, message := explain(err)
+	status, message := explain(err, c.Request().Method)
 	if status == http.StatusInternalServerError && c.Request().Context().Err() == nil {
 		s.config.Log.Error("request failed", "method", c.Request().Method, "path", c.Request().URL.Path, "error", err)
 	}
@@ -40,15 +40,21 @@ func (s *Server) handleError(err error, c echo.Context) {
 	}
 }
 
-func explain(err error) (status int, message string) {
+func explain(err error, method string) (status int, message string) {
 	refusal, refused := errors.AsType[*echo.HTTPError](err)
 	switch {
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, fs.ErrNotExist):
 		return http.StatusNotFound, "No page or file has this address. It may have been moved or deleted."
 	case refused:
 		return refusal.Code, fmt.Sprint(refusal.Message)
-	case errors.Is(err, notebooks.ErrBadPath):
+	case errors.Is(err, notebooks.ErrBadPath) && method == http.MethodGet:
 		return http.StatusNotFound, err.Error()
+	case errors.Is(err, notebooks.ErrBadPath):
+		return http.StatusBadRequest, err.Error()
+	case errors.Is(err, notebooks.ErrTaken), errors.Is(err, notebooks.ErrTrashFull), errors.Is(err, notebooks.ErrNotOurs):
+		return http.StatusConflict, err.Error()
+	case errors.Is(err, notebooks.ErrWrongType):
+		return http.StatusUnsupportedMediaType, err.Error()
 	case errors.Is(err, notebooks.ErrTooLarge):
 		return http.StatusRequestEntityTooLarge, err.Error()
 	case errors.Is(err, notebooks.ErrNotUTF8):

@@ -10,27 +10,45 @@ import (
 	"ksqlworkbench/web/templates"
 )
 
-const tourPath = "tour.md"
+const (
+	tourPath  = "tour.md"
+	maxRecent = 10
+)
 
 func (s *Server) showHome(c echo.Context) error {
 	page := s.page(c.Request())
 	if s.config.API != nil && !acceptsHTML(c.Request()) {
 		return c.Redirect(http.StatusTemporaryRedirect, page.URL("/info")) // As ksqlDB does, for its CLI.
 	}
-	entries, err := s.config.Workspace.List()
+	files, err := s.listFiles()
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(entries, func(a, b notebooks.Entry) int { return b.Modified.Compare(a.Modified) })
 	view := templates.HomeView{
-		Notebooks: entries,
+		Recent:    s.recent(files.Tree),
 		Workspace: s.config.Workspace.Dir(),
 		Where:     s.config.Connection.Where,
 		CanReset:  s.config.Connection.Reset != nil && !s.config.ReadOnly,
 		Version:   s.config.Version,
 	}
-	if slices.ContainsFunc(entries, func(e notebooks.Entry) bool { return e.Path == tourPath }) {
+	if slices.Contains(files.Notebooks, tourPath) {
 		view.Tour = tourPath
 	}
+	if view.Files, err = files.view(); err != nil {
+		return err
+	}
 	return render(c, templates.Home(page, view))
+}
+
+// showRecent renders the home page's list again, once the tree has changed.
+func (s *Server) showRecent(c echo.Context) error {
+	tree, err := s.config.Workspace.Tree()
+	if err != nil {
+		return err
+	}
+	return render(c, templates.RecentNotebooks(s.page(c.Request()), s.recent(tree)))
+}
+
+func (s *Server) recent(tree notebooks.Tree) templates.Recent {
+	return templates.Recent{Entries: s.config.Workspace.Recent(tree, maxRecent), Total: len(tree.Notebooks)}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -18,10 +17,9 @@ import (
 
 // document is what a notebook's page starts from.
 type document struct {
+	notebooks.Base
 	Workspace  string            `json:"workspace"`
 	Connection string            `json:"connection"`
-	Path       string            `json:"path"`
-	Version    string            `json:"version"`
 	Title      string            `json:"title"`
 	Problems   []string          `json:"problems"`
 	ReadOnly   bool              `json:"readOnly"`
@@ -38,7 +36,7 @@ type loadedCell struct {
 // showFile serves images beside notebooks, so that a relative link in prose
 // works as it does on a code host.
 func (s *Server) showFile(c echo.Context) error {
-	if strings.HasPrefix(mime.TypeByExtension(path.Ext(s.filePath(c))), "image/") {
+	if notebooks.IsImage(s.filePath(c)) {
 		return s.showImage(c)
 	}
 	return s.showNotebook(c)
@@ -64,29 +62,32 @@ func (s *Server) showNotebook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	paths, err := s.config.Workspace.Paths()
+	files, err := s.listFiles()
 	if err != nil {
 		return err
 	}
-	data, err := templ.JSONString(document{
+	loaded := s.documentOf(doc)
+	view := templates.NotebookView{Title: loaded.Title}
+	if view.Files, err = files.view(); err != nil {
+		return err
+	}
+	if view.Document, err = templ.JSONString(loaded); err != nil {
+		return err
+	}
+	return render(c, templates.Notebook(s.page(c.Request()), view))
+}
+
+func (s *Server) documentOf(doc *notebooks.Document) *document {
+	return &document{
+		Base:       doc.Base,
 		Workspace:  identify(s.config.Workspace),
 		Connection: s.config.Connection.Name,
-		Path:       doc.Path,
-		Version:    doc.Version,
 		Title:      cmp.Or(doc.Title, path.Base(doc.Path)),
 		Problems:   doc.Problems,
 		ReadOnly:   s.config.ReadOnly,
 		Params:     doc.Params,
 		Cells:      loadCells(doc.Cells),
-	})
-	if err != nil {
-		return err
 	}
-	return render(c, templates.Notebook(s.page(c.Request()), templates.NotebookView{
-		Title:    cmp.Or(doc.Title, path.Base(doc.Path)),
-		Files:    templates.FilesView{Notebooks: paths, Path: doc.Path},
-		Document: data,
-	}))
 }
 
 func loadCells(cells []notebooks.Cell) []loadedCell {

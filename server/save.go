@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"net/http"
 	"sync"
 
@@ -12,18 +11,12 @@ import (
 
 // draft is a page's cells, to be saved over the version that they started from.
 type draft struct {
+	notebooks.Base
 	Workspace string `json:"workspace"`
-	Version   string `json:"version"`
 	// Author identifies the page, and Sequence grows with each edit there.
 	Author   string           `json:"author"`
 	Sequence int              `json:"sequence"`
 	Cells    []notebooks.Cell `json:"cells"`
-}
-
-// saved says where a draft went. After a conflict, Path is that of a copy.
-type saved struct {
-	Path    string `json:"path"`
-	Version string `json:"version"`
 }
 
 func (s *Server) saveNotebook(c echo.Context) error {
@@ -38,7 +31,8 @@ func (s *Server) saveNotebook(c echo.Context) error {
 		return echo.NewHTTPError(http.StatusConflict,
 			"The workbench now serves another folder. This browser keeps your edits until it serves this notebook's again.")
 	}
-	result, err := s.saver.save(s.filePath(c), d)
+	d.Path = s.filePath(c)
+	result, err := s.saver.save(d)
 	if err != nil {
 		return err
 	}
@@ -61,7 +55,7 @@ type saver struct {
 }
 
 type lastSave struct {
-	saved
+	notebooks.Saved
 	sequence int
 }
 
@@ -69,37 +63,27 @@ func newSaver(workspace *notebooks.Workspace) *saver {
 	return &saver{workspace: workspace, last: map[string]lastSave{}}
 }
 
-func (s *saver) save(path string, d draft) (saved, error) {
+func (s *saver) save(d draft) (notebooks.Saved, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	base := saved{path, d.Version}
-	if last, known := s.last[d.Author]; known {
-		if d.Sequence <= last.sequence {
-			return last.saved, nil
-		}
-		base = last.saved
+	last, known := s.last[d.Author]
+	if known && d.Sequence <= last.sequence {
+		return last.Saved, nil
 	}
-	result, err := s.write(base, d.Cells)
+	if known {
+		d.Base = last.Base
+	}
+	result, err := s.workspace.Save(d.Base, d.Cells)
 	if err != nil {
-		return saved{}, err
+		return notebooks.Saved{}, err
+	}
+	if result.Conflict == "" { // The page may have missed the answer that told of one.
+		result.Conflict, result.Deleted = last.Conflict, last.Deleted
 	}
 	if len(s.last) >= maxAuthors {
 		clear(s.last)
 	}
 	s.last[d.Author] = lastSave{result, d.Sequence}
 	return result, nil
-}
-
-func (s *saver) write(base saved, cells []notebooks.Cell) (saved, error) {
-	version, err := s.workspace.Save(base.Path, base.Version, cells)
-	conflict, conflicted := errors.AsType[*notebooks.ConflictError](err)
-	if !conflicted {
-		return saved{base.Path, version}, err
-	}
-	doc, err := s.workspace.Read(conflict.Copy)
-	if err != nil {
-		return saved{}, err
-	}
-	return saved{doc.Path, doc.Version}, nil
 }

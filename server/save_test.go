@@ -21,7 +21,7 @@ func openTab(t *testing.T, s *Server, author string) tab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tab{t, s, draft{Workspace: identify(s.config.Workspace), Version: doc.Version, Author: author, Cells: doc.Cells}}
+	return tab{t, s, draft{Workspace: identify(s.config.Workspace), Base: doc.Base, Author: author, Cells: doc.Cells}}
 }
 
 // save makes the query read another stream, and checks the reply.
