@@ -18,15 +18,35 @@ export interface LoadedCell extends CellData {
   description?: Description;
 }
 
-export interface NotebookDocument {
-  workspace: string;
-  connection: string;
+/** What a page's cells started from. The server makes it, and it goes back untouched with each save. */
+export interface Base {
   path: string;
   version: string;
+  moves: number;
+  outline: unknown;
+}
+
+export interface NotebookDocument extends Base {
+  workspace: string;
+  connection: string;
   title: string;
   /** What is wrong with the front matter. */
   problems: string[] | null;
   readOnly: boolean;
   params: Param[] | null;
   cells: LoadedCell[];
+}
+
+/** What has become of a page's file, from server/change.go. It is empty if nothing has. */
+export interface Change {
+  document?: NotebookDocument;
+  deleted?: boolean;
+  /** The item of the trash that holds a deleted notebook. */
+  trash?: string;
+  /** Why the file can no longer be opened. */
+  unreadable?: string;
+}
+
+export function baseOf({ path, version, moves, outline }: Base): Base {
+  return { path, version, moves, outline };
 }

@@ -1,22 +1,21 @@
 import { call, notebookPath } from "../api";
-import type { CellData } from "./document";
+import type { Base, CellData } from "./document";
 
 /** Edits that the server has not acknowledged. It is both the body of a save and what the browser keeps meanwhile. */
-export interface Draft {
+export interface Draft extends Base {
   workspace: string;
-  path: string;
-  /** The version of the file that these cells started from. */
-  version: string;
   /** The page that made the draft, and a number that grows with each edit there. See server/save.go. */
   author: string;
   sequence: number;
   cells: CellData[];
 }
 
-/** Where a draft was saved. After a conflict, the path is that of a copy. */
-export interface Saved {
-  path: string;
-  version: string;
+/** Where a draft was saved. */
+export interface Saved extends Base {
+  /** The notebook that had changed elsewhere, if the path is that of a copy. */
+  conflict?: string;
+  /** The change elsewhere was a deletion. */
+  deleted?: boolean;
 }
 
 const prefix = "ksql-draft:";

@@ -1,6 +1,10 @@
+import { call, messageOf, notebookPath, RequestError, url } from "../api";
 import type { Notices } from "../notice";
+import { poll } from "../poll";
+import { toast } from "../toast";
 import { Autosave } from "./autosave";
-import type { CellData, LoadedCell, NotebookDocument } from "./document";
+import type { Base, CellData, Change, LoadedCell, NotebookDocument } from "./document";
+import type { Saved } from "./drafts";
 import { recover } from "./recover";
 import { SaveStatus } from "./save-status";
 
@@ -14,38 +18,115 @@ export interface FileHost {
   replace(notebook: NotebookDocument): void;
 }
 
-/** Keeps the page and its file in step. */
-export class NotebookFile {
-  readonly #document: NotebookDocument;
+const checkEveryMs = 1000;
+
+/** Keeps the page and its file in step. It dispatches "moved" when its path changes. */
+export class NotebookFile extends EventTarget {
+  readonly #loaded: NotebookDocument;
+  readonly #host: FileHost;
   readonly #status: SaveStatus;
   readonly #autosave: Autosave;
+  #cells: CellData[];
+  /** The server repeats a conflict with each later save. */
+  #toldConflict?: string;
 
   constructor(notebook: NotebookDocument, host: FileHost) {
-    this.#document = notebook;
-    this.#status = new SaveStatus(host.status, host.banners);
-    this.#autosave = new Autosave(notebook, this.#status, host.signal);
+    super();
+    this.#loaded = notebook;
+    this.#host = host;
+    this.#cells = notebook.cells;
+    const remedies = { restore: (id: string) => this.#restore(id), saveAgain: () => this.#saveAgain() };
+    this.#status = new SaveStatus(host.status, host.banners, notebook.readOnly ? undefined : remedies);
+    this.#autosave = new Autosave(
+      notebook,
+      { state: (...state) => this.#status.state(...state), saved: (saved, before) => this.#saved(saved, before) },
+      host.signal,
+    );
   }
 
   /** The file's path now, which a rename or a conflict changes. */
   get path(): string {
-    return this.#document.path;
+    return this.#autosave.base.path;
   }
 
   /** Resolves to the cells to show, once earlier drafts are dealt with, or to nothing if the page is to reload. */
   async open(): Promise<LoadedCell[] | undefined> {
-    const { outdated, copies, unsaved } = await recover(this.#document);
-    if (outdated && copies.length === 0) return void location.reload();
-    for (const copy of copies) this.#status.recovered(copy);
-    if (unsaved) this.#autosave.adopt(unsaved);
-    return unsaved?.cells ?? this.#document.cells;
+    const { workspace, path, version, readOnly } = this.#loaded;
+    const { saved, unsaved } = await recover(workspace, (other) => !readOnly && other === path, this.#host.banners);
+    const outdated = saved.some((now) => now.path === path && now.version !== version);
+    if (outdated && !saved.some(({ conflict }) => conflict)) return void location.reload();
+    const draft = unsaved.at(-1);
+    if (draft) this.#autosave.adopt(draft);
+    poll(() => this.check(), checkEveryMs, this.#host.signal);
+    this.#cells = draft?.cells ?? this.#cells;
+    return this.#cells;
   }
 
   edited(cells: CellData[]): void {
+    this.#cells = cells;
     this.#autosave.edited(cells);
   }
 
   /** Resolves when the edits so far are saved, or saving has failed. */
   save(): Promise<void> {
     return this.#autosave.save();
+  }
+
+  /** Shows what has become of the file. With reread it loads even an unchanged one, whose cells may have new lines. */
+  async check({ reread = false } = {}): Promise<void> {
+    if (this.#autosave.unsaved && !this.#loaded.readOnly) return; // Their save will meet the change, and keep both.
+    const { base } = this.#autosave;
+    const change = await this.#ask(reread ? { ...base, version: "" } : base);
+    if (!change || base !== this.#autosave.base) return; // The answer is about what the page had before a save.
+    if (!this.#autosave.unsaved) this.#take(change, base);
+    else if (this.#loaded.readOnly && change.document && !reread) this.#status.outdated(base.path);
+  }
+
+  async #ask({ path, version, moves }: Base): Promise<Change | undefined> {
+    const query = new URLSearchParams({ workspace: this.#loaded.workspace, version, moves: String(moves) });
+    try {
+      return await call<Change>("GET", `${notebookPath(path).replace("/notebooks/", "/changes/")}?${query}`);
+    } catch (error) {
+      // The page tells of a workbench that is down by other means.
+      if (error instanceof RequestError && error.status === 409) this.#status.otherFolder(error.message);
+      return undefined;
+    }
+  }
+
+  #take(change: Change, before: Base): void {
+    this.#status.file(before.path, change);
+    const { document: notebook } = change;
+    if (!notebook) return;
+    this.#autosave.rebase(notebook);
+    this.#toldConflict = undefined;
+    this.#cells = notebook.cells;
+    if (notebook.path !== before.path) this.#moved();
+    this.#host.replace(notebook);
+    if (notebook.version !== before.version) toast(`Updated: ${notebook.path} was changed elsewhere`);
+  }
+
+  #saved(saved: Saved, before: Base): void {
+    this.#status.file(saved.path, {});
+    if (saved.conflict && saved.conflict !== this.#toldConflict) this.#status.conflict(saved.conflict, saved);
+    this.#toldConflict = saved.conflict;
+    if (saved.path !== before.path) this.#moved();
+  }
+
+  #moved(): void {
+    history.replaceState(history.state, "", url(notebookPath(this.path)) + location.search + location.hash);
+    this.dispatchEvent(new Event("moved"));
+  }
+
+  async #restore(id: string): Promise<void> {
+    await call("POST", "/trash/restore", { id }).catch((error) => toast(`Not restored: ${messageOf(error)}`));
+    await this.check();
+  }
+
+  #saveAgain(): void {
+    if (!this.#autosave.unsaved) {
+      this.#autosave.rebase({ ...this.#autosave.base, version: "" });
+      this.#autosave.edited(this.#cells);
+    }
+    void this.save();
   }
 }

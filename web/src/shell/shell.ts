@@ -1,12 +1,12 @@
 import { call, messageOf, notebookPath, request, url } from "../api";
-import { find, isTyping, onActions, setText } from "../dom";
-import { notice } from "../notice";
+import { find, isTyping, onActions } from "../dom";
+import { newNotebook } from "../files";
+import { announce } from "./announce";
 import { confirm } from "./confirm";
 
 /** Binds what is the same on every page: the rail, the dialogs and the actions of the home page. */
 export function bindShell(): void {
   onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, startTour, reset });
-  document.querySelector("#new-notebook form")?.addEventListener("submit", createNotebook);
   document.addEventListener("keydown", (event) => {
     const shortcut = { n: newNotebook, "?": showShortcuts }[event.key];
     if (!shortcut || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -25,26 +25,13 @@ function closeDialog(button: HTMLElement): void {
   button.closest("dialog")?.close();
 }
 
-function newNotebook(): void {
-  document.querySelector<HTMLDialogElement>("#new-notebook")?.showModal();
-}
-
-async function createNotebook(event: Event): Promise<void> {
-  event.preventDefault();
-  const form = event.target as HTMLFormElement;
-  await open("/notebooks", { title: find<HTMLInputElement>(form, "input").value }).catch((error) =>
-    setText(find(form, "[role=alert]"), messageOf(error)),
-  );
-}
-
-function startTour(): void {
-  open("/tour").catch((error) => announce("error", "The tour could not be added", messageOf(error)));
-}
-
-/** Opens the notebook that a request creates. */
-async function open(action: string, body?: unknown): Promise<void> {
-  const { path } = await call<{ path: string }>("POST", action, body);
-  location.assign(url(notebookPath(path)));
+async function startTour(): Promise<void> {
+  try {
+    const { path } = await call<{ path: string }>("POST", "/tour");
+    location.assign(url(notebookPath(path)));
+  } catch (error) {
+    announce("error", "The tour could not be added", messageOf(error));
+  }
 }
 
 async function reset({ dataset }: HTMLElement): Promise<void> {
@@ -59,10 +46,6 @@ async function reset({ dataset }: HTMLElement): Promise<void> {
   } catch (error) {
     announce("error", "The engine could not be reset", messageOf(error));
   }
-}
-
-function announce(level: "info" | "error", title: string, detail: string): void {
-  find(document, ".banners").replaceChildren(notice(level, { title, detail }));
 }
 
 function toggleSide(): void {
