@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ksqlworkbench/ksql/types"
 )
 
@@ -46,8 +48,16 @@ func (e Expectation) Check(columns types.Schema, rows [][]types.Value) error {
 	if missing == nil && unexpected == nil {
 		return nil
 	}
-	return errorAt(e.Line, "the result has %s: %d missing, %d unexpected\n%13s%s%s%s", counted(len(rows), "row"), len(missing), len(unexpected),
-		"", joinRow(e.table.header.cells), listRows("- missing", missing), listRows("+ unexpected", unexpected))
+	return errorAt(e.Line, "the result has %s: %d missing, %d unexpected\n%s",
+		counted(len(rows), "row"), len(missing), len(unexpected), e.table.difference(missing, unexpected))
+}
+
+func (t table) difference(missing, unexpected []string) string {
+	text := fmt.Sprintf("%13s%s", "", joinRow(t.header.cells)) + listRows("- missing", missing) + listRows("+ unexpected", unexpected)
+	if !norm.NFC.IsNormalString(text) {
+		text += "\nnote: some of this text has its accents as separate characters, so rows that look alike may differ"
+	}
+	return text
 }
 
 // columnsIn returns the position in a result of each of the table's columns.

@@ -71,7 +71,7 @@ func (t table) checkWidths() error {
 		case have > want:
 			return errorAt(row.line, `this row has %d cells, and the table has %s: write a | in a value as \|`, have, counted(want, "column"))
 		case have < want:
-			return errorAt(row.line, "this row has %s, and the table has %d columns: if it is no row, put a blank line before it", counted(have, "cell"), want)
+			return errorAt(row.line, "this row has %s, and the table has %d columns: a row needs a value for each, and other text needs a blank line before it", counted(have, "cell"), want)
 		}
 	}
 	return nil

@@ -97,6 +97,8 @@ func TestExpectedValuesAreTyped(t *testing.T) {
 		{"STRING", "NULL", "NULL", differs},
 		{"STRING", "null", "null", differs},
 		{"STRING", "", "''", same},
+		{"STRING", "é", "e\u0301", "accents as separate characters"},
+		{"STRING", "a b", "a\u00a0b", "a&#160;b"},
 		{"STRING", "it's", "'it''s'", same},
 		{"STRING", `C:\dir a_b *c* R&D;`, `C:\dir a_b *c* R&D;`, same},
 		{"STRING", "a|b\nc & d", `a\|b<br>c &amp; d`, same},

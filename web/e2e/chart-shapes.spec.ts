@@ -163,7 +163,7 @@ test("numbers and bars have every digit, tell NULL from text, and are of one win
   ]);
   const windows = holding(new Keyed(), inWindow("gone", "9", 0), inWindow("a", "1", 0), inWindow("a", "2", 60_000));
   expect(listed(windowed, windows, { view: "number" })).toEqual([
-    "a: 2 so far",
+    "a · N: 2 so far",
     "The window from 1970-01-01 00:01 UTC.",
   ]);
   expect(listed(windowed, windows, { view: "number", windows: "closed" }).slice(0, 2)).toEqual(["a: 1", "gone: 9"]);

@@ -119,11 +119,11 @@ test("the form chooses what is drawn by keyboard, and writes it to the fence", a
 
   await pick(chart, /^Type/, "Number");
   await pick(chart, /^Windows/, "All");
-  await expect(items).toHaveText(["a3so far"]);
+  await expect(items).toHaveText(["a · TOTAL3so far"]);
   await workbench.execute(
     `INSERT INTO clicks (ROWTIME, k, n) VALUES (${Date.UTC(2026, 9, 14, 14, 1)}, 'a', 9007199254740990);`,
   );
-  await expect(items).toHaveText(["a9,007,199,254,740,993so far"]);
+  await expect(items).toHaveText(["a · TOTAL9,007,199,254,740,993so far"]);
   await expect(chart).toContainText("The window from 2026-10-14 14:01 UTC.");
   await page.emulateMedia({ colorScheme: "light" });
   await audit(page);

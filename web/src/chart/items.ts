@@ -36,7 +36,7 @@ export function itemsOf(sample: Sample, spec: Spec): Itemized {
   }
   const items = arrange(kept, spec).flatMap((row) =>
     spec.y.map((y) => ({
-      label: labelOf(row, by, y, spec),
+      label: labelOf(row, by, y, spec.y.length > 1 || kept.length === 1),
       series: `${identityOf(row, spec.series)}${y.at}`,
       point: pointOf(row, y, sample.windows),
     })),

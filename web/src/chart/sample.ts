@@ -59,10 +59,10 @@ export function identityOf(row: StoredRow, fields: Field[]): string {
   return JSON.stringify(fields.map((field) => valueIn(row, field)));
 }
 
-/** What a row's point of one y column is called, beside those of other series and columns. */
-export function labelOf(row: StoredRow, by: Field[], y: Field, spec: Spec): string {
+/** What a row's point is called. The name of its y column is added if it is wanted, or if there is no other. */
+export function labelOf(row: StoredRow, by: Field[], y: Field, withY: boolean): string {
   const names = by.map((field) => nameOf(field, valueIn(row, field)));
-  return (names.length === 0 || spec.y.length > 1 ? [...names, y.name] : names).join(" · ");
+  return (names.length === 0 || withY ? [...names, y.name] : names).join(" · ");
 }
 
 /** Keeps the later of two rows that share a place. It reports whether there were two. */

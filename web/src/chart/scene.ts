@@ -30,7 +30,9 @@ export function sceneOf(plotted: Plotted, spec: Spec, look: Pick<Scene, "theme" 
   const x =
     spec.x && isInstant(spec.x) ? undefined : new Scale(xs[0] ?? 0, xs.at(-1) ?? 0, ticks, xs.every(Number.isInteger));
   const places = x ? xs.map((value) => x.placeOf(value)) : xs;
-  return { ...plotted, ...look, spec, x, places, y: scaleOf(values, spec.view !== "line", 6) };
+  // Each new window starts near zero, so an axis that left zero out would jump back and forth.
+  const fromZero = spec.view !== "line" || series.some(({ points }) => points.some((point) => point?.state));
+  return { ...plotted, ...look, spec, x, places, y: scaleOf(values, fromZero, 6) };
 }
 
 /** Names one of the xs in full. */

@@ -45,7 +45,7 @@ export function seriesOf(sample: Sample, spec: Spec): Plotted {
   }
   const series = kept.map(({ id, rows, y }) => ({
     id,
-    name: labelOf(rows.values().next().value as StoredRow, spec.series, y, spec),
+    name: labelOf(rows.values().next().value as StoredRow, spec.series, y, spec.y.length > 1),
     points: xs.map((x) => rows.get(x)).map((row) => row && pointOf(row, y, sample.windows)),
   }));
   series.sort((a, b) => byName(a.name, b.name));
