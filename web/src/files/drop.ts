@@ -23,7 +23,7 @@ export function bindDrops(library: Library, actions: Actions): void {
   }
 
   function show(folder: string | undefined, uploading = false): void {
-    for (const row of document.querySelectorAll<HTMLElement>(".files .folder"))
+    for (const row of document.querySelectorAll<HTMLElement>(".files [data-kind=folder]"))
       row.classList.toggle("drop-target", row.dataset.path === folder);
     hint.hidden = folder === undefined;
     const what = uploading ? `add .md and .sql files, of up to ${sizeLimit(library)} each,` : "move it";

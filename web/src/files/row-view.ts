@@ -10,10 +10,11 @@ export function keyOf({ kind, path }: Row): string {
 
 /** Builds what never changes of a row. Dragging reads its data attributes. */
 export function rowElement({ kind, path, level }: Row, editable: boolean): HTMLElement {
-  const element = h("div", `item ${kind}`, icon(kind === "more" ? "chevron-down" : "file-text"), label(kind, path));
+  const element = h("div", "item", icon(kind === "more" ? "chevron-down" : "file-text"), label(kind, path));
   element.role = "treeitem";
   element.ariaLevel = String(level);
   element.style.setProperty("--level", String(level));
+  element.dataset.kind = kind;
   element.dataset.folder = kind === "notebook" ? folderOf(path) : path;
   if (kind === "more") return element;
   element.dataset.path = path;
