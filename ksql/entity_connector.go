@@ -1,5 +1,10 @@
 package ksql
 
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
 // ConnectorList answers SHOW CONNECTORS.
 type ConnectorList struct {
 	EntityHeader
@@ -63,7 +68,12 @@ type ConnectorDescription struct {
 	Status    ConnectorStatus         `json:"status"`
 	Sources   List[SourceDescription] `json:"sources"`
 	Topics    List[string]            `json:"topics"`
+	// ConfigDigests has the [ConfigDigest] of each property's value. Only the embedded engine sends it.
+	ConfigDigests map[string]string `json:"configDigests,omitempty"`
 }
+
+// ConfigDigest stands for the value of a connector's property, so that it can be compared without being shown.
+func ConfigDigest(value string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(value))) }
 
 // ConnectorStatus is the state of a connector and of its tasks.
 type ConnectorStatus struct {

@@ -63,6 +63,16 @@ type SourceDescription struct {
 	ClusterErrorStats List[Metric] `json:"clusterErrorStats"`
 	// QueryOffsets covers the input topics of the queries that write this source.
 	QueryOffsets List[QueryOffsets] `json:"queryOffsetSummaries"`
+	// Log describes the topic. Only the embedded engine sends it.
+	Log *TopicLog `json:"log,omitempty"`
+}
+
+// TopicLog is what the embedded engine knows of a topic's records.
+type TopicLog struct {
+	// ID differs between topics that have had the same name.
+	ID string `json:"id"`
+	// Records goes by offsets, so it includes those that compaction has removed.
+	Records int64 `json:"records"`
 }
 
 // A Metric is one host's measure of a source's topic.
@@ -105,6 +115,8 @@ type Topic struct {
 	Name string `json:"name"`
 	// ReplicaInfo holds the number of replicas of each partition.
 	ReplicaInfo List[int] `json:"replicaInfo"`
+	// Log is sent only by the embedded engine.
+	Log *TopicLog `json:"log,omitempty"`
 }
 
 // ExtendedTopicList answers SHOW TOPICS EXTENDED.

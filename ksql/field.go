@@ -19,6 +19,8 @@ type FieldSchema struct {
 	// Member is the type of an ARRAY's elements or of a MAP's values.
 	Member     *FieldSchema      `json:"memberSchema"`
 	Parameters DecimalParameters `json:"parameters,omitzero"`
+	// Key is the type of a MAP's keys. Only the embedded engine sends it.
+	Key *FieldSchema `json:"keySchema,omitempty"`
 }
 
 // DecimalParameters are those of a DECIMAL.
@@ -39,7 +41,7 @@ func (f Field) Column() types.Column {
 	return column
 }
 
-// Type returns the SQL type. The server does not send the type of a MAP's keys, so it is taken to be STRING.
+// Type returns the SQL type. A MAP's keys are taken to be STRING where the server does not say.
 func (s FieldSchema) Type() types.Type {
 	var member types.Type
 	if s.Member != nil {
@@ -51,6 +53,9 @@ func (s FieldSchema) Type() types.Type {
 	case types.Array:
 		return types.ArrayOf(member)
 	case types.Map:
+		if s.Key != nil {
+			return types.MapOf(s.Key.Type(), member)
+		}
 		return types.MapOf(types.Of(types.String), member)
 	case types.Struct:
 		fields := make([]types.Field, len(s.Fields))

@@ -51,7 +51,11 @@ func (a *api) describeConnector(s *engine.Statement, name syntax.Name) (ksql.Ent
 	for task, failure := range c.Tasks {
 		status.Tasks = append(status.Tasks, ksql.ConnectorTask{ID: task, ConnectorState: connectorState(failure)})
 	}
-	return &ksql.ConnectorDescription{ClassName: datagen.Class, Status: status}, nil
+	digests := map[string]string{}
+	for name, value := range c.Config {
+		digests[name] = ksql.ConfigDigest(value)
+	}
+	return &ksql.ConnectorDescription{ClassName: datagen.Class, Status: status, ConfigDigests: digests}, nil
 }
 
 func connectorState(failure error) ksql.ConnectorState {

@@ -59,7 +59,7 @@ func (a *api) describeSource(s *plan.Source, topics topicsByName, queries []engi
 		Fields: mapList(s.Schema, describeColumn), Timestamp: s.Timestamp.Column,
 		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name,
 		Topic: s.Topic, Partitions: topics[s.Topic].Partitions, Replication: topics[s.Topic].Replicas,
-		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name),
+		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name), Log: topics[s.Topic].log,
 	}
 	for _, q := range queries {
 		if q.Persistent && slices.Contains(q.Plan.SourceNames(), s.Name) {
@@ -109,8 +109,10 @@ func describeType(t types.Type) ksql.FieldSchema {
 	switch t.Kind {
 	case types.Decimal:
 		schema.Parameters = ksql.DecimalParameters{Precision: t.Precision, Scale: t.Scale}
-	case types.Array, types.Map:
+	case types.Array:
 		schema.Member = new(describeType(*t.Elem))
+	case types.Map:
+		schema.Key, schema.Member = new(describeType(*t.Key)), new(describeType(*t.Elem))
 	case types.Struct:
 		schema.Fields = mapList(t.Fields, func(f types.Field) ksql.Field { return ksql.Field{Name: f.Name, Schema: describeType(f.Type)} })
 	default:

@@ -11,7 +11,20 @@ import (
 	"ksqlworkbench/ksql/topic"
 )
 
-type topicsByName map[string]topic.Description
+type topicsByName map[string]describedTopic
+
+type describedTopic struct {
+	topic.Description
+	log *ksql.TopicLog
+}
+
+func logOf(t topic.Topic, description topic.Description) *ksql.TopicLog {
+	log := &ksql.TopicLog{ID: t.ID()}
+	for _, span := range description.Offsets {
+		log.Records += span.End - span.Start
+	}
+	return log
+}
 
 func (a *api) describeTopics(ctx context.Context) (topicsByName, error) {
 	list, err := a.engine.Log().List(ctx)
@@ -21,7 +34,7 @@ func (a *api) describeTopics(ctx context.Context) (topicsByName, error) {
 	topics := topicsByName{}
 	for _, t := range list {
 		if description, err := t.Describe(ctx); err == nil {
-			topics[t.Name()] = description
+			topics[t.Name()] = describedTopic{description, logOf(t, description)}
 		} else if !errors.Is(err, topic.ErrDeleted) {
 			return nil, err
 		}
@@ -35,7 +48,7 @@ func (a *api) listTopics(ctx context.Context, extended bool) (ksql.Entity, error
 		return nil, err
 	}
 	list := mapList(slices.Sorted(maps.Keys(topics)), func(name string) ksql.Topic {
-		return ksql.Topic{Name: name, ReplicaInfo: slices.Repeat([]int{topics[name].Replicas}, topics[name].Partitions)}
+		return ksql.Topic{Name: name, ReplicaInfo: slices.Repeat([]int{topics[name].Replicas}, topics[name].Partitions), Log: topics[name].log}
 	})
 	if !extended {
 		return &ksql.TopicList{Topics: list}, nil
