@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -15,8 +16,8 @@ import (
 type description struct {
 	Kinds  []badge `json:"kinds"`
 	Effect string  `json:"effect"`
-	// DefaultFrom is where the cell's push query starts unless it says otherwise.
-	DefaultFrom string `json:"defaultFrom,omitempty"`
+	// Opening is that of the cell's first push query or PRINT.
+	*live.Opening
 }
 
 type badge struct {
@@ -34,7 +35,7 @@ var kinds = map[syntax.Kind]struct {
 	syntax.Show:       {badge{"Show", "book-open"}, "Reads the catalog"},
 	syntax.Assert:     {badge{"Assert", "check"}, "Checks for a topic or schema"},
 	syntax.Setting:    {badge{"Setting", "settings-2"}, "Applies here and in the cells below"},
-	syntax.Insert:     {badge{"Insert", "plus"}, "Writes each time it runs"},
+	syntax.Insert:     {badge{"Insert", "plus"}, "Writes rows, and asks before repeating any"},
 	syntax.DDL:        {badge{"DDL", "braces"}, "Changes the catalog"},
 	syntax.Persistent: {badge{"Persistent", "repeat"}, "Keeps running after you close the notebook"},
 	syntax.Connector:  {badge{"Connector", "plug"}, "Starts a connector, which runs until it is dropped"},
@@ -52,45 +53,35 @@ func describeCells(c echo.Context) error {
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	isTable := map[string]bool{}
-	for _, name := range request.Tables {
-		isTable[name] = true
-	}
+	preview := live.NewPreview(request.Tables)
 	descriptions := make([]description, len(request.Cells))
 	for i, sql := range request.Cells {
-		noteCreated(sql, isTable)
-		descriptions[i] = describe(sql)
-		if descriptions[i].has(syntax.Push) || descriptions[i].has(syntax.Print) {
-			descriptions[i].DefaultFrom = live.DefaultFrom(sql, request.Cells[:i], func(name string) bool { return isTable[name] })
-		}
+		descriptions[i] = describeStatements(preview.Next(sql))
 	}
 	return c.JSON(http.StatusOK, descriptions)
 }
 
-// noteCreated adds the sources of a cell that may not have run yet.
-func noteCreated(sql string, isTable map[string]bool) {
-	for _, piece := range syntax.Split(sql) {
-		statement, _ := syntax.ParseStatement(piece.Text)
-		if create, ok := statement.(*syntax.CreateSource); ok && create.Type == syntax.Table {
-			isTable[create.Name.Text] = true
-		}
-	}
+// describe takes a cell by itself, and so cannot say where it starts.
+func describe(sql string) description {
+	d := describeStatements(live.NewPreview(nil).Next(sql))
+	d.Opening = nil
+	return d
 }
 
-func describe(sql string) description {
+func describeStatements(statements []live.Previewed) description {
 	d := description{Kinds: []badge{}}
 	var effects []string
-	for _, piece := range syntax.Split(sql) {
-		kind := syntax.Classify(piece.Text)
-		if kind == syntax.Unknown {
+	for _, st := range statements {
+		if st.Kind == syntax.Unknown {
 			continue
 		}
-		if !d.has(kind) {
-			d.Kinds = append(d.Kinds, kinds[kind].badge)
+		if badge := kinds[st.Kind].badge; !slices.Contains(d.Kinds, badge) {
+			d.Kinds = append(d.Kinds, badge)
 		}
-		if effect := effectOf(kind, piece.Text); !slices.Contains(effects, effect) {
+		if effect := effectOf(st); !slices.Contains(effects, effect) {
 			effects = append(effects, effect)
 		}
+		d.Opening = cmp.Or(d.Opening, st.Opening)
 	}
 	if len(effects) > 1 { // Room is short, and a setting matters least.
 		effects = slices.DeleteFunc(effects, func(effect string) bool { return effect == kinds[syntax.Setting].effect })
@@ -99,13 +90,10 @@ func describe(sql string) description {
 	return d
 }
 
-func (d description) has(kind syntax.Kind) bool { return slices.Contains(d.Kinds, kinds[kind].badge) }
-
-func effectOf(kind syntax.Kind, sql string) string {
-	statement, _ := syntax.ParseStatement(sql)
-	switch s := statement.(type) {
+func effectOf(st live.Previewed) string {
+	switch s := st.Tree.(type) {
 	case *syntax.Select:
-		if kind == syntax.Push && s.Limit != nil {
+		if st.Kind == syntax.Push && s.Limit != nil {
 			return "Streams rows up to its LIMIT"
 		}
 	case *syntax.PrintTopic:
@@ -119,5 +107,5 @@ func effectOf(kind syntax.Kind, sql string) string {
 	case *syntax.DropConnector:
 		return "Stops a connector"
 	}
-	return kinds[kind].effect
+	return kinds[st.Kind].effect
 }

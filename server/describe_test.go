@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"ksqlworkbench/server/live"
 	"ksqlworkbench/web/static"
 )
 
@@ -22,7 +23,7 @@ func TestACellSaysWhatItWillDo(t *testing.T) {
 		{"DROP CONNECTOR c;", "Connector", "Stops a connector"},
 		{"DEFINE a = 'b';", "Setting", "Applies here and in the cells below"},
 		{"SET 'a' = 'b'; CREATE STREAM t AS SELECT * FROM s;", "Setting Persistent", "Keeps running after you close the notebook"},
-		{"SHOW TABLES; INSERT INTO s VALUES (1);", "Show Insert", "Reads the catalog · Writes each time it runs"},
+		{"SHOW TABLES; INSERT INTO s VALUES (1);", "Show Insert", "Reads the catalog · Writes rows, and asks before repeating any"},
 	} {
 		d := describe(c.sql)
 		var labels []string
@@ -51,7 +52,7 @@ func TestDefaultStartFollowsTheSourceAndTheCellsAbove(t *testing.T) {
 		request["cells"] = append(request["cells"], cell.sql)
 	}
 	body, _ := json.Marshal(request)
-	var got []description
+	var got []live.Opening
 	if err := json.Unmarshal(serve(newServer(t), newRequest("POST /describe", string(body))).Body.Bytes(), &got); err != nil {
 		t.Fatal(err)
 	}

@@ -5,5 +5,6 @@ import "net/http"
 func (s *Server) runningRoutes() []route {
 	return []route{
 		{http.MethodPost, "/describe", describeCells},
+		{http.MethodGet, "/connections/:connection/backlog", s.on(showBacklog)},
 	}
 }

@@ -47,7 +47,7 @@ runs for ` + sampleTime.String() + `, or until Ctrl-C if it is the last statemen
 	flags.StringVar(&o.format, "format", "table", "write results as `table|csv|json`")
 	flags.StringArrayVar(&o.params, "param", nil, "give ${NAME} a value, as `NAME=VALUE`; can be repeated")
 	flags.DurationVar(&o.timeout, "timeout", 0, "the `TIME` that each statement gets, such as 30s")
-	flags.BoolVar(&o.yes, "yes", false, "agree to deleting data, and to writing to a real server")
+	flags.BoolVar(&o.yes, "yes", false, "agree to deleting data, to changing what exists, and to writing to a real server")
 	flags.StringVar(&o.target.ksqldb, "ksqldb", "", "run on the ksqlDB server at this `URL`")
 	flags.StringVar(&o.target.workspace, "workspace", "", "run on the engine of the workspace `DIR`")
 	cobra.CheckErr(errors.Join(

@@ -207,6 +207,10 @@ func (b *tab) start(request Request) string {
 
 func (b *tab) stop(run string) { must(b.t, b.WriteJSON(Request{Type: RequestStop, Run: run})) }
 
+func (b *tab) answer(question Message, answer Answer) {
+	must(b.t, b.WriteJSON(Request{Type: RequestAnswer, Run: question.Run, Ask: question.Ask, Answer: answer}))
+}
+
 func (b *tab) next() (m Message) {
 	b.t.Helper()
 	must(b.t, b.SetReadDeadline(time.Now().Add(patience)))

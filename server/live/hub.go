@@ -12,6 +12,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -21,6 +22,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/rerun"
 )
 
 // Connection is somewhere that cells can run.
@@ -30,6 +32,8 @@ type Connection struct {
 	// AskBeforeWrite is for a real cluster: each tab's first write needs a yes.
 	AskBeforeWrite bool
 	ReadOnly       bool
+	// Inserts, if it is not nil, is where INSERT … VALUES are remembered. Otherwise they are in memory.
+	Inserts *rerun.Inserts
 	// Ran, if it is not nil, is told of each statement that a user ran, as it was written.
 	Ran func(statement string, failed bool)
 }
@@ -60,6 +64,7 @@ type Hub struct {
 func NewHub(log *slog.Logger, connections ...Connection) *Hub {
 	h := &Hub{log: log, connections: map[string]Connection{}, timing: defaultTiming}
 	for _, connection := range connections {
+		connection.Inserts = cmp.Or(connection.Inserts, new(rerun.Inserts))
 		h.connections[connection.Name] = connection
 	}
 	h.life, h.end = context.WithCancel(context.Background())

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/rerun"
 	"ksqlworkbench/server/results"
 )
 
@@ -14,6 +15,10 @@ type Request struct {
 	// Run is chosen by the browser, afresh for every run. To run a cell again,
 	// stop its last run and start a new one.
 	Run string `json:"run"`
+
+	// Ask and Answer are for RequestAnswer. Ask is that of the question.
+	Ask    int    `json:"ask,omitempty"`
+	Answer Answer `json:"answer,omitempty"`
 
 	// The rest is for RequestRun only.
 
@@ -26,28 +31,56 @@ type Request struct {
 	Above []string `json:"above,omitempty"`
 	// Params are the notebook's parameters, with their current values.
 	Params []notebooks.Param `json:"params,omitempty"`
-	// From is where push queries start: "earliest" or "latest". If it is empty
-	// a SET decides, or else a stream starts from now and a table from the
-	// beginning.
+	// From is where push queries start: "earliest", "latest", a span such as
+	// "15m", or a time. If it is empty a SET decides, or else a stream starts
+	// from now and a table from the beginning.
 	From string `json:"from,omitempty"`
 	// Confirmed says that the user said yes to this text's TypeConfirm messages.
 	Confirmed bool `json:"confirmed,omitempty"`
+	// Restart, if it is set, runs only that query of the text, with this request's
+	// Params and From. If the query is still open, it starts again with TypeStarted
+	// in the run that has it, and this run is done at once.
+	Restart *QueryRef `json:"restart,omitempty"`
 }
+
+// QueryRef names a SELECT or PRINT by the run in which it first started.
+type QueryRef struct {
+	Run       string `json:"run"`
+	Statement int    `json:"statement"`
+}
+
+func (r Request) firstStatement() int {
+	if r.Restart == nil {
+		return 0
+	}
+	return r.Restart.Statement
+}
+
+// Answer is the user's reply to a TypeAsk.
+type Answer string
+
+// The answers.
+const (
+	AnswerYes  Answer = "yes"
+	AnswerSkip Answer = "skip" // leave things as they are, and go on
+	AnswerNo   Answer = "no"   // end the run, with StatusUnconfirmed
+)
 
 // RequestType says what a Request asks for.
 type RequestType string
 
 // The requests. Stopping a run that has ended does nothing.
 const (
-	RequestRun  RequestType = "run"
-	RequestStop RequestType = "stop"
+	RequestRun    RequestType = "run"
+	RequestStop   RequestType = "stop"
+	RequestAnswer RequestType = "answer"
 )
 
 // Message is a text frame to the browser. Type says which other members are set.
 //
 // A run's statements start in order, each with TypeStarted, and then give:
 //
-//	a command          [waiting] (result | error)
+//	a command          {waiting | ask} (result | error)
 //	a query or PRINT   [waiting] (error | header {rows | notice} (ended | error))
 //
 // After an error or a stop, each statement that remains gets TypeSkipped.
@@ -68,8 +101,14 @@ type Message struct {
 	Statement int `json:"statement"`
 
 	// Kind is the statement's kind, as syntax.Kind spells it.
-	Kind     string          `json:"kind,omitempty"`
-	Span     *Span           `json:"span,omitempty"`
+	Kind string `json:"kind,omitempty"`
+	Span *Span  `json:"span,omitempty"`
+	// Uses names what the statement refers to as ${name}, in lower case.
+	Uses []string `json:"uses,omitempty"`
+	// Ask counts a run's questions from 1.
+	Ask      int             `json:"ask,omitempty"`
+	Plan     *rerun.Plan     `json:"plan,omitempty"`
+	Repeat   *Repeat         `json:"repeat,omitempty"`
 	Question string          `json:"question,omitempty"`
 	Result   *results.Result `json:"result,omitempty"`
 	Header   *Header         `json:"header,omitempty"`
@@ -89,7 +128,9 @@ const (
 	// the cell has run, once for each statement that needs it, and TypeDone
 	// with StatusUnconfirmed follows. On a yes, run again with Confirmed.
 	TypeConfirm MessageType = "confirm"
-	// TypeStarted (Kind, Span) opens a statement.
+	// TypeAsk (Ask, and Plan or Repeat) holds the run until a RequestAnswer.
+	TypeAsk MessageType = "ask"
+	// TypeStarted (Kind, Span, Uses) opens a statement.
 	TypeStarted MessageType = "started"
 	// TypeWaiting says that the server is slow to answer or has queued the
 	// statement. Nothing is sent again, and the run can be stopped.
@@ -130,6 +171,15 @@ const (
 	StatusUnconfirmed Status = "unconfirmed"
 )
 
+// Repeat asks whether to run again the INSERT … VALUES that have been run before. The answer holds for the rest of the cell.
+type Repeat struct {
+	Repeated int `json:"repeated"`
+	// Targets are those of the repeated ones.
+	Targets []string `json:"targets"`
+	// New counts the others that are still to run. A skip runs them.
+	New int `json:"new"`
+}
+
 // Span is a range of the cell's text in UTF-16 units, as CodeMirror counts.
 type Span struct {
 	From int `json:"from"`
@@ -143,11 +193,13 @@ type Header struct {
 	View    View     `json:"view"`
 	// WhyNotKeyed is a sentence for the user, with ViewChanges.
 	WhyNotKeyed string `json:"whyNotKeyed,omitempty"`
-	// From is where a push query started: "earliest" or "latest".
+	// From is where a push query started: "earliest", "latest", or a time as in RFC 3339.
 	From string `json:"from,omitempty"`
-	// CountsSince is when an aggregate that started from now began to count,
-	// in epoch milliseconds. Windows that began before it are partial.
+	// CountsSince is when an aggregate that started from now or from a time began
+	// to count, in epoch milliseconds. Windows that began before it are partial.
 	CountsSince int64 `json:"countsSince,omitempty"`
+	// AsTable is a CREATE TABLE that would keep the result of an aggregate.
+	AsTable string `json:"asTable,omitempty"`
 }
 
 // View says how rows are to be shown.
@@ -210,7 +262,7 @@ type Notice struct {
 	// Kind is "skipped" (records that could not be read; Count is the total so
 	// far), "lost" (a window gave up a row), "behind" (a pull query answered
 	// before its table had caught up) or "partial" (a table's older windows
-	// could not be read).
+	// could not be read). "format" only informs: it has PRINT's guess at the formats.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	Count   int64  `json:"count,omitempty"`
@@ -240,4 +292,6 @@ type Failure struct {
 	Hint    string `json:"hint,omitempty"`
 	// Span is the place at fault, if it is known more closely than the statement.
 	Span *Span `json:"span,omitempty"`
+	// Tables say what a plan has done, and what remains of it.
+	Tables []results.Table `json:"tables,omitempty"`
 }

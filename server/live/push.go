@@ -19,23 +19,37 @@ type push struct {
 	session *ksql.Session
 	tree    *syntax.Select // nil if it does not parse
 	sources []ksql.SourceDescription
+	start   Start
 }
 
-func openPush(ctx context.Context, st *statement, tree syntax.Statement, from string) (*query, error) {
+func openPush(ctx context.Context, st *statement, from string) (*query, error) {
 	p := push{statement: st, session: st.ownSession()}
-	p.tree, _ = tree.(*syntax.Select)
-	StartFrom(ctx, p.session, st.bound.Text, from)
-	q, err := p.open(ctx)
+	p.tree, _ = st.tree.(*syntax.Select)
+	var undescribed, err error
+	p.sources, undescribed = describeSources(ctx, p.session, p.tree)
+	p.start, err = startFrom(p.session, st.bound.Text, st.tree, from, func() ([]ksql.SourceDescription, error) { return p.sources, undescribed })
+	if err != nil {
+		return nil, st.inSource(err)
+	}
+	q, err := p.open(ctx, undescribed)
 	if err != nil {
 		return nil, err
 	}
-	q.header.From = startOf(tree, p.session, func(string) bool { return len(p.sources) > 0 && isTable(p.sources[0]) })
+	since := p.start.Since
+	q.header.From = startOf(st.tree, p.session, func(string) bool { return len(p.sources) > 0 && isTable(p.sources[0]) })
+	if !since.IsZero() {
+		q.header.From = since.UTC().Format(time.RFC3339)
+	} else if q.header.From == latest {
+		since = time.Now()
+	}
 	if p.tree == nil {
 		return q, nil
 	}
 	q.limited = p.tree.Limit != nil
-	if len(p.tree.GroupBy) > 0 && q.header.From == latest {
-		q.header.CountsSince = time.Now().UnixMilli()
+	if len(p.tree.GroupBy) > 0 {
+		if q.header.AsTable = asTable(st.piece.Text); !since.IsZero() {
+			q.header.CountsSince = since.UnixMilli()
+		}
 	}
 	if q.header.View == ViewKeyed {
 		q.windows = p.windowsOf(q)
@@ -43,6 +57,7 @@ func openPush(ctx context.Context, st *statement, tree syntax.Statement, from st
 	return q, nil
 }
 
+// describeSources returns, with an error, those before the one that failed.
 func describeSources(ctx context.Context, session *ksql.Session, query *syntax.Select) ([]ksql.SourceDescription, error) {
 	if query == nil {
 		return nil, errors.New("the workbench cannot parse the query")
@@ -52,7 +67,7 @@ func describeSources(ctx context.Context, session *ksql.Session, query *syntax.S
 		// In backticks, since a bare TABLES or FUNCTION would describe something else.
 		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(relation.Source.Text))
 		if err != nil {
-			return nil, err
+			return sources, err
 		}
 		sources = append(sources, described.Source)
 	}
@@ -61,11 +76,9 @@ func describeSources(ctx context.Context, session *ksql.Session, query *syntax.S
 
 // open falls back on the text as written if the query cannot be keyed. If it
 // was the user's mistake, the error then refers to the user's text.
-func (p *push) open(ctx context.Context) (*query, error) {
-	var whyNot error
-	p.sources, whyNot = describeSources(ctx, p.session, p.tree)
+func (p *push) open(ctx context.Context, whyNot error) (*query, error) {
 	if whyNot == nil && len(p.tree.GroupBy) == 0 && !isTable(p.sources[0]) {
-		return openAsWritten(ctx, p.statement, p.session, ViewFeed)
+		return p.openUnkeyed(ctx, ViewFeed)
 	}
 	var q *query
 	if whyNot == nil {
@@ -74,7 +87,7 @@ func (p *push) open(ctx context.Context) (*query, error) {
 	if whyNot == nil || errors.Is(whyNot, ksql.ErrTimeout) || errors.Is(whyNot, ksql.ErrUnreachable) {
 		return q, whyNot
 	}
-	q, err := openAsWritten(ctx, p.statement, p.session, ViewChanges)
+	q, err := p.openUnkeyed(ctx, ViewChanges)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +95,20 @@ func (p *push) open(ctx context.Context) (*query, error) {
 	return q, nil
 }
 
-func (p *push) openKeyed(ctx context.Context) (*query, error) {
-	explained, err := ask[*ksql.ExplainedQuery](ctx, p.session, "EXPLAIN "+p.bound.Text)
+func (p *push) openUnkeyed(ctx context.Context, view View) (*query, error) {
+	result, err := p.start.Run(ctx, p.session, func() (*ksql.Result, error) { return p.runAsWritten(ctx, p.session) })
 	if err != nil {
 		return nil, err
 	}
-	plan, err := keying.New(keying.Query{Text: p.bound.Text, Tree: p.tree, Sources: p.sources, Explained: explained.Query.Schema()})
+	return newQuery(result, view), nil
+}
+
+func (p *push) openKeyed(ctx context.Context) (*query, error) {
+	explained, err := ask[*ksql.ExplainedQuery](ctx, p.session, "EXPLAIN "+p.start.Text)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := keying.New(keying.Query{Text: p.start.Text, Tree: p.tree, Sources: p.sources, Explained: explained.Query.Schema()})
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
@@ -32,34 +33,29 @@ type sink interface {
 
 // openQuery starts a statement and waits for its header. It stays open until
 // ctx ends or read returns.
-func openQuery(ctx context.Context, st *statement, from string) (*query, error) {
-	tree, err := syntax.ParseStatement(st.bound.Text)
-	if err != nil {
-		tree = nil // A newer server may understand it all the same.
-	}
-	var q *query
+func openQuery(ctx context.Context, st *statement, from string) (q *query, err error) {
 	switch st.kind {
 	case syntax.Push:
-		q, err = openPush(ctx, st, tree, from)
+		q, err = openPush(ctx, st, from)
 	case syntax.Print:
-		q, err = openPrint(ctx, st, tree, from)
+		q, err = openPrint(ctx, st, from)
 	default:
-		q, err = openAsWritten(ctx, st, st.ownSession(), ViewList)
+		q, err = openPull(ctx, st)
 	}
 	if err != nil {
 		return nil, err
 	}
-	selection, _ := tree.(*syntax.Select)
+	selection, _ := st.tree.(*syntax.Select)
 	markTimes(q.header.Columns, selection)
 	return q, nil
 }
 
-func openAsWritten(ctx context.Context, st *statement, session *ksql.Session, view View) (*query, error) {
-	result, err := st.runAsWritten(ctx, session)
+func openPull(ctx context.Context, st *statement) (*query, error) {
+	result, err := st.runAsWritten(ctx, st.ownSession())
 	if err != nil {
 		return nil, err
 	}
-	return newQuery(result, view), nil
+	return newQuery(result, ViewList), nil
 }
 
 func newQuery(result *ksql.Result, view View) *query {
@@ -75,16 +71,37 @@ func newQuery(result *ksql.Result, view View) *query {
 	return q
 }
 
-func openPrint(ctx context.Context, st *statement, tree syntax.Statement, from string) (*query, error) {
-	session, started := st.ownSession(), *st
-	started.bound.Text = StartFrom(ctx, session, st.bound.Text, from)
-	q, err := openAsWritten(ctx, &started, session, ViewFeed)
+func openPrint(ctx context.Context, st *statement, from string) (*query, error) {
+	session := st.ownSession()
+	start, err := StartFrom(ctx, session, st.bound.Text, st.tree, from)
+	if err != nil {
+		return nil, st.inSource(err)
+	}
+	result, err := start.Run(ctx, session, func() (*ksql.Result, error) { return st.runAsWritten(ctx, session) })
 	if err != nil {
 		return nil, err
 	}
-	printTopic, parsed := tree.(*syntax.PrintTopic)
-	q.header.From, q.limited = startOf(tree, session, nil), parsed && printTopic.Limit != nil
+	q := newQuery(result, ViewFeed)
+	printTopic, parsed := st.tree.(*syntax.PrintTopic)
+	q.header.From, q.limited = startOf(st.tree, session, nil), parsed && printTopic.Limit != nil
 	return q, nil
+}
+
+// readLines sets the lines that name the formats apart from the records.
+func readLines(lines *ksql.Lines, out sink) {
+	var key, value string
+	for lines.Next() {
+		switch line := lines.Line(); {
+		case strings.HasPrefix(line, "Key format: "):
+			key = line
+		case strings.HasPrefix(line, "Value format: "):
+			value = line
+		default:
+			out.put(encodeLine(line), 0)
+			continue
+		}
+		out.notify(Notice{Kind: "format", Message: strings.Trim(key+" · "+value, " ·")})
+	}
 }
 
 func (q *query) overflow() overflow {
@@ -102,9 +119,7 @@ func (q *query) overflow() overflow {
 func (q *query) read(ctx context.Context, out sink, log *slog.Logger) (Ending, error) {
 	defer q.result.Close()
 	if lines := q.result.Lines; lines != nil {
-		for lines.Next() {
-			out.put(encodeLine(lines.Line()), 0)
-		}
+		readLines(lines, out)
 		return endingOf(lines.End()), lines.Err()
 	}
 	if q.windows != nil {

@@ -151,7 +151,9 @@ func TestWhereAQueryStarts(t *testing.T) {
 		if header.From != test.want || (header.CountsSince > 0) != test.countsSince || sent[len(sent)-1] != text+test.sent {
 			t.Errorf("%+v: got %+v after sending %q", test, header, sent)
 		}
-		if got := DefaultFrom("SHOW TABLES;"+text, above, func(name string) bool { return name == "T" }); test.from == "" && got != test.want {
+		preview := NewPreview([]string{"T"})
+		preview.Next(test.above)
+		if got := preview.Next("SHOW TABLES;" + text)[1].Opening.DefaultFrom; test.from == "" && got != test.want {
 			t.Errorf("%+v: the default is said to be %s", test, got)
 		}
 	}

@@ -2,22 +2,27 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/server/guard"
-	"ksqlworkbench/server/results"
+	"ksqlworkbench/server/rerun"
 )
 
-// run is one running of a cell.
+// run is one running of a cell, or of one of its queries.
 type run struct {
 	socket     *socket
 	request    Request
 	connection Connection
+	statements []*statement
+	inserts    inserts
+
+	// replies brings the browser's answers. asked counts the questions.
+	replies chan Request
+	asked   int
 
 	// followed are the push queries that stay open while later statements run.
 	followed sync.WaitGroup
@@ -28,32 +33,60 @@ type run struct {
 }
 
 func newRun(socket *socket, request Request) *run {
-	return &run{socket: socket, request: request, connection: socket.hub.connections[request.Connection], status: StatusOK}
+	return &run{
+		socket: socket, request: request, connection: socket.hub.connections[request.Connection], status: StatusOK,
+		inserts: inserts{topics: map[string]rerun.Topic{}, ours: map[insertedRow]bool{}}, replies: make(chan Request, 1),
+	}
 }
 
 func (r *run) execute(ctx context.Context) Status {
-	var statements []*statement
-	if err := contain(r.socket.hub.log, func() (err error) { statements, err = r.prepare(); return err }); err != nil {
+	var err error
+	if r.statements, err = r.prepare(r.request); err != nil {
 		r.send(0, Message{Type: TypeError, Error: &Failure{Message: err.Error()}})
 		return StatusFailed
 	}
-	if !r.confirm(statements) {
+	if !r.confirm(r.statements) {
 		return StatusUnconfirmed
 	}
-	for i, st := range statements {
-		if ctx.Err() != nil {
-			r.settle(StatusStopped)
-		}
-		if r.currentStatus() != StatusOK {
-			r.send(i, Message{Type: TypeSkipped, Kind: string(st.kind), Span: &st.span})
-			continue
-		}
-		r.send(i, Message{Type: TypeStarted, Kind: string(st.kind), Span: &st.span})
-		r.attempt(ctx, st, func() error { return r.start(ctx, st, i == len(statements)-1) })
-		if r.connection.Ran != nil {
-			r.connection.Ran(st.piece.Text, r.currentStatus() == StatusFailed)
-		}
+	for _, st := range r.statements {
+		r.step(ctx, st)
 	}
+	if err := r.connection.Inserts.Save(); err != nil {
+		r.socket.hub.log.Warn("after a restart, the inserts that have been run will not ask before they are repeated", "error", err)
+	}
+	return r.finish()
+}
+
+// executeAgain runs the one query that the request names.
+func (r *run) executeAgain(ctx context.Context, b *berth) Status {
+	r.query(ctx, r.prepareRestart(r.request), b, false)
+	return r.finish()
+}
+
+func (r *run) step(ctx context.Context, st *statement) {
+	if ctx.Err() != nil {
+		r.settle(StatusStopped)
+	}
+	switch {
+	case r.currentStatus() != StatusOK:
+		r.send(st.index, Message{Type: TypeSkipped, Kind: string(st.kind), Span: &st.span})
+		return
+	case st.isQuery():
+		r.query(ctx, st, r.socket.queries.reserve(QueryRef{r.request.Run, st.index}), st.index < len(r.statements)-1)
+	default:
+		r.begin(st)
+		r.conclude(ctx, st, contain(r.socket.hub.log, func() error { return r.command(ctx, st) }))
+	}
+	if status := r.currentStatus(); r.connection.Ran != nil && status != StatusUnconfirmed {
+		r.connection.Ran(st.piece.Text, status == StatusFailed)
+	}
+}
+
+func (r *run) begin(st *statement) {
+	r.send(st.index, Message{Type: TypeStarted, Kind: string(st.kind), Span: &st.span, Uses: st.references()})
+}
+
+func (r *run) finish() Status {
 	if r.live {
 		r.send(0, Message{Type: TypeLive, Status: r.currentStatus()})
 	}
@@ -61,18 +94,21 @@ func (r *run) execute(ctx context.Context) Status {
 	return r.currentStatus()
 }
 
-func (r *run) prepare() ([]*statement, error) {
+func (r *run) prepare(request Request) (statements []*statement, err error) {
 	if r.connection.Client == nil {
 		return nil, fmt.Errorf("there is no connection named %q; reload the page", r.request.Connection)
 	}
-	if err := CheckFrom(r.request.From); err != nil {
+	if err := CheckFrom(request.From); err != nil {
 		return nil, err
 	}
-	script := script{session: r.connection.Client.NewSession(), params: r.request.Params, readOnly: r.connection.ReadOnly}
-	if err := script.applyAbove(r.request.Above); err != nil {
-		return nil, err
-	}
-	return script.prepareCell(r.request.SQL)
+	script := script{session: r.connection.Client.NewSession(), params: request.Params, readOnly: r.connection.ReadOnly}
+	err = contain(r.socket.hub.log, func() (err error) {
+		if err = script.applyAbove(request.Above); err == nil {
+			statements, err = script.prepareCell(request.SQL)
+		}
+		return err
+	})
+	return statements, err
 }
 
 // confirm asks its questions before anything runs, so that running again after
@@ -97,90 +133,6 @@ func (r *run) confirm(statements []*statement) bool {
 	return !asked
 }
 
-func (r *run) start(ctx context.Context, st *statement, last bool) error {
-	switch {
-	case st.err != nil:
-		return st.err
-	case st.kind == syntax.Pull, st.kind == syntax.Push, st.kind == syntax.Print:
-		return r.startQuery(ctx, st, last)
-	default:
-		return r.command(ctx, st)
-	}
-}
-
-func (r *run) command(ctx context.Context, st *statement) error {
-	if guard.Writes(st.kind) && st.kind != syntax.Insert {
-		defer r.send(0, Message{Type: TypeCatalog}) // One that failed or was stopped may have got some way.
-	}
-	result, err := await(r, st, func(sayWaiting func()) (*ksql.Result, error) {
-		session := st.ownSession()
-		session.OnWait(func(ksql.CommandStatus) { sayWaiting() })
-		return st.runAsWritten(ctx, session)
-	})
-	if err != nil {
-		return err
-	}
-	defer result.Close()
-	r.send(st.index, Message{Type: TypeResult, Result: new(results.Of(st.bound.Text, result.Entities))})
-	return nil
-}
-
-func (r *run) startQuery(ctx context.Context, st *statement, last bool) error {
-	select {
-	case r.socket.querySlots <- struct{}{}:
-	default:
-		return fmt.Errorf("this tab has %d queries open, which is the limit; stop some of them", maxQueries)
-	}
-	release := func() { <-r.socket.querySlots }
-	q, err := await(r, st, func(func()) (*query, error) { return openQuery(ctx, st, r.request.From) })
-	if err != nil {
-		release()
-		return err
-	}
-	follow := func() error {
-		defer release()
-		return r.follow(ctx, st, q)
-	}
-	r.send(st.index, Message{Type: TypeHeader, Header: &q.header})
-	if st.kind == syntax.Pull || q.limited && !last {
-		return follow()
-	}
-	r.live = true
-	r.followed.Go(func() { r.attempt(ctx, st, follow) })
-	return nil
-}
-
-// follow passes a query's rows to the browser until it ends.
-func (r *run) follow(ctx context.Context, st *statement, q *query) error {
-	pending := newQueue(q.overflow())
-	var delivering sync.WaitGroup
-	delivering.Go(func() { r.deliver(ctx, st, pending) })
-	var ending Ending
-	err := contain(r.socket.hub.log, func() (err error) { ending, err = q.read(ctx, pending, r.socket.hub.log); return err })
-	pending.close()
-	delivering.Wait()
-	if err == nil {
-		r.send(st.index, Message{Type: TypeEnded, Ending: &ending})
-	}
-	return err
-}
-
-func (r *run) deliver(ctx context.Context, st *statement, pending *queue) {
-	for {
-		batch, notices, more := pending.take()
-		if len(batch.Rows) > 0 {
-			r.send(st.index, Message{Type: TypeRows, Batch: &batch})
-		}
-		for _, notice := range notices {
-			r.send(st.index, Message{Type: TypeNotice, Notice: &notice})
-		}
-		if !more {
-			return
-		}
-		pending.pause(ctx, r.socket.hub.timing.batch)
-	}
-}
-
 // await runs call, and tells the browser once if it is slow or asks for that.
 func await[T any](r *run, st *statement, call func(sayWaiting func()) (T, error)) (T, error) {
 	var once sync.Once
@@ -190,11 +142,18 @@ func await[T any](r *run, st *statement, call func(sayWaiting func()) (T, error)
 	return call(sayWaiting)
 }
 
-// attempt closes a statement whose work fails or is stopped.
-func (r *run) attempt(ctx context.Context, st *statement, work func() error) {
-	switch err := contain(r.socket.hub.log, work); {
+// conclude closes a statement whose work has failed, or was stopped or declined.
+func (r *run) conclude(ctx context.Context, st *statement, err error) {
+	halt, halted := errors.AsType[*rerun.Halt](err)
+	if halted { // The page may be gone, and with it the only copy.
+		r.socket.hub.log.Error("a plan stopped midway", "cause", halt, "remaining", halt.Remaining)
+	}
+	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case errors.Is(err, errDeclined):
+		r.settle(StatusUnconfirmed)
+		r.send(st.index, Message{Type: TypeEnded, Ending: &Ending{Reason: ReasonStopped, Message: "Not run: it needs a yes first"}})
+	case ctx.Err() != nil && !halted:
 		r.settle(StatusStopped)
 		ending := Ending{Reason: ReasonStopped}
 		if guard.Writes(st.kind) {

@@ -32,18 +32,25 @@ type socket struct {
 	tasks  sync.WaitGroup
 	// querySlots holds an element for each open query.
 	querySlots chan struct{}
+	queries    queries
 
 	writing sync.Mutex
 
 	mu       sync.Mutex
-	stops    map[string]context.CancelFunc // by run
-	mayWrite map[string]bool               // by connection, once the user has said yes
+	runs     map[string]runControl // by run
+	mayWrite map[string]bool       // by connection, once the user has said yes
+}
+
+// runControl is how later requests reach a run.
+type runControl struct {
+	stop    context.CancelFunc
+	replies chan<- Request
 }
 
 func newSocket(hub *Hub, conn *websocket.Conn) *socket {
 	s := &socket{
 		hub: hub, conn: conn, querySlots: make(chan struct{}, maxQueries),
-		stops: map[string]context.CancelFunc{}, mayWrite: map[string]bool{},
+		runs: map[string]runControl{}, mayWrite: map[string]bool{}, queries: queries{open: map[QueryRef]*berth{}},
 	}
 	s.ctx, s.hangUp = context.WithCancel(hub.life)
 	return s
@@ -105,19 +112,26 @@ func (s *socket) handle(frame []byte) error {
 		return fmt.Errorf("%w: %w", errProtocol, err)
 	}
 	s.mu.Lock()
-	stop, running := s.stops[request.Run]
-	full := len(s.stops) >= maxRuns
+	control, running := s.runs[request.Run]
+	full := len(s.runs) >= maxRuns
 	s.mu.Unlock()
 
 	switch {
 	case request.Type == RequestStop:
 		if running {
-			stop()
+			control.stop()
+		}
+	case request.Type == RequestAnswer:
+		select {
+		case control.replies <- request:
+		default: // The run has ended, or is not asking.
 		}
 	case request.Type != RequestRun || running:
 		return fmt.Errorf("%w: type %.20q for run %.20q", errProtocol, request.Type, request.Run)
+	case request.Restart != nil && s.queries.restart(request):
+		s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusOK})
 	case full:
-		s.send(Message{Type: TypeError, Run: request.Run, Error: &Failure{
+		s.send(Message{Type: TypeError, Run: request.Run, Statement: request.firstStatement(), Error: &Failure{
 			Message: fmt.Sprintf("this tab is running %d cells, which is the limit", maxRuns), Hint: "stop some of them",
 		}})
 		s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusFailed})
@@ -129,17 +143,23 @@ func (s *socket) handle(frame []byte) error {
 
 func (s *socket) start(request Request) {
 	ctx, stop := context.WithCancel(s.ctx)
+	r := newRun(s, request)
+	execute := r.execute
+	if request.Restart != nil { // At once, so that the next restart finds it.
+		b := s.queries.reserve(*request.Restart)
+		execute = func(ctx context.Context) Status { return r.executeAgain(ctx, b) }
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stops[request.Run] = stop
+	s.runs[request.Run] = runControl{stop, r.replies}
 	s.tasks.Go(func() {
-		status := newRun(s, request).execute(ctx)
+		status := execute(ctx)
 		stop()
 		// A run counts until its last message is out, or a browser that does not read could pile them up.
 		s.send(Message{Type: TypeDone, Run: request.Run, Status: status})
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.stops, request.Run)
+		delete(s.runs, request.Run)
 	})
 }
 

@@ -1,9 +1,12 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -11,6 +14,7 @@ import (
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/guard"
+	"ksqlworkbench/server/rerun"
 	"ksqlworkbench/server/results"
 )
 
@@ -26,6 +30,8 @@ type statement struct {
 	start syntax.Position
 	kind  syntax.Kind
 	bound notebooks.Bound
+	// tree is that of the bound text. It is nil if that does not parse: a newer server may understand it all the same.
+	tree syntax.Statement
 	// session has the settings of the statements before this one.
 	session *ksql.Session
 	// err is why it must not be sent.
@@ -43,7 +49,7 @@ type script struct {
 func (s *script) applyAbove(cells []string) error {
 	for _, cell := range cells {
 		for _, piece := range syntax.Split(cell) {
-			if syntax.Classify(piece.Text) != syntax.Setting {
+			if !isSetting(piece.Text) {
 				continue
 			}
 			if st := s.prepare(piece); st.err != nil {
@@ -52,6 +58,31 @@ func (s *script) applyAbove(cells []string) error {
 		}
 	}
 	return nil
+}
+
+// isSetting goes by the first word, which spares parsing all that is above each cell.
+func isSetting(text string) bool {
+	for first := range syntax.Code(text) {
+		return slices.ContainsFunc([]string{"SET", "UNSET", "DEFINE", "UNDEFINE"}, first.Is)
+	}
+	return false
+}
+
+// Parse returns nil for a statement that does not parse.
+func Parse(text string) syntax.Statement {
+	tree, err := syntax.ParseStatement(text)
+	if err != nil {
+		return nil
+	}
+	return tree
+}
+
+// KindOf is syntax.Classify for a statement that has been through Parse.
+func KindOf(text string, tree syntax.Statement) syntax.Kind {
+	if tree == nil {
+		return syntax.Classify(text)
+	}
+	return tree.Kind()
 }
 
 // prepareCell needs no server, so what a cell will do is known before any of it runs.
@@ -73,8 +104,15 @@ func (s *script) prepareCell(cell string) ([]*statement, error) {
 }
 
 func (s *script) prepare(piece syntax.Piece) *statement {
-	st := &statement{piece: piece, kind: syntax.Classify(piece.Text), session: s.session}
+	st := &statement{piece: piece, kind: syntax.Unknown, session: s.session}
+	if len(piece.Text) > syntax.MaxStatementBytes {
+		st.err = fmt.Errorf("the statement is longer than the limit of %d bytes", syntax.MaxStatementBytes)
+		return st
+	}
 	st.bound, st.err = notebooks.Bind(piece.Text, s.params, s.session.Variables())
+	text := cmp.Or(st.bound.Text, piece.Text)
+	st.tree = Parse(text)
+	st.kind = KindOf(text, st.tree)
 	if st.err == nil && s.readOnly {
 		st.err = st.inSource(guard.CheckReadOnly(st.bound.Text))
 	}
@@ -83,6 +121,23 @@ func (s *script) prepare(piece syntax.Piece) *statement {
 		st.err = st.inSource(s.session.Apply(st.bound.Text))
 	}
 	return st
+}
+
+func (st *statement) isQuery() bool {
+	return st.kind == syntax.Pull || st.kind == syntax.Push || st.kind == syntax.Print
+}
+
+var reference = regexp.MustCompile(`\$\{(\w+)\}`)
+
+// references returns the names of the parameters and variables that a statement uses, in lower case.
+func (st *statement) references() (names []string) {
+	for t := range syntax.Code(st.piece.Text) {
+		for _, match := range reference.FindAllStringSubmatch(t.Text, -1) {
+			names = append(names, strings.ToLower(match[1]))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // ownSession returns a session that the statement may change, and that leaves its bound text alone.
@@ -123,6 +178,10 @@ func (st *statement) failure(err error) *Failure {
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		at := cursor{text: st.piece.Text, units: st.span.From}
 		failure.Hint, failure.Span = fault.Hint, &Span{From: at.moveTo(fault.Span.Start), To: at.moveTo(fault.Span.End)}
+	}
+	if halt, ok := errors.AsType[*rerun.Halt](err); ok {
+		failure.Hint = "put the first statement that remains right, and run them all; keep them until then, since they may be the only copy"
+		failure.Tables = []results.Table{{Title: "Done", Text: cmp.Or(halt.Done, "Nothing")}, {Title: "Still to do", Text: halt.Remaining, Runnable: true}}
 	}
 	return failure
 }

@@ -28,8 +28,16 @@ func queryID(q ksql.QueryDescription) string { return q.ID }
 
 // details is a table of the facts that have a value.
 func details(facts ...[2]string) Table {
-	facts = slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })
-	return tableOf(facts, []string{"Property", "Value"}, func(fact [2]string) []any { return []any{fact[0], fact[1]} })
+	return Table{Columns: []string{"Property", "Value"}}.with(facts...)
+}
+
+func (t Table) with(facts ...[2]string) Table {
+	for _, fact := range facts {
+		if fact[1] != "" {
+			t.add(fact[0], fact[1])
+		}
+	}
+	return t
 }
 
 func (r *Result) describeSource(s ksql.SourceDescription) {
@@ -42,20 +50,26 @@ func (r *Result) describeSource(s ksql.SourceDescription) {
 	if !s.Extended {
 		return
 	}
-	r.addSection("Details", details(
-		[2]string{"Topic", s.Topic},
+	r.addSection("Details", details().withLinks("Topic", printTopic, s.Topic).with(
+		[2]string{"Records", recordsOf(s.Log)},
 		[2]string{"Partitions", strconv.Itoa(s.Partitions)},
 		[2]string{"Replicas", strconv.Itoa(s.Replication)},
 		[2]string{"Key format", s.KeyFormat},
 		[2]string{"Value format", s.ValueFormat},
 		[2]string{"Timestamp column", s.Timestamp},
-		[2]string{"Needed by", join(s.SourceConstraints)},
-	))
+	).withLinks("Needed by", describeSource, s.SourceConstraints...))
 	r.addSection("Statement", Table{Text: s.Statement})
 	r.addSection("Queries that write to it", queryList(s.WriteQueries))
 	r.addSection("Queries that read it", queryList(s.ReadQueries))
 	r.addSection("Lag of the queries that write to it", lagList(s.QueryOffsets))
 	r.addSection("Statistics", metricList(slices.Concat(s.ClusterStatistics, s.ClusterErrorStats)))
+}
+
+func recordsOf(log *ksql.TopicLog) string {
+	if log == nil {
+		return ""
+	}
+	return strconv.FormatInt(log.Records, 10)
 }
 
 func columnList(fields []ksql.Field, key string) Table {
@@ -83,7 +97,7 @@ func lagList(queries []ksql.QueryOffsets) Table {
 			}
 		}
 	}
-	return table
+	return table.linking(1, printTopic)
 }
 
 func metricList(metrics []ksql.Metric) Table {
@@ -100,10 +114,8 @@ func (r *Result) describeQuery(q ksql.QueryDescription) {
 	r.addSection(title, details(
 		[2]string{"Type", q.QueryType},
 		[2]string{"State", string(q.State)},
-		[2]string{"Reads", join(q.Sources)},
-		[2]string{"Writes to", join(q.Sinks)},
 		[2]string{"Window", string(q.WindowType)},
-	))
+	).withLinks("Reads", describeSource, q.Sources...).withLinks("Writes to", describeSource, q.Sinks...))
 	r.addSection("Statement", Table{Text: q.StatementText})
 	r.addSection("Errors", tableOf(q.Errors, []string{"Time (UTC)", "Type", "Message"}, func(f ksql.QueryFault) []any {
 		return []any{types.FormatTimestamp(f.Timestamp), f.Type, maskText(f.Message)}
@@ -112,7 +124,7 @@ func (r *Result) describeQuery(q ksql.QueryDescription) {
 	r.addSection("Execution plan", Table{Text: strings.TrimRight(q.ExecutionPlan, "\n")})
 	r.addSection("Topology", Table{Text: strings.TrimRight(q.Topology, "\n")})
 	r.addSection("Properties", tableOf(slices.Sorted(maps.Keys(q.OverriddenProperties)), []string{"Name", "Value"}, func(name string) []any {
-		return []any{name, mask(name, propertyText(q.OverriddenProperties[name]))}
+		return []any{name, Mask(name, propertyText(q.OverriddenProperties[name]))}
 	}))
 }
 
@@ -148,8 +160,7 @@ func (r *Result) describeConnector(c *ksql.ConnectorDescription) {
 		[2]string{"Type", c.Status.Type},
 		[2]string{"State", c.Status.Connector.State},
 		[2]string{"Worker", c.Status.Connector.WorkerID},
-		[2]string{"Topics", join(c.Topics)},
-	))
+	).withLinks("Topic", printTopic, c.Topics...))
 	r.addSection("Cause of failure", Table{Text: maskText(c.Status.Connector.Trace)})
 	r.addSection("Tasks", tableOf(c.Status.Tasks, []string{"Task", "State", "Worker"}, func(t ksql.ConnectorTask) []any {
 		return []any{t.ID, t.State, t.WorkerID}

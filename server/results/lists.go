@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
 )
 
 // sorted orders a list, since the server promises no order.
@@ -18,7 +19,7 @@ func (t Table) sorted() Table {
 func sourceList(sources []ksql.Source) Table {
 	return tableOf(sources, []string{"Name", "Topic", "Key format", "Value format", "Windowed"}, func(s ksql.Source) []any {
 		return []any{s.Name, s.Topic, s.KeyFormat, s.ValueFormat, s.IsWindowed}
-	}).sorted()
+	}).sorted().linking(0, describeSource).linking(1, printTopic)
 }
 
 var topicColumns = []string{"Name", "Partitions", "Replicas"}
@@ -31,18 +32,26 @@ func topicRow(t ksql.Topic) []any {
 	return []any{t.Name, len(t.ReplicaInfo), join(replicas)}
 }
 
-func topicList(topics []ksql.Topic) Table { return tableOf(topics, topicColumns, topicRow).sorted() }
+func topicList(topics []ksql.Topic) Table {
+	return tableOf(topics, topicColumns, topicRow).sorted().linking(0, printTopic)
+}
 
 func extendedTopicList(topics []ksql.ExtendedTopic) Table {
 	return tableOf(topics, slices.Concat(topicColumns, []string{"Consumers", "Consumer groups"}), func(t ksql.ExtendedTopic) []any {
 		return append(topicRow(t.Topic), t.ConsumerCount, t.ConsumerGroupCount)
-	}).sorted()
+	}).sorted().linking(0, printTopic)
 }
 
 func queryList(queries []ksql.RunningQuery) Table {
+	explainable := func(id string) string {
+		if slices.ContainsFunc(queries, func(q ksql.RunningQuery) bool { return q.ID == id && q.QueryType == "PERSISTENT" }) {
+			return explainQuery(id)
+		}
+		return ""
+	}
 	return tableOf(queries, []string{"ID", "Type", "Status", "Writes to", "Statement"}, func(q ksql.RunningQuery) []any {
-		return []any{q.ID, q.QueryType, queryStatus(q), join(q.Sinks), q.QueryString}
-	}).sorted()
+		return []any{q.ID, q.QueryType, queryStatus(q), join(q.Sinks), oneLine(q.QueryString)}
+	}).sorted().linking(0, explainable).linking(3, describeSource)
 }
 
 // queryStatus goes by the hosts' counts, because the state of a paused query is RUNNING.
@@ -63,7 +72,7 @@ func propertyList(list *ksql.PropertyList) Table {
 	return tableOf(list.Properties, []string{"Name", "Value", "Set by", "Editable"}, func(p ksql.Property) []any {
 		value, setBy := "NULL", "server"
 		if p.Value != nil {
-			value = mask(p.Name, *p.Value)
+			value = Mask(p.Name, *p.Value)
 		}
 		if slices.Contains(list.Overwritten, p.Name) {
 			setBy = "session"
@@ -76,7 +85,7 @@ func propertyList(list *ksql.PropertyList) Table {
 
 func variableList(variables []ksql.Variable) Table {
 	return tableOf(variables, []string{"Name", "Value"}, func(v ksql.Variable) []any {
-		return []any{v.Name, mask(v.Name, v.Value)}
+		return []any{v.Name, Mask(v.Name, v.Value)}
 	}).sorted()
 }
 
@@ -89,19 +98,33 @@ func typeList(schemas map[string]ksql.FieldSchema) Table {
 func functionList(functions []ksql.Function) Table {
 	return tableOf(functions, []string{"Name", "Type", "Category"}, func(f ksql.Function) []any {
 		return []any{f.Name, f.Type, f.Category}
-	}).sorted()
+	}).sorted().linking(0, describeFunction)
 }
 
 func connectorList(connectors []ksql.Connector) Table {
 	return tableOf(connectors, []string{"Name", "Type", "Class", "Status"}, func(c ksql.Connector) []any {
 		return []any{c.Name, c.Type, c.ClassName, c.State}
-	}).sorted()
+	}).sorted().linking(0, describeConnector)
 }
 
 func pluginList(plugins []ksql.ConnectorPlugin) Table {
 	return tableOf(plugins, []string{"Class", "Type", "Version"}, func(p ksql.ConnectorPlugin) []any {
 		return []any{p.ClassName, p.Type, p.Version}
 	}).sorted()
+}
+
+// oneLine puts a statement on one line of a grid, without its comments.
+func oneLine(statement string) string {
+	var line strings.Builder
+	end := 0
+	for t := range syntax.Code(statement) {
+		if end > 0 && t.Start > end {
+			line.WriteByte(' ')
+		}
+		line.WriteString(t.Text)
+		end = t.End
+	}
+	return line.String()
 }
 
 func join(items []string) string { return strings.Join(items, ", ") }

@@ -69,7 +69,7 @@ func silentOutcome(tree syntax.Statement) string {
 	case *syntax.InsertValues:
 		return "1 row inserted into " + s.Target.String()
 	case *syntax.Set:
-		return s.Name + " set to " + syntax.QuoteString(mask(s.Name, s.Value))
+		return s.Name + " set to " + syntax.QuoteString(Mask(s.Name, s.Value))
 	case *syntax.Unset:
 		return s.Name + " unset"
 	case *syntax.Define:

@@ -17,6 +17,8 @@ type Result struct {
 	Message  string   `json:"message,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Tables   []Table  `json:"tables,omitempty"`
+	// Idle says that the statement had no effect: it was unchanged, or passed over.
+	Idle bool `json:"idle,omitempty"`
 }
 
 // Table is either columns and rows of text, or preformatted Text.
@@ -25,14 +27,14 @@ type Table struct {
 	Columns []string   `json:"columns,omitempty"`
 	Rows    [][]string `json:"rows,omitempty"`
 	Text    string     `json:"text,omitempty"`
+	// Runnable says that Text is KSQL which the user may want to run.
+	Runnable bool   `json:"runnable,omitempty"`
+	Links    []Link `json:"links,omitempty"`
 }
 
-// Of words the entities that answered a statement.
-func Of(statement string, entities ksql.Entities) Result {
-	tree, err := syntax.ParseStatement(statement)
-	if err != nil {
-		tree = nil // The server took it, so its own words will do.
-	}
+// Of words the entities that answered a statement. tree is nil if it does not
+// parse, and then the server's own words will do.
+func Of(statement string, tree syntax.Statement, entities ksql.Entities) Result {
 	var r Result
 	for _, entity := range entities {
 		r.Message = strings.TrimSpace(r.Message + " " + Redact(statement, outcome(tree, entity)))

@@ -9,6 +9,8 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/recording"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/server/guard"
 )
 
 func resultOf(t *testing.T, statement, reply string) Result {
@@ -17,7 +19,11 @@ func resultOf(t *testing.T, statement, reply string) Result {
 	if err := json.Unmarshal([]byte(reply), &entities); err != nil {
 		t.Fatalf("%s: %v", statement, err)
 	}
-	return Of(statement, entities)
+	tree, err := syntax.ParseStatement(statement)
+	if err != nil {
+		tree = nil
+	}
+	return Of(statement, tree, entities)
 }
 
 func spell(r Result) string {
@@ -79,6 +85,25 @@ func TestOf(t *testing.T) {
 	}
 }
 
+func TestNamesLinkToStatementsThatRead(t *testing.T) {
+	for reply, want := range map[string]string{
+		`{"@type":"streams","streams":[{"name":"low","topic":"it's"},{"name":"TABLES","topic":"t"}]}`: "DESCRIBE `TABLES` EXTENDED; " +
+			"DESCRIBE `low` EXTENDED; PRINT 't' FROM BEGINNING LIMIT 20; PRINT 'it''s' FROM BEGINNING LIMIT 20;",
+		`{"@type":"queries","queries":[{"id":"CSAS_A-B_1","queryType":"PERSISTENT","sinks":["A"]},{"id":"t_1","queryType":"PUSH"}]}`: "EXPLAIN `CSAS_A-B_1`; DESCRIBE A EXTENDED;",
+		`{"@type":"function_names","functions":[{"name":"ABS"}]}`:                                                                    "DESCRIBE FUNCTION ABS;",
+		`{"@type":"connector_list","connectors":[{"name":"my-c"}]}`:                                                                  "DESCRIBE CONNECTOR `my-c`;",
+		`{"@type":"queryDescription","queryDescription":{"sources":["A","B"]}}`:                                                      "DESCRIBE A EXTENDED; DESCRIBE B EXTENDED;",
+	} {
+		var got []string
+		for _, link := range resultOf(t, "SHOW;", "["+reply+"]").Tables[0].Links {
+			got = append(got, link.SQL)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %s", got, want)
+		}
+	}
+}
+
 func TestRedact(t *testing.T) {
 	for _, test := range []struct{ statement, message, want string }{
 		{
@@ -106,6 +131,12 @@ func TestEveryRecordedAnswerIsWorded(t *testing.T) {
 				t.Errorf("%s: %s gives %q", r.Name, step.Request.SQL(), text)
 			}
 			for _, table := range result.Tables {
+				for _, link := range table.Links {
+					tree, err := syntax.ParseStatement(link.SQL)
+					if err != nil || guard.Writes(tree.Kind()) || !strings.Contains(link.SQL, table.Rows[link.Row][link.Column]) {
+						t.Errorf("%s: %q links to %s", r.Name, table.Rows[link.Row], link.SQL)
+					}
+				}
 				if slices.ContainsFunc(table.Rows, func(row []string) bool { return len(row) != len(table.Columns) }) {
 					t.Errorf("%s: %s has rows that do not fit %q", r.Name, step.Request.SQL(), table.Columns)
 				}

@@ -21,8 +21,8 @@ var (
 	secretURL  = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`)
 )
 
-// mask hides a setting's value if its name suggests a secret.
-func mask(name, value string) string {
+// Mask hides a setting's value if its name suggests a secret.
+func Mask(name, value string) string {
 	if value != "" && secretName.MatchString(name) {
 		return hidden
 	}
@@ -46,9 +46,6 @@ func Redact(statement, message string) string {
 }
 
 func secretsOf(statement string) []string {
-	if kind := syntax.Classify(statement); kind != syntax.Connector && kind != syntax.Setting && kind != syntax.DDL {
-		return nil // In WHERE token = 'a', that is the user's data.
-	}
 	var secrets []string
 	var name, equals syntax.Token
 	for t := range syntax.Code(statement) {
@@ -56,6 +53,9 @@ func secretsOf(statement string) []string {
 			secrets = append(secrets, t.Value())
 		}
 		name, equals = equals, t
+	}
+	if len(secrets) == 0 || !slices.Contains([]syntax.Kind{syntax.Connector, syntax.Setting, syntax.DDL}, syntax.Classify(statement)) {
+		return nil // In WHERE token = 'a', that is the user's data.
 	}
 	return secrets
 }

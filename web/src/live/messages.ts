@@ -13,11 +13,15 @@ export interface RunRequest {
   params: Param[];
   from: string;
   confirmed: boolean;
+  restart?: { run: string; statement: number };
 }
+
+export type Answer = "yes" | "skip" | "no";
 
 export type Message = { run: string; statement: number } & (
   | { type: "confirm"; question: string }
-  | { type: "started" | "skipped"; kind: string; span: Span }
+  | ({ type: "ask" } & Ask)
+  | { type: "started" | "skipped"; kind: string; span: Span; uses?: string[] }
   | { type: "waiting" }
   | { type: "result"; result: Result }
   | { type: "header"; header: Header }
@@ -28,6 +32,22 @@ export type Message = { run: string; statement: number } & (
   | { type: "catalog" }
   | { type: "live" | "done"; status: Status }
 );
+
+export type Ask = { ask: number } & ({ plan: Plan } | { repeat: Repeat });
+
+export interface Plan {
+  title: string;
+  differences?: { what: string; now: string; wanted: string }[];
+  steps: { does: string; sql: string }[];
+  losses?: string[];
+  notes?: string[];
+}
+
+export interface Repeat {
+  repeated: number;
+  targets: string[];
+  new: number;
+}
 
 export type Status = "ok" | "failed" | "stopped" | "unconfirmed";
 
@@ -42,6 +62,7 @@ export interface Header {
   whyNotKeyed?: string;
   from?: string;
   countsSince?: number;
+  asTable?: string;
 }
 
 export interface Column {
@@ -83,11 +104,13 @@ export interface Failure {
   message: string;
   hint?: string;
   span?: Span;
+  tables?: ResultTable[];
 }
 
 export interface Result {
   message?: string;
   warnings?: string[];
+  idle?: boolean;
   tables?: ResultTable[];
 }
 
@@ -96,4 +119,6 @@ export interface ResultTable {
   columns?: string[];
   rows?: string[][];
   text?: string;
+  runnable?: boolean;
+  links?: { row: number; column: number; sql: string }[];
 }

@@ -1,5 +1,5 @@
 import { url } from "../api";
-import type { Message, RunRequest } from "./messages";
+import type { Answer, Message, RunRequest } from "./messages";
 
 export interface RunListener {
   receive(message: Message): void;
@@ -34,14 +34,20 @@ export class Socket extends EventTarget {
     return this.#lost;
   }
 
-  /** Starts a run and returns the function that stops it. */
-  run(request: RunRequest, listener: RunListener): () => void {
+  /** Starts a run and returns its name, which is a number that grows. */
+  run(request: RunRequest, listener: RunListener): string {
     const run = String(++this.#lastRun);
     this.#runs.set(run, listener);
     this.#send({ type: "run", run, connection: this.connection, ...request });
-    return () => {
-      if (this.#runs.has(run)) this.#send({ type: "stop", run });
-    };
+    return run;
+  }
+
+  stop(run: string): void {
+    if (this.#runs.has(run)) this.#send({ type: "stop", run });
+  }
+
+  answer(run: string, ask: number, answer: Answer): void {
+    if (this.#runs.has(run)) this.#send({ type: "answer", run, ask, answer });
   }
 
   /** Gives up on the link and tries again. A browser may take minutes to notice a dead one by itself. */

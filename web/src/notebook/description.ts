@@ -7,4 +7,12 @@ export interface Description {
   effect: string;
   /** Where its push query starts unless the cell says otherwise. Absent if it has none. */
   defaultFrom?: string;
+  onTable?: boolean;
+  reads?: Reads;
+}
+
+/** What a push query or PRINT reads. */
+export interface Reads {
+  sources?: string[];
+  topic?: string;
 }

@@ -1,22 +1,27 @@
-import { type Child, h, icon } from "../dom";
+import { button, type Child, h, icon } from "../dom";
 import { counted } from "../format";
 import { staticGrid } from "../grid/static-grid";
 import type { Result, ResultTable } from "../live/messages";
 import { notice } from "../notice";
-import type { Output } from "./host";
+import type { Output, ResultHost } from "./host";
 
 /** A one-line outcome, with a note at its far end. */
 export function line(sign: Node, text: Child, note: Child = ""): HTMLElement {
   return h("div", "result", sign, h("span", "", text), h("span", "meta end", note));
 }
 
+export function signOf({ idle }: Result): Node {
+  return idle ? icon("equal", "dim") : icon("check", "ok");
+}
+
 /** What a statement that is not a query answered. */
-export function commandResult({ message, warnings = [], tables = [] }: Result, took: string): Child[] {
+export function commandResult(result: Result, took: string, cell: ResultHost): Child[] {
+  const { message, warnings = [], tables = [] } = result;
   const silent = tables.length === 0 && warnings.length === 0;
   return [
-    (message || silent) && line(icon("check", "ok"), message ?? "Done", took),
+    (message || silent) && line(signOf(result), message ?? "Done", took),
     ...warnings.map((title) => notice("warning", { title })),
-    ...tables.flatMap(table),
+    ...resultTables(tables, cell),
   ];
 }
 
@@ -31,11 +36,25 @@ export function commandOutput({ message, tables = [] }: Result): Omit<Output, "k
   };
 }
 
-function table({ title, columns, rows = [], text }: ResultTable): Child[] {
-  if (!columns) return [title && caption(title, ""), h("pre", "result-text", text)];
-  return [caption(title ?? "", counted(rows.length, "row")), rows.length > 0 && staticGrid(columns, rows)];
+export function resultTables(tables: ResultTable[], cell: ResultHost): Child[] {
+  return tables.flatMap((table) => (table.columns ? grid(table, cell) : preformatted(table, cell)));
 }
 
-function caption(title: string, size: string): HTMLElement {
-  return h("div", "outbar row", title && h("b", "clip", title), h("span", "meta", size));
+function preformatted({ title = "", text = "", runnable }: ResultTable, cell: ResultHost): Child[] {
+  const add = runnable && button("btn small end", () => cell.addBelow(text, "edit"), icon("plus"), "Add as a cell");
+  return [title && caption(title, add), h("pre", "result-text", text)];
+}
+
+function grid({ title = "", columns = [], rows = [], links = [] }: ResultTable, cell: ResultHost): Child[] {
+  const statements = new Map(links.map(({ row, column, sql }) => [`${row} ${column}`, sql]));
+  const linkAt = (row: number, column: number) => {
+    const sql = statements.get(`${row} ${column}`);
+    return sql ? { title: `Run below: ${sql}`, follow: () => cell.addBelow(sql, "run") } : undefined;
+  };
+  const size = h("span", "meta", counted(rows.length, "row"));
+  return [caption(title, size), rows.length > 0 && staticGrid(columns, rows, linkAt)];
+}
+
+function caption(title: string, aside: Child): HTMLElement {
+  return h("div", "outbar row", title && h("b", "clip", title), aside);
 }

@@ -1,7 +1,7 @@
-import { h, icon, setText } from "../dom";
+import { h, setText } from "../dom";
 import { count } from "../format";
 import type { Result } from "../live/messages";
-import { line } from "./command-result";
+import { line, signOf } from "./command-result";
 
 const shownAlike = 5;
 
@@ -24,7 +24,7 @@ export class Repeats {
     else if (folded > 1) element.remove();
     else {
       this.#more = h("span", "dim");
-      this.#last = line(icon("check", "ok"), this.#more);
+      this.#last = line(signOf(result), this.#more);
       element.replaceWith(this.#last);
     }
     if (folded > 0) setText(this.#more, `and ${count(folded)} more with the same result`);

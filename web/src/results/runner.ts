@@ -48,7 +48,7 @@ export class Runner {
     cell.started();
     const run = this.#send(request);
     const verdict = await run.settled;
-    if (verdict !== "unconfirmed") return verdict === "ok";
+    if (run.questions.length === 0) return verdict === "ok";
     const yes = await confirm({ title: "Run this cell?", details: run.questions, action: "Run" });
     if (!yes || run !== this.#run || cell.socket.lost) return false;
     return (await this.#send({ ...request, confirmed: true }).settled) === "ok";
@@ -65,11 +65,13 @@ export class Runner {
 
   /** The cell's `from` has changed. */
   startChanged(): void {
-    if (this.state === "live") this.#requery();
+    this.#run?.restart((statement) => statement.streaming);
   }
 
   /** Restarts the SELECTs that use a parameter, and nothing else. */
-  paramChanged(_name: string): void {}
+  paramChanged(name: string): void {
+    this.#run?.restart((statement) => statement.dependsOn(name));
+  }
 
   /** Pauses the cell's live results, or lets them go on. */
   togglePause(): void {
@@ -83,17 +85,10 @@ export class Runner {
 
   #send(request: RunRequest): Run {
     this.#run?.abandon();
-    this.#run = new Run(this.#cell.socket, request, { ...this.#cell, requery: (from) => this.#requery(from) });
+    this.#run = new Run(request, this.#cell);
     this.#cell.underline(null);
     fill(this.#output, this.#run.element);
     this.#cell.changed();
     return this.#run;
-  }
-
-  #requery(from?: string): void {
-    if (from) this.#cell.setAttrs({ from });
-    if (this.#output.contains(document.activeElement))
-      this.#output.closest<HTMLElement>(".cell")?.focus({ preventScroll: true });
-    if (this.#run) void this.run(this.#run.queriesOnly());
   }
 }

@@ -1,136 +1,183 @@
 import { button, fill, h, icon, setText } from "../dom";
 import { counted, duration } from "../format";
-import type { Ending, Failure, Header, Message, Notice, Result, Span } from "../live/messages";
+import type { Answer, Ask, Ending, Failure, Header, Message, Notice, Plan, Result, Span } from "../live/messages";
 import { Notices, notice } from "../notice";
+import { choose } from "../shell/confirm";
 import { commandOutput, commandResult, line } from "./command-result";
+import { failureView } from "./failure";
 import type { Output, ResultHost } from "./host";
 import { type Outcome, type QueryContext, QueryResult } from "./query-result";
+import { planView, questionOf } from "./questions";
 
-/** What a statement's result can ask of its cell. */
-export interface CellActions extends ResultHost {
-  /** Runs the cell's queries again, and none of its statements that write. */
-  requery(from?: "earliest"): void;
+/** What a statement's result can ask of its run. */
+export interface StatementHost extends ResultHost {
+  source: NonNullable<QueryContext["source"]>;
+  answer(ask: number, answer: Answer): void;
+  /** Starts the cell's live queries again, from the beginning. */
+  fromBeginning(): void;
+  /** Starts the cell's lost queries again. */
+  recover(): void;
 }
 
-type Source = NonNullable<QueryContext["source"]>;
+export interface Opening {
+  /** The server's run whose messages are for this statement. */
+  run: string;
+  kind: string;
+  span: Span;
+  uses?: string[];
+}
 
 /** The result of one statement, from its start to its end. */
 export class Statement {
   readonly element: HTMLElement;
-  readonly kind: string;
-  readonly span: Span;
-  readonly #source: Source;
-  readonly #sql: string;
-  readonly #cell: CellActions;
-  readonly #startedAt = performance.now();
+  readonly opening: Opening;
+  /** How it ended, once it has. */
+  outcome?: Outcome | "skipped";
+  readonly #host: StatementHost;
   readonly #doing = h("span", "", "Running");
   readonly #elapsed = h("span");
   readonly #body = h("div", "stack", line(icon("loader-circle", "dim"), this.#doing, this.#elapsed));
   readonly #notices = new Notices(h("div", "stack"));
+  #startedAt = performance.now();
   #query?: QueryResult;
-  #open = true;
+  #asking?: AbortController;
+  #declined?: Plan;
   #said: Omit<Output, "kind"> = { texts: [], tables: [] };
 
-  constructor(source: Source, kind: string, span: Span, cell: CellActions) {
-    this.#source = source;
-    this.#sql = source.sql;
-    this.kind = kind;
-    this.span = span;
-    this.#cell = cell;
+  constructor(opening: Opening, host: StatementHost) {
+    this.opening = opening;
+    this.#host = host;
     this.element = h("div", "stack statement", this.#body, this.#notices.element);
+  }
+
+  get isQuery(): boolean {
+    return ["pull", "push", "print"].includes(this.opening.kind);
+  }
+
+  /** It is a push query or PRINT that has not ended. */
+  get streaming(): boolean {
+    return this.isQuery && this.opening.kind !== "pull" && !this.outcome;
+  }
+
+  /** It is a SELECT whose result a new value of the parameter would change. One that was stopped stays so. */
+  dependsOn(param: string): boolean {
+    const { kind, uses = [] } = this.opening;
+    const halted = this.outcome === "stopped" || this.outcome === "lost" || this.outcome === "skipped";
+    return (kind === "pull" || kind === "push") && !halted && uses.includes(param.toLowerCase());
   }
 
   receive(message: Message): void {
     if (message.type === "rows") this.#query?.add(message.batch);
-    else if (message.type === "waiting") setText(this.#doing, "Waiting for the server");
+    else if (message.type === "waiting" && !this.#asking) setText(this.#doing, "Waiting for the server");
+    else if (message.type === "ask") void this.#ask(message);
     else if (message.type === "result") this.#answer(message.result);
     else if (message.type === "header") this.#begin(message.header);
-    else if (message.type === "notice") this.#warn(message.notice);
+    else if (message.type === "notice") this.#note(message.notice);
     else if (message.type === "ended") this.#end(message.ending);
     else if (message.type === "error") this.#fail(message.error);
     else if (message.type === "skipped") this.#skip();
   }
 
   tick(): void {
-    if (!this.#open) return;
+    if (this.outcome) return;
     if (this.#query) this.#query.tick();
-    else setText(this.#elapsed, this.#took());
+    else setText(this.#elapsed, this.#asking ? "" : this.#took());
   }
 
   togglePause(): void {
-    if (this.#open) this.#query?.togglePause();
+    this.#query?.togglePause();
   }
 
   output(): Output {
-    return { kind: this.kind, ...this.#said, ...(this.#query && { tables: [this.#query.snapshot()] }) };
+    return { kind: this.opening.kind, ...this.#said, ...(this.#query && { tables: [this.#query.snapshot()] }) };
   }
 
   dispose(): void {
+    this.#asking?.abort();
     this.#query?.dispose();
   }
 
   /** The link went before the statement ended. */
   lose(): void {
-    if (!this.#open) return;
+    if (this.outcome) return;
     this.#close("lost");
-    const parts = this.#query
+    const parts = this.isQuery
       ? {
           title: "The query was lost",
           detail: "The link to the workbench broke, so these rows are no longer updated.",
-          action: button("btn", () => this.#cell.requery(), icon("play"), "Run again"),
+          action: button("btn", this.#host.recover, icon("play"), "Run again"),
         }
       : { title: "No answer came", detail: "The link to the workbench broke. The statement may or may not have run." };
     this.#notices.show("ending", notice("warning", { icon: "unplug", ...parts }));
   }
 
+  async #ask(ask: Ask): Promise<void> {
+    this.#asking = new AbortController();
+    setText(this.#doing, "Waiting for your answer");
+    this.element.scrollIntoView({ block: "nearest" });
+    const answer = await choose({ ...questionOf(ask), signal: this.#asking.signal });
+    if (answer === "no" && "plan" in ask) this.#declined = ask.plan;
+    this.#asking = undefined;
+    this.#startedAt = performance.now();
+    setText(this.#doing, "Running");
+    this.#host.answer(ask.ask, answer);
+  }
+
   #answer(result: Result): void {
-    this.#open = false;
+    this.outcome = "complete";
     this.#said = commandOutput(result);
-    fill(this.#body, ...commandResult(result, this.#took()));
+    fill(this.#body, ...commandResult(result, this.#took(), this.#host));
   }
 
   #begin(header: Header): void {
+    const host = this.#host;
+    const { asTable } = header;
     this.#query = new QueryResult(header, {
-      cell: this.#cell,
+      cell: host,
       startedAt: this.#startedAt,
-      fromBeginning: () => this.#cell.requery("earliest"),
-      source: this.kind === "pull" ? this.#source : undefined,
+      fromBeginning: host.fromBeginning,
+      source: this.opening.kind === "pull" ? host.source : undefined,
+      makeTable: asTable ? () => host.addBelow(asTable, "edit") : undefined,
     });
     fill(this.#body, this.#query.element);
   }
 
-  #warn({ kind, message, count }: Notice): void {
-    const parts =
-      kind === "skipped" && count
-        ? { title: `${counted(count, "record")} skipped`, detail: message }
-        : { title: message };
-    this.#notices.show(kind, notice("warning", parts));
+  #note({ kind, message, count }: Notice): void {
+    const skipped =
+      kind === "skipped" && count ? { title: `${counted(count, "record")} skipped`, detail: message } : {};
+    const shown =
+      kind === "format" ? h("div", "result meta", message) : notice("warning", { title: message, ...skipped });
+    this.#notices.show(kind, shown);
   }
 
   #end({ reason, message }: Ending): void {
     this.#close(reason);
-    if (!this.#query) fill(this.#body, line(icon("square", "dim"), message ?? "Stopped", this.#took()));
-    else if (message) this.#notices.show("ending", notice(reason === "cut" ? "warning" : "info", { title: message }));
+    if (this.#query) {
+      if (message) this.#notices.show("ending", notice(reason === "cut" ? "warning" : "info", { title: message }));
+      return;
+    }
+    this.#said.message = message ?? "Stopped";
+    const plan = this.#declined;
+    fill(this.#body, line(icon("square", "dim"), this.#said.message, this.#took()), plan && planView(plan));
   }
 
-  #fail({ message, hint, span }: Failure): void {
+  #fail(failure: Failure): void {
     this.#close("failed");
-    this.#said = { ...this.#said, message, failed: true };
-    const at = (span ?? this.span).from;
-    const place = span ? position(this.#sql, at) : at > 0 && `Statement at ${position(this.#sql, at).toLowerCase()}`;
-    const aside = place && button("place", () => this.#cell.reveal(at), place);
-    this.#notices.show("ending", notice("error", { title: message, aside, detail: hint && `Hint: ${hint}` }));
+    this.#said = { ...commandOutput(failure), failed: true };
+    this.#notices.show("ending", failureView(failure, this.#host.source.sql, this.opening.span, this.#host));
   }
 
   #skip(): void {
-    this.#open = false;
+    this.outcome = "skipped";
     this.#said.message = "Skipped";
-    const [firstLine] = this.#sql.slice(this.span.from, this.span.to).split("\n", 1);
+    const { from, to } = this.opening.span;
+    const [firstLine] = this.#host.source.sql.slice(from, to).split("\n", 1);
     fill(this.#body, h("div", "result row dim", icon("skip-forward"), "Skipped", h("code", "clip", firstLine)));
   }
 
   #close(outcome: Outcome): void {
-    this.#open = false;
+    this.outcome = outcome;
+    this.#asking?.abort();
     if (this.#query) this.#query.end(outcome);
     else fill(this.#body);
   }
@@ -138,9 +185,4 @@ export class Statement {
   #took(): string {
     return duration(performance.now() - this.#startedAt);
   }
-}
-
-function position(text: string, offset: number): string {
-  const lines = text.slice(0, offset).split("\n");
-  return `Line ${lines.length}, column ${[...(lines.at(-1) ?? "")].length + 1}`;
 }

@@ -46,7 +46,11 @@ func (r *run) openQuery(ctx context.Context, session *ksql.Session, st *statemen
 	if err != nil {
 		return nil, st.inSource(err)
 	}
-	q, text := &query{plan: planned}, live.StartFrom(ctx, session, st.bound.Text, st.cell.Attrs["from"])
+	start, err := live.StartFrom(ctx, session, st.bound.Text, live.Parse(st.bound.Text), st.cell.Attrs["from"])
+	if err != nil {
+		return nil, st.inSource(err)
+	}
+	q, text := &query{plan: planned}, start.Text
 	if st.checked {
 		q.result = newResult(planned.Columns)
 		if st.kind == syntax.Push && planned.Root.Table {

@@ -98,12 +98,11 @@ func (e *execution) mayDelete(ctx context.Context) bool {
 	if e.kind == syntax.Pull {
 		return false
 	}
-	tree, err := syntax.ParseStatement(e.sql)
-	query, ok := tree.(*syntax.Select)
-	if err != nil || !ok || query.Having != nil || query.Window != nil && query.Window.Type == syntax.Session {
+	query, ok := e.tree.(*syntax.Select)
+	if !ok || query.Having != nil || query.Window != nil && query.Window.Type == syntax.Session {
 		return true
 	}
-	entities, err := e.Client.Execute(ctx, "DESCRIBE "+syntax.QuoteName(query.From.Source.Text)+";")
+	entities, err := e.Client.Execute(ctx, "DESCRIBE "+syntax.Backquote(query.From.Source.Text)+";")
 	if err != nil || len(entities) != 1 {
 		return true
 	}

@@ -15,6 +15,7 @@ import (
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/rerun"
 	"ksqlworkbench/server/results"
 )
 
@@ -104,7 +105,8 @@ func (r *Runner) runStatement(ctx context.Context, session *ksql.Session, st sta
 	if err != nil {
 		return st.fail(err)
 	}
-	e := execution{Runner: r, statement: st, sql: bound.Text, kind: syntax.Classify(bound.Text), mayFollow: mayFollow}
+	tree := live.Parse(bound.Text)
+	e := execution{Runner: r, statement: st, sql: bound.Text, tree: tree, kind: live.KindOf(bound.Text, tree), mayFollow: mayFollow}
 	if err := e.run(ctx, session); err != nil {
 		return st.failAsBound(err, bound)
 	}
@@ -119,7 +121,8 @@ func (r *Runner) say(format string, args ...any) {
 type execution struct {
 	*Runner
 	statement statement
-	sql       string // with its parameters and variables filled in
+	sql       string           // with its parameters and variables filled in
+	tree      syntax.Statement // nil if it does not parse
 	kind      syntax.Kind
 	mayFollow bool // It can run for ever without holding anything up.
 }
@@ -130,15 +133,41 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	}
 	limited, cancel := e.withTimeout(ctx)
 	defer cancel()
+	session = e.sessionFrom(session)
+	outcome, err := rerun.Settle(limited, session, rerun.Statement{Text: e.sql, Tree: e.tree}, e.agree)
+	if halt, halted := errors.AsType[*rerun.Halt](err); halted {
+		return fmt.Errorf("%w\nDone:\n%s\nStill to do, and perhaps the only copy:\n%s", halt, cmp.Or(halt.Done, "nothing"), halt.Remaining)
+	}
+	if err != nil {
+		return e.explain(limited, err)
+	}
+	if !outcome.Send {
+		return e.showOutcome(outcome.Result)
+	}
 	result, err := e.start(limited, session)
 	if err != nil {
 		return e.explain(limited, err)
 	}
 	defer result.Close()
-	if result.Rows == nil && result.Lines == nil {
-		return e.showOutcome(results.Of(e.sql, result.Entities))
+	if result.Rows != nil || result.Lines != nil {
+		return e.showQuery(limited, result)
 	}
-	return e.showQuery(limited, result)
+	answer := results.Of(e.sql, e.tree, result.Entities)
+	answer.Warnings = append(answer.Warnings, outcome.Result.Warnings...)
+	return e.showOutcome(answer)
+}
+
+// agree answers for the user where the page would show a plan.
+func (e *execution) agree(plan *rerun.Plan) (bool, error) {
+	switch {
+	case len(plan.Losses) > 0:
+		return false, fmt.Errorf("nothing was changed, since the plan would lose a definition.\n%s\nDrop what no longer fits before this statement",
+			strings.Join(plan.Losses, "\n"))
+	case !e.Yes:
+		return false, fmt.Errorf("%s\nAdd --yes to agree", plan)
+	}
+	e.note("%s", plan)
+	return true, nil
 }
 
 func (e *execution) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -148,16 +177,28 @@ func (e *execution) withTimeout(ctx context.Context) (context.Context, context.C
 	return context.WithTimeout(ctx, e.Timeout)
 }
 
-func (e *execution) start(ctx context.Context, session *ksql.Session) (*ksql.Result, error) {
+// sessionFrom returns the session to run the statement in, given the script's.
+func (e *execution) sessionFrom(session *ksql.Session) *ksql.Session {
 	session.OnWait(func(status ksql.CommandStatus) { e.note("waiting for the server: %s", status.Status) })
 	switch {
 	case e.kind == syntax.Setting: // It is meant to change the script's session.
+		return session
 	case strings.Contains(e.sql, "${"): // That is part of a value, not to be filled in again.
-		session = session.WithoutVariables()
+		return session.WithoutVariables()
 	default:
-		session = session.Clone()
+		return session.Clone()
 	}
-	return session.Run(ctx, live.StartFrom(ctx, session, e.sql, e.statement.from()))
+}
+
+func (e *execution) start(ctx context.Context, session *ksql.Session) (*ksql.Result, error) {
+	start, err := live.StartFrom(ctx, session, e.sql, e.tree, e.statement.from())
+	if err != nil {
+		return nil, err
+	}
+	if records, _ := live.BacklogFrom(ctx, session, e.tree); records >= live.BigBacklog {
+		e.note("reading about %d records from the beginning", records)
+	}
+	return start.Run(ctx, session, func() (*ksql.Result, error) { return session.Run(ctx, e.sql) })
 }
 
 // explain words an error that came of the context's end.
