@@ -59,9 +59,7 @@ var (
 // typed finds what is being typed. Only the text before the cursor is scanned,
 // as a quote that is still open turns the text after it inside out.
 func (c Cursor) typed() (span syntax.Span, ok bool) {
-	var last syntax.Token
-	for last = range syntax.Scan(c.Text[:c.At]) {
-	}
+	last := tokens(slices.Collect(syntax.Scan(c.Text[:c.At]))).last()
 	inComment := strings.HasPrefix(last.Text, "--") || last.Kind == syntax.Unclosed && last.Text[0] == '/'
 	variable := openVariable.FindString(c.Text[max(0, c.At-maxVariableBytes):c.At])
 	switch rest := c.Text[c.At:]; {

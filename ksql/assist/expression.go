@@ -9,6 +9,9 @@ import (
 
 // inExpression completes after the tokens of a clause, given by their levels.
 func (p place) inExpression(levels []tokens, s scope) []Option {
+	if len(levels) > syntax.MaxDepth {
+		return nil
+	}
 	inner := levels[len(levels)-1]
 	s.enter(levels)
 	switch last := inner.last(); {

@@ -77,7 +77,8 @@ func (c Cursor) functionOption(f ksql.Function) Option {
 // commonResult returns the result's type if it is always the same.
 func commonResult(signatures []Signature) string {
 	result := signatures[0].Returns
-	if strings.Contains(result, "|") || slices.ContainsFunc(signatures, func(s Signature) bool { return s.Returns != result }) {
+	varies := strings.Contains(result, "|") || strings.Contains(result, resultFollows)
+	if varies || slices.ContainsFunc(signatures, func(s Signature) bool { return s.Returns != result }) {
 		return ""
 	}
 	return result

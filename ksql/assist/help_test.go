@@ -78,6 +78,8 @@ func TestCall(t *testing.T) {
 		"SELECT concat(a, b, c, ^)":                          "*inputs VARCHAR|BYTES*",
 		"INSERT INTO users VALUES ('a', ^":                   "VALUES(USERID STRING, *REGION STRING*)",
 		"INSERT INTO users (rowtime, region) VALUES (1^, 2)": "VALUES(*ROWTIME BIGINT*, REGION STRING)",
+		"SELECT topkdistinct(a, ^":                           "*k INT*): ARRAY<type of val1>",
+		"SELECT sum_list(^":                                  "(*val1 ARRAY<INT|BIGINT|DOUBLE>*): INT|BIGINT|DOUBLE",
 		"SELECT abs(1)^":                                     "",
 		"SELECT abs(1; SELECT (^":                            "",
 		"CREATE STREAM len (a ^":                             "",

@@ -54,8 +54,7 @@ func (p place) nextIs(text string) bool { return len(p.after) > 0 && p.after[0].
 // sourceName resolves the variable, if any, that stands for a source's name.
 func (p place) sourceName(t syntax.Token) string {
 	if value, ok := syntax.LookupVariable(p.Catalog.Variables, t.Value()); ok && t.Kind == syntax.Variable {
-		for t = range syntax.Code(value) {
-		}
+		return tokens(slices.Collect(syntax.Code(value))).last().Value()
 	}
 	return t.Value()
 }

@@ -41,7 +41,7 @@ func (c Cursor) Call() (syntax.Span, *Help) {
 		}
 	}
 	levels := p.before.levels()
-	for i := len(levels) - 2; i >= 0; i-- {
+	for i := len(levels) - 2; i >= 0 && len(levels) <= syntax.MaxDepth; i-- {
 		if help := p.callHelp(levels[i]); help != nil {
 			help.Signatures = marked(help.Signatures, len(levels[i+1].split())-1)
 			return levels[i].back(1).Span, help
@@ -137,7 +137,31 @@ func condense(overloads []Signature) []Signature {
 			condensed = append(condensed, s)
 		}
 	}
+	for i := range condensed {
+		condensed[i].shorten()
+	}
 	return condensed
+}
+
+// resultFollows starts the type of a result that is that of an argument.
+const resultFollows = "type of "
+
+// shorten writes ARRAY<INT>|ARRAY<BIGINT> as ARRAY<INT|BIGINT>, and does not
+// repeat the first parameter's alternatives in the result.
+func (s *Signature) shorten() {
+	factored := func(types string) string {
+		if strings.Count(types, "ARRAY<") != strings.Count(types, "|")+1 {
+			return types
+		}
+		return strings.ReplaceAll(types, ">|ARRAY<", "|")
+	}
+	s.Returns = factored(s.Returns)
+	for i := range s.Params {
+		s.Params[i].Type = factored(s.Params[i].Type)
+	}
+	if len(s.Params) > 0 && strings.Contains(s.Params[0].Type, "|") {
+		s.Returns = strings.Replace(s.Returns, s.Params[0].Type, resultFollows+s.Params[0].Name, 1)
+	}
 }
 
 func (s Signature) sameNames(other Signature) bool {

@@ -87,9 +87,14 @@ test("the list helps, and never takes a key that was meant for the text or the n
   await page.keyboard.press("Escape");
   await expect(list(page)).toBeHidden();
   await expect(editor(page)).toBeFocused();
+  await page.keyboard.press("Control+Space");
+  await expect(list(page)).toBeVisible();
+  await page.keyboard.type("em");
+  await page.keyboard.press("Enter");
+  await expect(lines(page).last()).toHaveText(/' emit changes$/);
 
   const answered = page.waitForResponse((response) => response.request().postData()?.includes("-- reg") ?? false);
-  await page.keyboard.type("-- reg");
+  await page.keyboard.type(" -- reg");
   await (await answered).finished();
   await page.keyboard.press("Escape");
   await expect(editor(page)).not.toBeFocused();

@@ -2,7 +2,10 @@ import { messageOf, request } from "../api";
 import { find, onActions, setText } from "../dom";
 import { clock } from "../format";
 
-/** The streams and tables of a connection, as the server renders them. It dispatches "loaded" with each new list. */
+/**
+ * The streams and tables of a connection, as the server renders them. Asking for them also renews what the server
+ * tells the editors, types and topics too, so it dispatches "loaded" even if the list is the same.
+ */
 export class Catalog extends HTMLElement {
   readonly #sources = find(this, ".sources");
   readonly #filter = find<HTMLInputElement>(this, "input");
@@ -43,13 +46,16 @@ export class Catalog extends HTMLElement {
   #show(html: string): void {
     this.#loadedAt = Date.now();
     setText(find(this, ".failure"), "");
-    if (html === this.#html) return;
+    if (html !== this.#html) this.#replace(html);
+    this.dispatchEvent(new Event("loaded"));
+  }
+
+  #replace(html: string): void {
     const open = new Set(this.#entries.filter((entry) => entry.open).map(({ dataset }) => dataset.name));
     this.#html = html;
     this.#sources.innerHTML = html;
     for (const entry of this.#entries) entry.open = open.has(entry.dataset.name);
     this.#applyFilter();
-    this.dispatchEvent(new Event("loaded"));
   }
 
   #fail(cause: string): void {

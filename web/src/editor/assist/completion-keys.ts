@@ -17,7 +17,7 @@ class Intent {
 
   update({ view, state, docChanged, selectionSet }: ViewUpdate): void {
     const status = completionStatus(state);
-    if (status === null || docChanged) this.choosing = false;
+    if (status === null || (docChanged && status === "pending")) this.choosing = false;
     if (status === null || docChanged || selectionSet) this.tabbed = false;
     if (status !== "active" || !this.tabbed) return;
     this.tabbed = false;

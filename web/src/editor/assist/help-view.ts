@@ -2,9 +2,6 @@ import { type Child, h } from "../../dom";
 import { highlight } from "../ksql-language";
 import type { Help, Signature } from "./server";
 
-/** A signature that is longer than this has a line for each parameter. */
-const signatureColumns = 54;
-
 export function helpView(help: Help): HTMLElement {
   return h(
     "div",
@@ -18,23 +15,13 @@ export function helpView(help: Help): HTMLElement {
   );
 }
 
-function signatureView({ name, params = [], returns = "" }: Signature): HTMLElement {
-  const parts = params.map(({ name, type, optional, variadic, current }) =>
-    h(
-      current ? "mark" : "span",
-      "",
-      optional && "[",
-      name,
-      type && " ",
-      ...typeView(type),
-      variadic && "…",
-      optional && "]",
-    ),
-  );
-  const width = parts.reduce((sum, part) => sum + part.textContent.length + 2, name.length + returns.length + 2);
-  const [open, between, close] = width > signatureColumns ? ["(\n  ", ",\n  ", "\n)"] : ["(", ", ", ")"];
-  const list = parts.flatMap((part, i) => [i > 0 && between, part]);
-  return h("pre", "", h("span", "syn-function", name), open, ...list, close, returns && ": ", ...typeView(returns));
+function signatureView({ name, params = [], returns }: Signature): HTMLElement {
+  const list = params.flatMap(({ name, type, optional, variadic, current }, i) => {
+    const text = [optional && "[", name, type && " ", ...typeView(type), variadic && "…", optional && "]"];
+    return [i > 0 && " ", h("span", "param", h(current ? "mark" : "span", "", ...text), i < params.length - 1 && ",")];
+  });
+  const result = returns ? [": ", ...typeView(returns)] : [];
+  return h("pre", "signature", h("span", "syn-function", name), "(", ...list, ")", ...result);
 }
 
 /** A long list of alternatives may break after any of its bars. */

@@ -1,6 +1,6 @@
 import { closeCompletion } from "@codemirror/autocomplete";
 import { type Extension, Prec } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { EditorView, tooltips } from "@codemirror/view";
 import type { EditorContext } from "../context";
 import { completion } from "./completion";
 import { completionKeys } from "./completion-keys";
@@ -8,8 +8,14 @@ import { closeHelp, help } from "./help";
 
 /** Completion, hover help and signatures, all from the server. */
 export function assist(context: EditorContext): Extension {
-  return [completion(context), completionKeys, help(context), Prec.highest(closeOnEscape)];
+  return [completion(context), completionKeys, help(context), Prec.highest(closeOnEscape), keepOffEdges];
 }
+
+const margin = 8;
+
+const keepOffEdges = tooltips({
+  tooltipSpace: () => ({ top: margin, left: margin, bottom: innerHeight - margin, right: innerWidth - margin }),
+});
 
 /** Reports whether there was any to see. */
 export function closePopups(view: EditorView): boolean {
