@@ -30,7 +30,7 @@ func RenderProse(text string) string {
 }
 
 // htmlAsText escapes raw HTML. Leaving it out, as goldmark would, loses half of
-// ARRAY<STRING>. Comments stay hidden.
+// ARRAY<STRING>. Comments stay hidden, and an expect marker becomes a caption.
 type htmlAsText struct{}
 
 func (htmlAsText) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -38,14 +38,20 @@ func (htmlAsText) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindHTMLBlock, renderHTMLAsText)
 }
 
+const expectCaption = `<p class="expect">Expected result, which <code>workbench test</code> checks</p>` + "\n"
+
 var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
 func renderHTMLAsText(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	text := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(rawHTML(node, source), nil))))
-	if node.Type() == ast.TypeBlock && text != "" {
+	raw := rawHTML(node, source)
+	text := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(raw, nil))))
+	switch isBlock := node.Type() == ast.TypeBlock; {
+	case isBlock && isExpectMarker(string(raw)):
+		text = expectCaption
+	case isBlock && text != "":
 		text = "<p>" + text + "</p>\n"
 	}
 	_, err := w.WriteString(text)

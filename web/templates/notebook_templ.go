@@ -216,7 +216,7 @@ func notebookBar(p Page, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<span><span class=\"roomy\">Times in</span> <span class=\"zone-name\">UTC</span></span></button> <button type=\"button\" class=\"btn ghost\" data-action=\"share\" aria-haspopup=\"menu\" title=\"Share\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<span class=\"clip zone\"><span class=\"roomy\">Times in</span> <span class=\"zone-name\">UTC</span></span></button> <button type=\"button\" class=\"btn ghost\" data-action=\"share\" aria-haspopup=\"menu\" title=\"Share\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
