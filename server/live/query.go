@@ -87,6 +87,8 @@ func openPrint(ctx context.Context, st *statement, from string) (*query, error) 
 	return q, nil
 }
 
+const unknownFormat = `¯\_(ツ)_/¯ - no data processed`
+
 // readLines sets the lines that name the formats apart from the records.
 func readLines(lines *ksql.Lines, out sink) {
 	var key, value string
@@ -100,7 +102,8 @@ func readLines(lines *ksql.Lines, out sink) {
 			out.put(encodeLine(line), 0)
 			continue
 		}
-		out.notify(Notice{Kind: "format", Message: strings.Trim(key+" · "+value, " ·")})
+		formats := strings.ReplaceAll(strings.Trim(key+" · "+value, " ·"), unknownFormat, "unknown, since all were null")
+		out.notify(Notice{Kind: "format", Message: formats})
 	}
 }
 

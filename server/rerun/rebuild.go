@@ -62,7 +62,8 @@ func (c *comparison) rebuild(ctx context.Context, change *sourceChange) (*Plan, 
 	}
 	created := label(change.wanted.Type, change.wanted.Name.Text)
 	p.add(Step{Does: "Create " + created + " from this statement", sql: c.Text})
-	p.note("Topics are kept, with their records. Old records are read with the new columns, and one that does not fit them is skipped.")
+	p.note("Topics are kept, with their records. Old records are read with the new columns, and one that does not fit them is skipped. " +
+		"A push query that is open keeps the old columns until it is run again.")
 
 	restarts, err := c.restore(ctx, p, l)
 	if change.wanted.As != nil {

@@ -119,10 +119,10 @@ test("a cell says how big a topic is before it is read", async ({ page, workbenc
   await expect.poll(async () => JSON.stringify(await workbench.execute("DESCRIBE big;"))).toContain('"records":120000');
   const queries = ["SELECT * FROM big EMIT CHANGES;", "PRINT 'BIG' LIMIT 2;", "SELECT * FROM seed EMIT CHANGES;"];
   await open(page, workbench, ...queries.map((sql, i) => fence(sql, i > 0 ? "from=earliest" : "")));
-  await expect(page.locator(".backlog")).toHaveText(["Holds about 120K records", "Reads about 120K records first", ""]);
+  await expect(page.locator(".backlog")).toHaveText(["Holds about 120K records", "Starts about 120K records back", ""]);
   await press(cell(page, 1), "Run");
   await expect(cell(page, 1).locator("tbody tr")).toHaveText([/rowtime/, /rowtime/]);
-  await expect(cell(page, 1)).toContainText(/Key format: .* · Value format: JSON/);
+  await expect(cell(page, 1)).toContainText(/Key format: unknown.* · Value format: JSON/);
   await auditBothThemes(page);
 });
 

@@ -54,10 +54,10 @@ export class StartFrom {
     const connection = this.#field.closest<Notebook>("ksql-notebook")?.loaded.connection;
     const size = connection && description.reads ? await backlogOf(connection, description.reads) : "";
     if (description !== this.#description) return;
-    const fromNow = (this.#chosen || description.defaultFrom) === "latest";
+    const from = this.#chosen || description.defaultFrom;
     const label = find(this.#field, ".backlog");
-    setText(label, size && (fromNow ? `Holds ${size}` : `Reads ${size} first`));
-    label.classList.toggle("warn", !fromNow);
+    setText(label, size && sizeNote(from, size));
+    label.classList.toggle("warn", from !== "latest");
   }
 
   async #choose(): Promise<void> {
@@ -66,6 +66,11 @@ export class StartFrom {
     const from = value === asksForTime ? await askForTime(instantOf(this.#chosen)) : value;
     if (from !== undefined) this.#onChoose(from);
   }
+}
+
+function sizeNote(from: string | undefined, size: string): string {
+  if (from === "latest") return `Holds ${size}`;
+  return from === "earliest" ? `Starts ${size} back` : `Searches ${size}`;
 }
 
 function nameOf(from: string, onTable: boolean): string {

@@ -46,13 +46,14 @@ function preformatted({ title = "", text = "", runnable }: ResultTable, cell: Re
 }
 
 function grid({ title = "", columns = [], rows = [], links = [] }: ResultTable, cell: ResultHost): Child[] {
+  if (rows.length === 0) return []; // The message says so.
   const statements = new Map(links.map(({ row, column, sql }) => [`${row} ${column}`, sql]));
   const linkAt = (row: number, column: number) => {
     const sql = statements.get(`${row} ${column}`);
     return sql ? { title: `Run below: ${sql}`, follow: () => cell.addBelow(sql, "run") } : undefined;
   };
   const size = h("span", "meta", counted(rows.length, "row"));
-  return [caption(title, size), rows.length > 0 && staticGrid(columns, rows, linkAt)];
+  return [caption(title, size), staticGrid(columns, rows, linkAt)];
 }
 
 function caption(title: string, aside: Child): HTMLElement {

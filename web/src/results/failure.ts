@@ -24,7 +24,7 @@ async function offerFix(error: HTMLElement, statement: Span, cell: ResultHost): 
     current?.apply();
     offer.remove();
   };
-  const control = button("btn", apply, icon("wrench"), "Fix");
+  const control = button("btn", apply, icon("wrench"), "Fix", h("kbd", "", "Ctrl ."));
   control.title = fix.title;
   control.ariaLabel = `Fix: ${fix.title}`;
   const offer = h("div", "row", control);
