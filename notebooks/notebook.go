@@ -81,10 +81,14 @@ func Parse(src []byte) (*Notebook, error) {
 }
 
 func checkText(all lines) error {
-	if i := slices.IndexFunc(all, isNotText); i >= 0 {
+	switch i := slices.IndexFunc(all, isNotText); {
+	case i < 0:
+		return nil
+	case utf8.ValidString(all[i]):
+		return fmt.Errorf("line %d: a zero byte must be removed, or else %w", all[:i].breaks()+1, ErrNotUTF8)
+	default:
 		return fmt.Errorf("line %d: %w", all[:i].breaks()+1, ErrNotUTF8)
 	}
-	return nil
 }
 
 // isNotText also catches UTF-16 with no byte order mark, by its zero bytes.

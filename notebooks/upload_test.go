@@ -84,6 +84,7 @@ func TestARefusedUploadSaysWhyAndLeavesNothing(t *testing.T) {
 	}{
 		{"a.csv", "", ErrWrongType, "a.csv: only Markdown"},
 		{"a.sql", "A;\n'caf\xe9'", ErrNotUTF8, "a.sql: line 2"},
+		{"a.sql", "A;\nB\x00;", ErrNotUTF8, "a.sql: line 2: a zero byte"},
 		{"a.md", "\uFEFFcaf\xe9", ErrNotUTF8, "a.md: line 1"},
 		{"a.md", strings.Repeat("a", MaxSize+1), ErrTooLarge, "2 MiB"},
 		{"a.sql", strings.Repeat("é", MaxSize), ErrTooLarge, "2 MiB"},

@@ -29,6 +29,13 @@ async function act(page: Page, name: string, action: string): Promise<void> {
   await page.getByRole("menuitem", { name: action }).click();
 }
 
+async function auditBothThemes(page: Page): Promise<void> {
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await audit(page);
+  }
+}
+
 async function answer(page: Page, text: string): Promise<void> {
   await expect(page.getByRole("dialog").getByRole("textbox")).toBeFocused();
   await page.keyboard.type(text);
@@ -54,6 +61,7 @@ test(
     await keys(page, "Home", "F2");
     await answer(page, "Tour");
     await expect(page.getByRole("dialog").getByRole("alert")).toHaveText("tour.md already exists");
+    await auditBothThemes(page);
     await keys(page, "Escape", "F2");
     await answer(page, "clicks #1");
     await expect(row(page, "clicks #1.md")).toBeFocused();
@@ -108,10 +116,7 @@ test("the trash undoes, restores beside a newer file, and deletes only after a y
   await command(page, "Show the trash");
   const trash = page.getByRole("dialog", { name: "Trash" });
   await expect(trash.getByRole("listitem")).toContainText(["tour.md", "old.md"]);
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
+  await auditBothThemes(page);
   await press(trash, "Restore old.md");
   await expect(trash).toContainText("Restored as old-2.md");
   expect([workbench.read("old.md"), workbench.read("old-2.md")]).toEqual(["second", "first"]);
@@ -145,10 +150,7 @@ test("files are uploaded by button and by drop", failingRequests, async ({ page,
   await expect(page.getByRole("alert")).toContainText(/2 files.*rows\.csv: only Markdown.*huge\.md.*2 MiB/s);
   await expect(row(page, "notes.md")).toBeVisible();
   expect(workbench.read("team/notes.md")).toBe("# Notes\r\n");
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
+  await auditBothThemes(page);
 });
 
 test("new files appear, links and images are relative, and no request leaves", async ({ page, launch }) => {

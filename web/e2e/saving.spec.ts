@@ -145,10 +145,10 @@ test("an edit typed while a change is on its way is merged with it", async ({ pa
   const releaseChecks = await hold(page, changes);
   const check = await page.waitForRequest(changes);
   workbench.write("test.md", `${original}\n${fence("SHOW TOPICS;")}`);
-  await append(cell(page, 0), " -- kept");
+  await append(cell(page, 0), " -- ke");
   releaseChecks();
   expect(await (await check.response())?.text()).toContain("SHOW TOPICS");
-  await expect(cell(page, 0)).toContainText("-- kept");
+  await append(cell(page, 0), "pt");
   releaseSaves();
   await expect(cell(page, 1)).toContainText("SHOW TOPICS");
   await expect(cell(page, 0)).toContainText("-- kept");
