@@ -46,7 +46,7 @@ func (r *run) openQuery(ctx context.Context, session *ksql.Session, st *statemen
 	if err != nil {
 		return nil, st.inSource(err)
 	}
-	start, err := live.StartFrom(ctx, session, st.bound.Text, live.Parse(st.bound.Text), st.cell.Attrs["from"])
+	start, err := live.StartFrom(ctx, session, st.bound.Text, st.tree, st.cell.Attrs["from"])
 	if err != nil {
 		return nil, st.inSource(err)
 	}

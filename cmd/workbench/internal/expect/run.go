@@ -17,6 +17,7 @@ import (
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/rerun"
 )
 
 // A run is a notebook under way on its engine.
@@ -82,9 +83,10 @@ func (r *run) cell(ctx context.Context, cell notebooks.Cell, checked bool) (*res
 
 // statement returns a result only for the SELECT that is checked.
 func (r *run) statement(ctx context.Context, st *statement) (_ *result, err error) {
-	if st.bound, err = notebooks.Bind(st.Text, r.notebook.Params, r.session.Variables()); err != nil {
+	if st.bound, err = notebooks.Bind(st.Terminated(), r.notebook.Params, r.session.Variables()); err != nil {
 		return nil, err
 	}
+	st.tree = live.Parse(st.bound.Text)
 	session := r.session.Clone()
 	if strings.Contains(st.bound.Text, "${") { // That is part of a value, not to be filled in again.
 		session = session.WithoutVariables()
@@ -98,20 +100,30 @@ func (r *run) statement(ctx context.Context, st *statement) (_ *result, err erro
 		defer r.keepInOrder(st)()
 	default:
 	}
-	answer, err := session.Run(ctx, st.bound.Text)
-	if err != nil {
-		return nil, st.inSource(err)
-	}
-	answer.Close()
-	return nil, nil
+	return nil, st.inSource(command(ctx, session, st))
 }
+
+// command runs a statement that is not a SELECT. As in the page, one that defines what exists is compared with it.
+func command(ctx context.Context, session *ksql.Session, st *statement) error {
+	outcome, err := rerun.Settle(ctx, session, rerun.Statement{Text: st.bound.Text, Tree: st.tree}, agree)
+	if err != nil || !outcome.Send {
+		return err
+	}
+	answer, err := session.Run(ctx, st.bound.Text)
+	if err == nil {
+		answer.Close()
+	}
+	return err
+}
+
+// agree says yes where the page would ask, since a test's engine is thrown away.
+func agree(*rerun.Plan) (bool, error) { return true, nil }
 
 // keepInOrder gives an INSERT a later time than one into another source before
 // it. A join reads its sources by time, and would swap rows that tie. Call what
 // it returns once the row is written.
 func (r *run) keepInOrder(st *statement) (done func()) {
-	tree, _ := syntax.ParseStatement(st.bound.Text) // The engine says what is wrong with it.
-	insert, parsed := tree.(*syntax.InsertValues)
+	insert, parsed := st.tree.(*syntax.InsertValues)
 	if !parsed {
 		return func() {}
 	}

@@ -19,6 +19,7 @@ type statement struct {
 	cell  notebooks.Cell
 	kind  syntax.Kind
 	bound notebooks.Bound
+	tree  syntax.Statement // of the bound text, or nil if that does not parse
 	// checked is set for the SELECT that an expect table is for.
 	checked bool
 	// last is set if no statement of the cell has to wait for this one.
@@ -46,6 +47,9 @@ func (st *statement) inSource(err error) error {
 	}
 	if refusal, ok := errors.AsType[*engine.Error](err); ok {
 		return &syntax.Error{Span: st.bound.Source(refusal.Span), Msg: refusal.Msg, Hint: refusal.Hint}
+	}
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		return &syntax.Error{Span: st.bound.Source(fault.Span), Msg: fault.Msg, Hint: fault.Hint}
 	}
 	return err
 }
