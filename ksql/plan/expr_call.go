@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,9 +10,11 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-// otherNames maps functions of other SQLs, and of KSQL 5, to what does their job.
+// ForeignFunctions maps functions of other SQLs to those that do the same with the same arguments.
+var ForeignFunctions = map[string]string{"UPPER": "UCASE", "LOWER": "LCASE", "LENGTH": "LEN", "SUBSTR": "SUBSTRING", "NVL": "IFNULL"}
+
+// otherNames maps further ones, and those of KSQL 5, to what does their job.
 var otherNames = map[string]string{
-	"UPPER": "UCASE", "LOWER": "LCASE", "LENGTH": "LEN", "SUBSTR": "SUBSTRING", "NVL": "IFNULL",
 	"NOW": "FROM_UNIXTIME(UNIX_TIMESTAMP())", "ARRAYCONTAINS": "ARRAY_CONTAINS",
 	windowStart: "the column WINDOWSTART", windowEnd: "the column WINDOWEND",
 }
@@ -22,7 +25,7 @@ func Function(name syntax.Name) (*functions.Function, error) {
 		return f, nil
 	}
 	err := syntax.Errorf(name, "there is no function %s", name).Because(UnknownFunction)
-	if other, ok := otherNames[name.Text]; ok {
+	if other := cmp.Or(ForeignFunctions[name.Text], otherNames[name.Text]); other != "" {
 		return nil, err.WithHint("use " + other)
 	}
 	var names []string

@@ -61,6 +61,14 @@ const didYouMean = "did you mean "
 // DidYouMean returns a hint that names the candidate nearest to a misspelt
 // word, or "" if none is near.
 func DidYouMean(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" {
+		return didYouMean + nearest + "?"
+	}
+	return ""
+}
+
+// Nearest returns the candidate nearest to a misspelt word, or "" if none is near.
+func Nearest(word string, candidates []string) string {
 	best, bestDistance := "", min(len(word)/3, 3)+1
 	for _, candidate := range candidates {
 		if gap := len(word) - len(candidate); max(gap, -gap) >= bestDistance {
@@ -70,10 +78,7 @@ func DidYouMean(word string, candidates []string) string {
 			best, bestDistance = candidate, d
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return didYouMean + best + "?"
+	return best
 }
 
 // editDistance counts insertions, deletions, changes and swaps of neighbours.
