@@ -36,10 +36,11 @@ func (s *Server) cursor(conn Connection, request caretRequest) assist.Cursor {
 		Text: request.Text, At: request.byteOffset(request.At), Catalog: s.catalogAbove(conn, request.editedCell),
 		Ask: func(statement string) ksql.Entities { return s.catalogs.ask(conn, statement) },
 	}
-	for st := range statementsOf(request.Text, request.Params, cursor.Catalog) {
+	for _, st := range syntax.Split(request.Text) {
 		if st.End > cursor.At || st.Terminated() != st.Text {
 			break
 		}
+		request.apply(cursor.Catalog, st)
 	}
 	for _, p := range request.Params {
 		cursor.Parameters = append(cursor.Parameters, assist.Parameter{Name: p.Name, Type: string(p.Type), Value: p.Value})

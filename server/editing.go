@@ -1,7 +1,6 @@
 package server
 
 import (
-	"iter"
 	"unicode/utf16"
 
 	"ksqlworkbench/ksql/assist"
@@ -18,54 +17,25 @@ type editedCell struct {
 	Params []notebooks.Param `json:"params"`
 }
 
-// editedStatement is one statement of an editedCell.
-type editedStatement struct {
-	// Piece is the statement as written, with its span in the cell.
-	syntax.Piece
-	// Bound has parameters and variables filled in. If that fails, BindErr says
-	// why, with a span in Piece.Text, and Bound.Text is Piece.Text.
-	Bound   notebooks.Bound
-	BindErr error
-	// Catalog is as it is just before the statement.
-	Catalog *assist.Catalog
-}
-
-// inCell takes a span of Bound.Text to the cell's text.
-func (st editedStatement) inCell(span syntax.Span) syntax.Span {
-	return st.Bound.Source(span).Shift(st.Start)
-}
-
 // catalogAbove returns the connection's last known catalog, with the cells
 // above applied. It is the caller's own, and costs no request.
 func (s *Server) catalogAbove(conn Connection, cell editedCell) *assist.Catalog {
 	catalog := s.catalogs.current(conn)
 	for _, text := range cell.Above {
-		for range statementsOf(text, cell.Params, catalog) {
+		for _, piece := range syntax.Split(text) {
+			cell.apply(catalog, piece)
 		}
 	}
 	return catalog
 }
 
-// statements yields a cell's statements in order. They share one Catalog, to
-// which each is applied when the loop moves on: use it in the loop's body, or
-// Clone it.
-func (s *Server) statements(conn Connection, cell editedCell) iter.Seq[editedStatement] {
-	return statementsOf(cell.Text, cell.Params, s.catalogAbove(conn, cell))
-}
-
-func statementsOf(text string, params []notebooks.Param, catalog *assist.Catalog) iter.Seq[editedStatement] {
-	return func(yield func(editedStatement) bool) {
-		for _, piece := range syntax.Split(text) {
-			st := editedStatement{Piece: piece, Catalog: catalog}
-			if st.Bound, st.BindErr = notebooks.Bind(piece.Text, params, catalog.Variables); st.BindErr != nil {
-				st.Bound = notebooks.Bound{Text: piece.Text}
-			}
-			if !yield(st) {
-				return
-			}
-			catalog.Apply(st.Bound.Text)
-		}
+// apply makes a catalog what it would be after a statement. One that cannot be bound counts as written.
+func (cell editedCell) apply(catalog *assist.Catalog, statement syntax.Piece) {
+	text := statement.Text
+	if bound, err := notebooks.Bind(text, cell.Params, catalog.Variables); err == nil {
+		text = bound.Text
 	}
+	catalog.Apply(text)
 }
 
 // editorRange is a part of a cell as the editor counts: in UTF-16 code units.

@@ -2,7 +2,6 @@ package server
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 )
@@ -14,21 +13,61 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.assistRoutes(), s.adviceRoutes(), s.runningRoutes(), s.exportRoutes(), s.fileRoutes(), s.expectRoutes(), []route{
+	const conn = "/connections/:connection"
+	exports := newExports(s.hub)
+	return []route{
 		{http.MethodGet, "", s.showHome},
 		{http.MethodGet, "/", s.showHome},
-		{http.MethodPost, "/prose", renderProse},
-		{http.MethodPost, "/markdown/*", s.writeMarkdown},
-		{http.MethodGet, "/history", s.searchHistory},
-		{http.MethodDelete, "/history", s.writes(s.clearHistory)},
-		{http.MethodGet, "/connections/:connection/health", s.on(showHealth)},
-		{http.MethodPost, "/connections/:connection/reset", s.writes(s.on(reset))},
 		{http.MethodGet, "/live", echo.WrapHandler(s.hub)},
 		{http.MethodGet, "/static/*", s.staticFiles()},
 		{http.MethodGet, "/healthz", showAlive},
 		{http.MethodHead, "/healthz", showAlive},
 		{echo.RouteNotFound, "/*", s.engineAPI()},
-	})
+
+		// A notebook.
+		{http.MethodGet, "/notebooks/*", s.showFile},
+		{http.MethodPut, "/notebooks/*", s.writes(s.saveNotebook)},
+		{http.MethodGet, "/changes/*", s.here(s.showChange)},
+		{http.MethodPost, "/markdown/*", s.writeMarkdown},
+		{http.MethodPost, "/prose", renderProse},
+		{http.MethodPost, "/describe", describeCells},
+		{http.MethodPost, "/expect", s.writes(pinResult)},
+		{http.MethodGet, "/history", s.searchHistory},
+		{http.MethodDelete, "/history", s.writes(s.clearHistory)},
+
+		// The workspace.
+		{http.MethodPost, "/tour", s.writes(s.addTour)},
+		{http.MethodPost, "/notebooks", s.writes(s.here(s.createNotebook))},
+		{http.MethodGet, "/files", s.here(s.showTree)},
+		{http.MethodGet, "/files/recent", s.here(s.showRecent)},
+		{http.MethodGet, "/files/search", s.here(s.searchFiles)},
+		{http.MethodPost, "/files/folder", s.writes(s.here(s.createFolder))},
+		{http.MethodPost, "/files/move", s.writes(s.here(s.moveFile))},
+		{http.MethodPost, "/files/duplicate", s.writes(s.here(s.duplicateNotebook))},
+		{http.MethodPost, "/files/upload", s.writes(s.here(s.uploadFile))},
+		{http.MethodGet, "/trash", s.here(s.showTrash)},
+		{http.MethodPost, "/trash", s.writes(s.here(s.trashFile))},
+		{http.MethodPost, "/trash/restore", s.writes(s.here(s.restoreFile))},
+		{http.MethodPost, "/trash/purge", s.writes(s.here(s.purgeFiles))},
+
+		// The editor.
+		{http.MethodPost, conn + "/complete", s.atCaret(complete)},
+		{http.MethodPost, conn + "/help/option", s.atCaret(explainOption)},
+		{http.MethodPost, conn + "/help/name", s.atCaret(explainName)},
+		{http.MethodPost, conn + "/help/call", s.atCaret(explainCall)},
+		{http.MethodPost, conn + "/findings", s.on(s.showFindings)},
+		{http.MethodPost, conn + "/fixed", s.on(s.showFixed)},
+		{http.MethodPost, "/formatted", showFormatted},
+
+		// A connection.
+		{http.MethodGet, conn + "/health", s.on(showHealth)},
+		{http.MethodGet, conn + "/catalog", s.on(s.showCatalog)},
+		{http.MethodGet, conn + "/backlog", s.on(showBacklog)},
+		{http.MethodPost, conn + "/reset", s.writes(s.on(reset))},
+		{http.MethodPost, conn + "/exports", s.on(exports.start)},
+		{http.MethodGet, conn + "/exports/:id", s.on(exports.download)},
+		{http.MethodGet, conn + "/exports/:id/progress", s.on(exports.showProgress)},
+	}
 }
 
 // writes marks a route that read-only mode refuses.
@@ -48,5 +87,16 @@ func (s *Server) on(handler func(echo.Context, Connection) error) echo.HandlerFu
 			return echo.NewHTTPError(http.StatusNotFound, "There is no connection named "+name+". Reload the page.")
 		}
 		return handler(c, s.config.Connection)
+	}
+}
+
+// here refuses a page that is left over from when this address served another
+// folder, where the same paths were other files.
+func (s *Server) here(handler echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if id := c.QueryParam("workspace"); id != "" && id != identify(s.config.Workspace) {
+			return echo.NewHTTPError(http.StatusConflict, "The workbench now serves another folder. Go to its home page to see that one.")
+		}
+		return handler(c)
 	}
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -56,14 +55,14 @@ func TestEveryRouteChecksTokenHostAndOrigin(t *testing.T) {
 	}
 }
 
-// readingPosts only compute an answer from their body.
-var readingPosts = []string{"POST /prose", "POST /describe", "POST /markdown/notes.md"}
+// readingPosts change nothing: they are POSTs only because they have a body.
+var readingPosts = regexp.MustCompile(`^POST /(prose|describe|formatted|markdown/.*|connections/embedded/(complete|help/.*|findings|fixed|exports))$`)
 
 func TestReadOnlyRefusesEveryRouteThatCouldWrite(t *testing.T) {
 	s := newServer(t, readOnly)
 	const body = `{"ksql":"DROP STREAM clicks;","sql":"DROP STREAM clicks;"}`
 	for _, line := range everyRequest(s) {
-		reads := strings.HasPrefix(line, "GET") || strings.HasPrefix(line, "HEAD") || slices.Contains(readingPosts, line)
+		reads := strings.HasPrefix(line, "GET") || strings.HasPrefix(line, "HEAD") || readingPosts.MatchString(line)
 		if got := serve(s, newRequest(line, body)).Code; (got == http.StatusForbidden) == reads {
 			t.Errorf("%s: status %d", line, got)
 		}

@@ -12,9 +12,9 @@ test(
     await press(page, "Run all");
     const pull = cell(page, "updates FROM users;").locator("ksql-grid").last();
     const push = cell(page, "UCASE(pageid)");
-    await expect(pull.getByRole("cell", { name: /^User_/ }).first()).toBeVisible();
+    await expect(pull.getByRole("gridcell", { name: /^User_/ }).first()).toBeVisible();
     await expectLive(push);
-    await expect(push.getByRole("cell", { name: /^PAGE_/ }).first()).toBeInViewport();
+    await expect(push.getByRole("gridcell", { name: /^PAGE_/ }).first()).toBeInViewport();
     const before = await rows(push);
     await expect.poll(() => rows(push)).not.toEqual(before);
     await expect(cell(page, "SHOW QUERIES")).toHaveAttribute("data-state", "ok");
@@ -34,7 +34,7 @@ test(
     await expect(page.getByText("Reconnecting to the workbench")).toBeHidden();
     await press(push, "Run");
     await expectLive(push);
-    await expect(push.getByRole("cell", { name: /^PAGE_/ }).first()).toBeVisible();
+    await expect(push.getByRole("gridcell", { name: /^PAGE_/ }).first()).toBeVisible();
 
     await page.reload();
     await expect(push).toContainText("my first edit");

@@ -10,7 +10,7 @@ export abstract class Cell extends HTMLElement {
   line?: number;
   #editor?: Editor;
 
-  constructor({ kind, text, attrs, origin, line }: LoadedCell & { line?: number }) {
+  constructor({ kind, text, attrs, origin, line }: LoadedCell) {
     super();
     this.line = line;
     this.data = { kind, text, attrs, origin };
@@ -32,7 +32,7 @@ export abstract class Cell extends HTMLElement {
   }
 
   /** Takes on what the file now says, which is no edit. */
-  load({ text, attrs, origin, line }: LoadedCell & { line?: number }): void {
+  load({ text, attrs, origin, line }: LoadedCell): void {
     const changed = text !== this.data.text;
     Object.assign(this.data, { text, attrs, origin });
     this.line = line;

@@ -14,6 +14,8 @@ export interface CellData {
 }
 
 export interface LoadedCell extends CellData {
+  /** Where its text starts in the file. */
+  line?: number;
   html?: string;
   description?: Description;
 }

@@ -1,11 +1,11 @@
 import { request } from "../api";
 import { type Child, h } from "../dom";
+import { highlight } from "../editor/ksql-language";
 import { counted } from "../format";
 import { isNumeric } from "../grid/columns";
 import type { Column, Value } from "../live/messages";
 import { slug, unique } from "../notebook/places";
 import type { Output, Picture, Snapshot } from "../results/host";
-import { highlighted } from "./highlight";
 import type { Report, ReportCell } from "./report";
 
 /** Whatever the file holds, it can neither run a script nor fetch anything. */
@@ -58,7 +58,7 @@ async function embed(image: HTMLImageElement): Promise<void> {
 
 function sqlCell({ text, attrs, outputs, caveat }: ReportCell): HTMLElement {
   const name = attrs?.title && h("header", "", attrs.title);
-  const cell = h("section", "cell", name, h("pre", "code", ...highlighted(text)), caveat && h("p", "warn", caveat));
+  const cell = h("section", "cell", name, h("pre", "code", ...highlight(text)), caveat && h("p", "warn", caveat));
   for (const part of outputs.flatMap(output)) if (part) cell.append(part);
   if (attrs?.id) cell.id = attrs.id;
   return cell;

@@ -12,12 +12,6 @@ import (
 	"ksqlworkbench/server/live"
 )
 
-func (s *Server) expectRoutes() []route {
-	return []route{
-		{http.MethodPost, "/expect", s.writes(pinResult)},
-	}
-}
-
 // pinResult answers with the prose that expects a result. The page saves it as any other edit.
 func pinResult(c echo.Context) error {
 	var request struct {

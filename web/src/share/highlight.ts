@@ -1,3 +1,0 @@
-export function highlighted(text: string): string[] {
-  return [text];
-}
