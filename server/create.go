@@ -30,7 +30,7 @@ func (s *Server) createNotebook(c echo.Context) error {
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	title := cmp.Or(strings.TrimSuffix(strings.Join(strings.Fields(request.Title), " "), ".md"), "Untitled")
+	title := titleOf(request.Title)
 	path, err := s.config.Workspace.Create(inFolder(request.Folder, fileNameOf(title)), fmt.Appendf(nil, "# %s\n\n```sql\n```\n", title))
 	if err != nil {
 		return fmt.Errorf("create the notebook: %w", err)
@@ -76,6 +76,10 @@ func inFolder(folder, name string) string {
 		return name
 	}
 	return folder + "/" + name
+}
+
+func titleOf(typed string) string {
+	return cmp.Or(strings.TrimSuffix(strings.Join(strings.Fields(typed), " "), ".md"), "Untitled")
 }
 
 var word = regexp.MustCompile(`[\pL\pM\pN_]+`)

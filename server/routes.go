@@ -38,6 +38,7 @@ func (s *Server) routes() []route {
 		// The workspace.
 		{http.MethodPost, "/tour", s.writes(s.addTour)},
 		{http.MethodPost, "/notebooks", s.writes(s.here(s.createNotebook))},
+		{http.MethodPost, "/cells", s.writes(s.here(s.addCells))},
 		{http.MethodGet, "/files", s.here(s.showTree)},
 		{http.MethodGet, "/files/recent", s.here(s.showRecent)},
 		{http.MethodGet, "/files/search", s.here(s.searchFiles)},
@@ -67,6 +68,22 @@ func (s *Server) routes() []route {
 		{http.MethodPost, conn + "/exports", s.on(exports.start)},
 		{http.MethodGet, conn + "/exports/:id", s.on(exports.download)},
 		{http.MethodGet, conn + "/exports/:id/progress", s.on(exports.showProgress)},
+
+		// Topics.
+
+		// The profile of a topic.
+
+		// Imports.
+
+		// Streams and tables.
+
+		// Queries and the flow.
+
+		// Plans.
+
+		// Funnels.
+
+		// Functions and connectors.
 	}
 }
 

@@ -1,8 +1,8 @@
 // Package server serves the workbench: its pages, the requests that they make,
 // the websocket, and on the same port the embedded engine's ksqlDB API.
 //
-// It reaches data only through a ksql.Client, so no handler knows which engine
-// answers. The guard wraps every route. A Server is safe for concurrent use.
+// It reaches data only through a ksql.Client and a topic.Log, so no handler knows
+// which engine answers. The guard wraps every route. A Server is safe for concurrent use.
 package server
 
 import (
@@ -16,6 +16,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
@@ -49,6 +51,9 @@ type Connection struct {
 	// Name is shown in the top bar, and is part of URLs.
 	Name   string
 	Client *ksql.Client
+	// Topics and Registry are nil where only ksqlDB can be reached.
+	Topics   topic.Log
+	Registry registry.Registry
 	// Where tells the user where the data is: a folder, or a URL without credentials.
 	Where string
 	// AskBeforeWrite is as in live.Connection.

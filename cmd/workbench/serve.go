@@ -47,7 +47,10 @@ func (o *serveOptions) serve(ctx context.Context, cluster *ksql.Client, out io.W
 		}
 		defer closeInto(&err, local)
 		config.API = local.api
-		config.Connection = server.Connection{Name: "embedded", Client: local.client, Where: ws.engineDir(), Reset: local.engine.Reset}
+		config.Connection = server.Connection{
+			Name: "embedded", Client: local.client, Topics: local.engine.Log(), Registry: local.engine.Registry(),
+			Where: ws.engineDir(), Reset: local.engine.Reset,
+		}
 	}
 	if err := saveInstance(ws.dir, self); err != nil {
 		slog.Warn("'workbench run --workspace' will not find this workbench", "error", err)

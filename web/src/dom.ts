@@ -57,5 +57,5 @@ export function onActions(root: HTMLElement, actions: Record<string, (source: HT
 
 /** Reports whether a key press belongs to a text field, a dialog or a menu, and so is no shortcut. */
 export function isTyping(event: KeyboardEvent): boolean {
-  return (event.target as Element).closest("input, select, dialog, [popover], .cm-editor") !== null;
+  return (event.target as Element).closest("input, select, textarea, dialog, [popover], .cm-editor") !== null;
 }

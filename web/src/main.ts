@@ -1,3 +1,4 @@
+import { Explorer } from "./explore/explorer";
 import { bindFiles } from "./files";
 import { Notebook } from "./notebook/notebook";
 import { Catalog } from "./shell/catalog";
@@ -11,7 +12,8 @@ bindShell();
 bindPalette();
 if (!document.querySelector("ksql-notebook")) bindFiles();
 
-// The elements that templates name. The notebook uses the other two, so it comes last.
+// The elements that templates name. Each comes after those that it uses.
 customElements.define("ksql-health", Health);
 customElements.define("ksql-catalog", Catalog);
 customElements.define("ksql-notebook", Notebook);
+customElements.define("ksql-explorer", Explorer);

@@ -33,6 +33,15 @@ func (p Page) connectionRoute(action string) string {
 	return "/connections/" + url.PathEscape(p.Connection) + "/" + action
 }
 
+// connectionURL is the address of one of the connection's pages, such as topics, NAME.
+func (p Page) connectionURL(parts ...string) string {
+	address := p.URL("/connections/" + p.Connection)
+	for _, part := range parts {
+		address += "/" + url.PathEscape(part)
+	}
+	return address
+}
+
 func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -1,3 +1,4 @@
+import { call } from "../api";
 import { find, onActions } from "../dom";
 import { type MenuItem, openMenu } from "../menu";
 import type { NotebookFile } from "../notebook/file";
@@ -6,7 +7,7 @@ import { Notices } from "../notice";
 import { poll } from "../poll";
 import { Actions } from "./actions";
 import { bindDrops } from "./drop";
-import { Library } from "./library";
+import { Library, type Listing } from "./library";
 import { bindRecent } from "./recent";
 import { searchFiles } from "./search";
 import { Tree } from "./tree";
@@ -30,6 +31,12 @@ export function bindFiles(open?: NotebookFile): void {
   if (actions) bindChanges(library, actions);
   poll(() => library.refresh(), refreshEveryMs);
   open?.addEventListener("moved", () => library.refresh().catch(() => {}));
+}
+
+/** Gives the palette the notebooks, on a page that does not list them. */
+export async function bindUnlistedFiles(): Promise<void> {
+  const library = new Library(await call<Listing>("GET", "/files"));
+  bound = { library, actions: library.listing.readOnly ? undefined : new Actions(library) };
 }
 
 function bindChanges(library: Library, actions: Actions): void {

@@ -5,6 +5,7 @@ import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
 import type { Catalog } from "../shell/catalog";
 import type { Health } from "../shell/health";
+import { linkTrouble } from "../shell/link-status";
 import { offerInPalette } from "../shell/palette";
 import { pickZone, showZone } from "../shell/zone-switch";
 import { toast } from "../toast";
@@ -13,7 +14,6 @@ import { Describer } from "./describer";
 import type { NotebookDocument } from "./document";
 import { NotebookFile } from "./file";
 import { bindKeys, type Command } from "./keys";
-import { linkTrouble } from "./link-status";
 import { Outline } from "./outline";
 import { allCommands, cellMenu, type Page, shareMenu } from "./page-commands";
 import { Params } from "./params";
@@ -169,7 +169,8 @@ export class Notebook extends HTMLElement implements Page {
     for (const count of this.querySelectorAll(".live-count")) setText(count, live ? `${live} live` : "");
     this.outline.refresh();
 
-    const trouble = linkTrouble(this.socket, this.#health, this.loaded);
+    const comfort = this.loaded.readOnly ? "" : "You can go on editing: this browser keeps your changes.";
+    const trouble = linkTrouble(this.socket, this.#health, comfort);
     if (trouble) this.#banners.show("link", trouble);
     else this.#banners.clear("link");
   }

@@ -2,6 +2,7 @@ import { notebookPath, url } from "../api";
 import { find, onActions } from "../dom";
 import { fileCommands, notebookPaths } from "../files";
 import { type Choice, matching, pick } from "./picker";
+import { sectionCommands } from "./sections";
 
 let pageChoices: () => Choice[] = () => [];
 
@@ -42,7 +43,7 @@ function everywhere(): Choice[] {
   );
   return [
     { label: "Keyboard shortcuts", icon: "keyboard", keys: "?", run: () => shortcuts.showModal() },
-    { label: "Home", icon: "notebook-text", run: () => location.assign(url("/")) },
+    ...sectionCommands(),
     ...notebooks,
   ];
 }

@@ -3,6 +3,7 @@ import { find, isTyping, onActions } from "../dom";
 import { newNotebook } from "../files";
 import { announce } from "./announce";
 import { confirm } from "./confirm";
+import { bindSectionKeys } from "./sections";
 
 /** Binds what is the same on every page: the rail, the dialogs and the actions of the home page. */
 export function bindShell(): void {
@@ -13,6 +14,7 @@ export function bindShell(): void {
     event.preventDefault();
     shortcut();
   });
+  bindSectionKeys();
   addEventListener("resize", showSideState);
   showSideState();
 }

@@ -1,0 +1,16 @@
+import { button, icon } from "../dom";
+import type { Socket } from "../live/socket";
+import { notice } from "../notice";
+import type { Health } from "./health";
+
+/** The banner that says why nothing can run, if nothing can. comfort says what still works without the workbench. */
+export function linkTrouble(socket: Socket, health: Health, comfort = ""): HTMLElement | undefined {
+  const { state, detail } = health.status;
+  if (socket.lost) {
+    const cause = state === "offline" ? detail : "Its websocket is closed. If that lasts, a proxy may be blocking it.";
+    return notice("warning", { icon: "unplug", title: "Reconnecting to the workbench", detail: `${cause} ${comfort}` });
+  }
+  if (state !== "unreachable" && state !== "unhealthy") return undefined;
+  const action = button("btn", () => health.check(), icon("refresh-cw"), "Retry");
+  return notice("error", { title: `The connection ${socket.connection} is ${state}`, detail, action });
+}
