@@ -1,6 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import { audit } from "./audit";
-import { append, cell, createClicks, expect, failingRequests, fence, open, press, test } from "./fixtures";
+import { append, cell, createClicks, expect, failingRequests, fence, hold, open, press, test } from "./fixtures";
 
 const errors = (within: Locator) => within.locator(".finding-error");
 const card = (page: Page) => page.locator(".advice");
@@ -14,7 +14,7 @@ function nextFindings(page: Page): Promise<unknown> {
 }
 
 test("an old tutorial's slips are underlined, and mended one by one or all at once", async ({ page, workbench }) => {
-  const old = "-- 🙂 by text\nSELECT UPPER(t), COUNT(*) FROM clicks WHERE n == ${least} GROUP BY t;";
+  const old = `-- 🙂 by text\nSELECT UPPER(t), COUNT(*) FROM clicks WHERE n == \${least} GROUP BY t;`;
   await open(page, workbench, "---\nparams:\n  least: {default: 7}\n---", fence(createClicks), fence(old));
   const query = cell(page, 1);
   await expect(errors(query)).toHaveText(["UPPER", "==", "GROUP BY"]);
@@ -33,10 +33,10 @@ test("an old tutorial's slips are underlined, and mended one by one or all at on
   await page.keyboard.press("ControlOrMeta+z");
   await expectText(query, old);
 
-  await page.keyboard.press("ControlOrMeta+Shift+.");
+  await page.keyboard.press("ControlOrMeta+Shift+Period");
   await expectText(
     query,
-    "-- 🙂 by text\nSELECT UCASE(t), COUNT(*) FROM clicks WHERE n = ${least} GROUP BY t EMIT CHANGES;",
+    `-- 🙂 by text\nSELECT UCASE(t), COUNT(*) FROM clicks WHERE n = \${least} GROUP BY t EMIT CHANGES;`,
   );
   await expect(page.locator(".toast")).toHaveText("Made 3 safe changes.");
   await expect(errors(query)).toHaveCount(0);
@@ -71,7 +71,7 @@ test("a choice is shown before it is made, and a note changes nothing", async ({
 
   const divides = cell(page, 1);
   await expect(divides.locator(".finding-note")).toHaveText("n / 2");
-  await divides.getByRole("textbox").press("ControlOrMeta+Shift+.");
+  await divides.getByRole("textbox").press("ControlOrMeta+Shift+Period");
   await expect(page.locator(".toast")).toHaveText("Nothing here has a safe fix.");
   await page.keyboard.press("F8");
   await expect(card(page)).toContainText("This division drops its remainder");
@@ -117,17 +117,16 @@ test(
     const asked = new Set<string>();
     page.on("request", (request) => request.url().endsWith("/findings") && asked.add(request.postDataJSON().text));
     await open(page, workbench, ...Array.from({ length: 60 }, (_, i) => fence(`DESCRIBE EXTENDED s${i};`)));
-    await expect(errors(cell(page, 0))).toBeVisible();
+    await expect(errors(cell(page, 0))).toHaveText(["EXTENDED s0", "s0"]);
     expect(asked.size).toBeLessThan(15);
     const last = cell(page, 59);
     await last.scrollIntoViewIfNeeded();
-    await expect(errors(last)).toBeVisible();
+    await expect(errors(last)).toHaveText(["EXTENDED s59", "s59"]);
 
-    const held = Promise.withResolvers<void>();
-    await page.route(/\/findings$/, (route) => held.promise.then(() => route.continue()));
+    const release = await hold(page, /\/findings$/, "POST");
     await last.getByRole("textbox").press("ControlOrMeta+.");
     await last.getByRole("textbox").fill("SHOW STREAMS; DESCRIBE nothing;");
-    held.resolve();
+    release();
     await expect(errors(last)).toHaveText(["nothing"]);
     await expectText(last, "SHOW STREAMS; DESCRIBE nothing;");
 

@@ -73,7 +73,7 @@ test("a cell says what it is, and where it starts, before it runs", async ({ pag
 
   await append(query, " EMIT CHANGES;");
   await expect(query.locator(".kind")).toHaveText("Push");
-  await expect(start.locator(":checked")).toHaveText("Beginning (default)");
+  await expect(start.locator(":checked")).toHaveText("Current state (default)");
   await start.selectOption("Now");
   await expect
     .poll(() => workbench.read("test.md"))

@@ -117,3 +117,16 @@ export async function command(page: Page, text: string): Promise<void> {
   await page.keyboard.press("ControlOrMeta+k");
   await pickFirst(page, text);
 }
+
+/** Holds back a page's requests to a route, until the function that it resolves to is called. */
+export async function hold(page: Page, route: RegExp, method = "GET"): Promise<() => void> {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(route, async (held) => {
+    if (held.request().method() === method) await released;
+    await held.continue().catch(() => {}); // The page may have closed.
+  });
+  return release;
+}

@@ -9,6 +9,7 @@ import {
   expectLive,
   failingRequests,
   fence,
+  hold,
   open,
   press,
   test,
@@ -67,19 +68,6 @@ for (const [meanwhile, onDisk, savedIn] of [
       await expect(next.locator("main")).toContainText(savedIn === "test.md" ? "-- kept" : `they are in ${savedIn}`);
     },
   );
-}
-
-/** Holds back a page's requests to a route, until the function that it resolves to is called. */
-async function hold(page: Page, route: RegExp, method = "GET"): Promise<() => void> {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route(route, async (held) => {
-    if (held.request().method() === method) await released;
-    await held.continue().catch(() => {}); // The page may have closed.
-  });
-  return release;
 }
 
 /** The workspace's folder, as the home page names it. */

@@ -5,7 +5,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } f
 import { find } from "../dom";
 import type { Span } from "../live/messages";
 import type { Fix } from "../results/host";
-import { advice, fixAtCaret, fixFor, format, underline } from "./advice";
+import { advice, fixAll, fixAtCaret, fixFor, format, underline } from "./advice";
 import { assist, closePopups } from "./assist";
 import type { EditorContext } from "./context";
 import { ksql } from "./ksql-language";
@@ -19,11 +19,21 @@ const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Mod-Shift-Enter"
   },
 }));
 
+/** Left to Chromium, text typed over coloured text gets a style attribute, which the page's policy refuses. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export function sqlMode(context: EditorContext): Extension {
   return [
     ksql,
     lineNumbers(),
     bracketMatching(),
+    typeOverSelection,
     assist(context),
     advice(context),
     placeholder("Write KSQL, then press Shift Enter to run it"),
@@ -90,6 +100,10 @@ export class Editor {
 
   fix(): Promise<void> {
     return fixAtCaret(this.#view);
+  }
+
+  fixAll(): Promise<void> {
+    return fixAll(this.#view);
   }
 
   format(): Promise<void> {

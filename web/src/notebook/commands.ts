@@ -168,7 +168,7 @@ function editing(cells: CellList) {
   const disabled = !sql;
   const toggleManual = () => sql?.setAttrs({ run: sql.manual ? undefined : "manual" });
   return {
-    // While it has the focus, the editor takes the keys of these two itself.
+    // While it has the focus, the editor takes the keys of these three itself.
     format: { label: "Format", icon: "wrap-text", keys: "Shift Alt F", disabled, run: () => sql?.editor.format() },
     fix: {
       label: "Fix the mistake at the caret",
@@ -176,6 +176,13 @@ function editing(cells: CellList) {
       keys: "Ctrl .",
       disabled,
       run: () => sql?.editor.fix(),
+    },
+    fixAll: {
+      label: "Make all safe fixes",
+      icon: "wrench",
+      keys: "Ctrl Shift .",
+      disabled,
+      run: () => sql?.editor.fixAll(),
     },
     name: { label: "Name the cell", icon: "tag", disabled, run: () => sql && askName(sql) },
     manual: {

@@ -1,14 +1,7 @@
 // The two ways in which a finding's card comes up: under the mouse, and by a key.
 import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
-import {
-  closeHoverTooltips,
-  EditorView,
-  hoverTooltip,
-  keymap,
-  showTooltip,
-  type Tooltip,
-  ViewPlugin,
-} from "@codemirror/view";
+import { closeHoverTooltips, EditorView, hoverTooltip, showTooltip, type Tooltip, ViewPlugin } from "@codemirror/view";
+import { closeOnEscape } from "../escape";
 import { card } from "./card";
 import { type Finding, findings, touches } from "./findings";
 import { shownFindings } from "./underlines";
@@ -81,5 +74,5 @@ export const popups: Extension = [
   opened,
   closeOnLeaving,
   Prec.high(hoverTooltip(underMouse, { hideOnChange: true })),
-  Prec.high(keymap.of([{ key: "Escape", run: close, stopPropagation: true }])),
+  closeOnEscape(close),
 ];

@@ -3,7 +3,7 @@ import { isolateHistory } from "@codemirror/commands";
 import type { TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { call, messageOf } from "../../api";
-import { plural } from "../../format";
+import { counted } from "../../format";
 import { toast } from "../../toast";
 import { checker } from "./checker";
 import type { OfferedFix } from "./findings";
@@ -18,7 +18,7 @@ export function fixAll(view: EditorView): Promise<void> {
     const reply = await view.plugin(checker)?.ask<{ text: string; fixes: number }>("fixed");
     if (!reply) return;
     rewrite(view, reply.text);
-    toast(reply.fixes > 0 ? `Made ${plural(reply.fixes, "safe change")}.` : "Nothing here has a safe fix.");
+    toast(reply.fixes > 0 ? `Made ${counted(reply.fixes, "safe change")}.` : "Nothing here has a safe fix.");
   });
 }
 
@@ -30,7 +30,7 @@ export function format(view: EditorView): Promise<void> {
     });
     if (view.state.doc !== doc) return;
     rewrite(view, text);
-    if (skipped > 0) toast(`Format passed over ${plural(skipped, "statement")} with a syntax error.`);
+    if (skipped > 0) toast(`Format passed over ${counted(skipped, "statement")} with a syntax error.`);
   });
 }
 

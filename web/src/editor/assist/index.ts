@@ -1,14 +1,15 @@
 import { closeCompletion } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
-import { EditorView, tooltips } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
+import { type EditorView, tooltips } from "@codemirror/view";
 import type { EditorContext } from "../context";
+import { closeOnEscape } from "../escape";
 import { completion } from "./completion";
 import { completionKeys } from "./completion-keys";
 import { closeHelp, help } from "./help";
 
 /** Completion, hover help and signatures, all from the server. */
 export function assist(context: EditorContext): Extension {
-  return [completion(context), completionKeys, help(context), Prec.highest(closeOnEscape), keepOffEdges];
+  return [completion(context), completionKeys, help(context), closeOnEscape(closePopups), keepOffEdges];
 }
 
 const margin = 8;
@@ -23,12 +24,3 @@ export function closePopups(view: EditorView): boolean {
   closeCompletion(view);
   return closeHelp(view) || listShown;
 }
-
-/** A keymap can stop every Escape or none, and one that closes nothing is the notebook's. */
-const closeOnEscape = EditorView.domEventHandlers({
-  keydown(event, view) {
-    if (event.key !== "Escape" || !closePopups(view)) return false;
-    event.stopPropagation();
-    return true;
-  },
-});
