@@ -91,7 +91,7 @@ func (in *Insertion) set(name syntax.Name, e syntax.Expr, env Env) {
 		if in.Time = assigned(e, pseudocolumns[SlotRowTime], env); in.Time.Int() < 0 {
 			refuse(e, "ROWTIME cannot be negative")
 		}
-	case isPseudocolumn(name.Text):
+	case IsPseudocolumn(name.Text):
 		refuse(name, "%s cannot be set", name)
 	case i < 0:
 		panic(noColumn(name, in.Target.String(), in.Target.Schema.Names()))

@@ -97,7 +97,7 @@ func (s *scope) checkQualifier(qualifier, member syntax.Name) {
 }
 
 func noColumn(name syntax.Name, owner string, columns []string) *syntax.Error {
-	own := slices.DeleteFunc(slices.Clone(columns), isPseudocolumn)
+	own := slices.DeleteFunc(slices.Clone(columns), IsPseudocolumn)
 	return syntax.Errorf(name, "%s has no column %s", owner, name).Because(UnknownColumn).
 		WithHint(nearest(name.Text, columns, fmt.Sprintf("the columns are %.300s", strings.Join(own, ", "))))
 }

@@ -39,7 +39,7 @@ func (b *builder) selectList() {
 
 func (b *builder) checkAlias(it *syntax.SelectItem) {
 	ref, isColumn := it.Expr.(*syntax.ColumnRef)
-	if isPseudocolumn(it.Alias.Text) && (!isColumn || ref.Name.Text != it.Alias.Text) {
+	if IsPseudocolumn(it.Alias.Text) && (!isColumn || ref.Name.Text != it.Alias.Text) {
 		refuse(it.Alias, "%s is the name of a pseudocolumn, so it cannot be an alias", it.Alias)
 	}
 }

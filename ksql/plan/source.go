@@ -95,7 +95,8 @@ var pseudocolumns = types.Schema{
 	{Name: windowEnd, Type: bigint},
 }
 
-func isPseudocolumn(name string) bool { return pseudocolumns.Index(name) >= 0 }
+// IsPseudocolumn reports whether a name is one that no source can declare, such as ROWTIME.
+func IsPseudocolumn(name string) bool { return pseudocolumns.Index(name) >= 0 }
 
 func isWindowBound(name string) bool { return name == windowStart || name == windowEnd }
 
