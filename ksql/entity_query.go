@@ -52,6 +52,8 @@ type QueryDescription struct {
 	Errors          List[QueryFault]  `json:"queryErrors"`
 	ConsumerGroupID string            `json:"consumerGroupId"`
 	Tasks           List[QueryTask]   `json:"tasksMetadata"`
+	// Activity is sent only by the embedded engine, for a query that has been started.
+	Activity *QueryActivity `json:"activity,omitempty"`
 }
 
 // A QueryFault is an error that a persistent query ran into.

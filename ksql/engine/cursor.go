@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
@@ -33,6 +35,7 @@ type Cursor struct {
 	remaining int64 // until the LIMIT, and negative without one
 	notified  int64 // how many skips the reader knows of
 	batch     Batch
+	activity  atomic.Pointer[ksql.QueryActivity] // for other goroutines
 }
 
 // rowSource pushes rows to Cursor.collect.

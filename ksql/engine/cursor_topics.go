@@ -40,6 +40,7 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 		return nil, err
 	}
 	c.mishaps = t.mishaps
+	c.activity.Store(t.activity())
 	return t, nil
 }
 
@@ -47,6 +48,7 @@ func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
 	if err := t.awaitRecords(ctx); err != nil {
 		return false, err
 	}
+	defer func() { t.cursor.activity.Store(t.activity()) }()
 	for range t.cursor.engine.batchSize {
 		found, err := t.advance(ctx)
 		if t.idle = !found; err != nil {

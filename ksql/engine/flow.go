@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/engine/internal/record"
@@ -30,6 +32,7 @@ type flow struct {
 	pipeline *operator.Pipeline
 	mishaps  *mishaps
 	current  *topic.Record // the record that is being processed
+	since    time.Time
 }
 
 type flowSpec struct {
@@ -43,7 +46,7 @@ type flowSpec struct {
 }
 
 func (e *Engine) openFlow(spec flowSpec, out operator.Push) (*flow, error) {
-	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query)}
+	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query), since: time.Now()}
 	var inputs []input.Input
 	for _, scan := range spec.query.Scans {
 		source, err := e.log.Find(scan.Source.Topic)
@@ -116,4 +119,8 @@ func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
 	f.pipeline.CountUndecodable(scan)
 	f.mishaps.skipped(scan.Source.Topic, cause)
 	return nil
+}
+
+func (f *flow) activity() *ksql.QueryActivity {
+	return &ksql.QueryActivity{Since: f.since.UnixMilli(), Steps: f.pipeline.Activity()}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/catalog"
-	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 )
@@ -28,14 +28,14 @@ type QueryInfo struct {
 	// Sink is nil for a push query, and for the query of a CREATE SOURCE TABLE.
 	Sink   *plan.Source
 	Status Status // empty for a statement that is only explained
+	// Activity is nil until the query has started.
+	Activity *ksql.QueryActivity
 
 	// The rest is known of persistent queries only.
 
 	// Offsets has, for each of the plan's scans, the next offset to read in each partition.
 	Offsets [][]int64
-	// Counts says what each step has done since the query last started.
-	Counts []operator.Counts
-	Faults []Fault
+	Faults  []Fault
 }
 
 // Status is how a query is doing, in ksqlDB's words.
@@ -62,9 +62,21 @@ func (e *Engine) Queries() []QueryInfo {
 		infos = append(infos, now.runners[q].info())
 	}
 	for _, c := range e.cursors.running() {
-		infos = append(infos, QueryInfo{ID: c.ID, SQL: c.statement.Text, Properties: c.statement.Session.Properties, Plan: c.query, Status: Running})
+		infos = append(infos, c.info())
 	}
 	return infos
+}
+
+// TransientQuery describes a push query, or a pull query on a stream.
+func (e *Engine) TransientQuery(id string) (QueryInfo, bool) {
+	if c := e.cursors.find(id); c != nil {
+		return c.info(), true
+	}
+	return QueryInfo{}, false
+}
+
+func (c *Cursor) info() QueryInfo {
+	return QueryInfo{ID: c.ID, SQL: c.statement.Text, Properties: c.statement.Session.Properties, Plan: c.query, Status: Running, Activity: c.activity.Load()}
 }
 
 func describeQuery(q *catalog.Query) QueryInfo {
@@ -77,7 +89,7 @@ func describeQuery(q *catalog.Query) QueryInfo {
 
 func (r *runner) info() QueryInfo {
 	info, latest := describeQuery(r.Query), r.report.Load()
-	info.Status, info.Counts, info.Faults = latest.status, latest.counts, latest.faults
+	info.Status, info.Activity, info.Faults = latest.status, latest.activity, latest.faults
 	for _, position := range latest.positions {
 		info.Offsets = append(info.Offsets, position.Offsets)
 	}

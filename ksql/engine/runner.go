@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/catalog"
 	"ksqlworkbench/ksql/engine/internal/input"
-	"ksqlworkbench/ksql/engine/internal/operator"
 )
 
 // A query that fails is tried again, ever more slowly, as in ksqlDB.
@@ -33,7 +33,7 @@ type runner struct {
 type report struct {
 	status    Status
 	positions []input.Position
-	counts    []operator.Counts
+	activity  *ksql.QueryActivity
 	faults    []Fault
 	outdated  chan struct{} // closed once there is a newer report
 }
@@ -120,7 +120,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 
 func (r *runner) progressed(j *job) {
 	r.update(func(next *report) {
-		next.status, next.positions, next.counts = Running, j.input.Positions(), j.pipeline.Counts()
+		next.status, next.positions, next.activity = Running, j.input.Positions(), j.activity()
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -28,7 +29,7 @@ func summarizeQuery(q engine.QueryInfo) ksql.RunningQuery {
 }
 
 func (a *api) explain(ctx context.Context, s *engine.Statement) (ksql.Entity, error) {
-	q, err := a.engine.Explain(s)
+	q, err := a.explained(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +38,16 @@ func (a *api) explain(ctx context.Context, s *engine.Statement) (ksql.Entity, er
 		return nil, err
 	}
 	return &ksql.ExplainedQuery{Query: describeQuery(q, topics)}, nil
+}
+
+// explained finds a push query by its id only for a client that asks for additions, as ksqlDB finds none.
+func (a *api) explained(ctx context.Context, s *engine.Statement) (engine.QueryInfo, error) {
+	if tree := s.Tree.(*syntax.Explain); tree.Statement == nil && ctx.Value(additionsKey{}) == true {
+		if q, found := a.engine.TransientQuery(tree.QueryID.Text); found {
+			return q, nil
+		}
+	}
+	return a.engine.Explain(s)
 }
 
 func (a *api) describeQueries(ctx context.Context) (ksql.Entity, error) {
@@ -58,6 +69,7 @@ func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescriptio
 		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink),
 		OverriddenProperties: map[string]any{}, HostStatus: map[string]string{},
 		Errors: mapList(q.Faults, describeFault), ConsumerGroupID: q.ID, Tasks: tasksOf(progressOf(q, topics)),
+		Activity: q.Activity,
 	}
 	for name, value := range q.Properties {
 		d.OverriddenProperties[name] = value

@@ -79,7 +79,7 @@ func (a *api) streamRows(w http.ResponseWriter, r *http.Request, s *engine.State
 		return err
 	}
 	beginStream(w, media)
-	wantsNotices := r.Header.Get(wire.NoticesHeader) == "true"
+	wantsNotices := wantsAdditions(r)
 	for out := frame.header(nil, cursor.ID); send(w, out); {
 		batch, err := cursor.Next(r.Context())
 		if !wantsNotices {

@@ -28,9 +28,9 @@ func (a *api) runScript(r *http.Request) (any, error) {
 			return nil, err
 		}
 	}
-	entities := ksql.Entities{}
+	ctx, entities := context.WithValue(r.Context(), additionsKey{}, wantsAdditions(r)), ksql.Entities{}
 	for _, s := range statements {
-		entity, err := a.run(r.Context(), s)
+		entity, err := a.run(ctx, s)
 		if err != nil {
 			return nil, s.Blame(err)
 		}
@@ -41,6 +41,12 @@ func (a *api) runScript(r *http.Request) (any, error) {
 	}
 	return entities, nil
 }
+
+// additionsKey holds, in a script's context, what wantsAdditions said of its request.
+type additionsKey struct{}
+
+// wantsAdditions reports whether a client can take answers that ksqlDB would not give.
+func wantsAdditions(r *http.Request) bool { return r.Header.Get(wire.NoticesHeader) == "true" }
 
 // readStatements reads the body that /ksql and /query take.
 func readStatements(r *http.Request) ([]*engine.Statement, error) {

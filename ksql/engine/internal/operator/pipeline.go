@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
@@ -39,13 +40,20 @@ func New(query *plan.Query, options Options, out Push) *Pipeline {
 
 func hasJoin(query *plan.Query) bool { return len(query.Scans) > 1 }
 
-// Counts returns a copy of each step's counts, inputs first.
-func (p *Pipeline) Counts() []Counts {
-	var counts []Counts
+// Activity returns a copy of each step's counts, inputs first.
+func (p *Pipeline) Activity() (steps []ksql.StepActivity) {
+	names := [reasons]ksql.DropReason{ksql.DropUndecodable, ksql.DropFiltered, ksql.DropNullKey, ksql.DropLate, ksql.DropNoMatch, ksql.DropExpired}
 	for _, step := range plan.Steps(p.query.Root) {
-		counts = append(counts, *p.counts[step])
+		counts := p.counts[step]
+		activity := ksql.StepActivity{Step: counts.Step, Taken: counts.Taken, Emitted: counts.Emitted}
+		for reason, count := range counts.Dropped {
+			if count > 0 {
+				activity.Drops = append(activity.Drops, ksql.Drop{Reason: names[reason], Count: count})
+			}
+		}
+		steps = append(steps, activity)
 	}
-	return counts
+	return steps
 }
 
 // CountUndecodable notes a record that never became a row of a scan.
