@@ -70,6 +70,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/exports/:id/progress", s.on(exports.showProgress)},
 
 		// Topics.
+		{http.MethodGet, conn + "/topics/:topic", s.on(s.showTopic)},
 
 		// The profile of a topic.
 
