@@ -100,10 +100,13 @@ var builtinSignatures = sync.OnceValue(func() map[string][]Signature {
 	return all
 })
 
+// Signatures returns the ways to call a built-in function.
+func Signatures(f *functions.Function) []Signature { return slices.Clone(builtinSignatures()[f.Name]) }
+
 // functionHelp returns nil for a name that is no function.
 func (c Cursor) functionHelp(name string) *Help {
 	if f, ok := functions.Lookup(name); ok {
-		help := &Help{Signatures: slices.Clone(builtinSignatures()[f.Name]), Doc: f.Doc}
+		help := &Help{Function: f.Name, Signatures: Signatures(f), Doc: f.Doc}
 		if len(f.Examples) > 0 {
 			help.Example = f.Examples[0].SQL + "\n-- gives " + f.Examples[0].Want
 		}
@@ -114,13 +117,14 @@ func (c Cursor) functionHelp(name string) *Help {
 	}
 	for _, entity := range c.Ask("DESCRIBE FUNCTION " + syntax.QuoteName(name) + ";") {
 		if description, ok := entity.(*ksql.FunctionDescription); ok {
-			return describedHelp(description)
+			return DescribedHelp(description)
 		}
 	}
 	return &Help{Title: name + "(…)", Doc: "A function of this server, which did not describe it."}
 }
 
-func describedHelp(f *ksql.FunctionDescription) *Help {
+// DescribedHelp explains a function of a server's own.
+func DescribedHelp(f *ksql.FunctionDescription) *Help {
 	var overloads []Signature
 	for _, o := range f.Overloads {
 		s := Signature{Name: f.Name, Returns: o.ReturnType}
@@ -129,7 +133,8 @@ func describedHelp(f *ksql.FunctionDescription) *Help {
 		}
 		overloads = append(overloads, s)
 	}
-	return (&Help{Signatures: condense(overloads), Doc: f.Description}).with("Author", f.Author).with("Version", f.Version)
+	help := &Help{Function: strings.ToUpper(f.Name), Signatures: condense(overloads), Doc: f.Description}
+	return help.with("Author", f.Author).with("Version", f.Version)
 }
 
 func takesUnit(function string, argument int) bool {

@@ -98,6 +98,8 @@ type Help struct {
 	More    int      `json:"more,omitempty"`
 	// Example is code.
 	Example string `json:"example,omitempty"`
+	// Function is the name of the function that is explained, for a link to its reference.
+	Function string `json:"function,omitempty"`
 }
 
 // Fact is a labelled value.

@@ -43,12 +43,6 @@ The embedded engine has ksqlDB's functions, with ksqlDB's results. SHOW FUNCTION
 - An aggregate's example reads the rows in its comment. A table function's shows its rows as an array.
 `
 
-var headings = map[string]string{
-	"AGGREGATE": "Aggregates", "ARRAY": "Arrays", "CONDITIONAL": "Conditions", "CONVERSIONS": "Numbers from bytes",
-	"DATE / TIME": "Dates and times", "JSON": "JSON", "LAMBDA": "Lambdas", "MAP": "Maps", "MATHEMATICAL": "Numbers",
-	"OTHER": "Other", "REGULAR EXPRESSION": "Regular expressions", "STRING": "Text and bytes", "TABLE": "Table functions", "URL": "URLs",
-}
-
 func reference() string {
 	rows := map[string]string{}
 	for _, f := range functions.All() {
@@ -57,7 +51,7 @@ func reference() string {
 			examples = append(examples, code(e.SQL)+" → "+code(e.Want))
 		}
 		cells := []string{strings.Join(signatures(f), "<br>"), prose.Replace(f.Doc), strings.Join(examples, "<br>")}
-		rows[headings[f.Category]] += "| " + strings.Join(cells, " | ") + " |\n"
+		rows[f.Heading()] += "| " + strings.Join(cells, " | ") + " |\n"
 	}
 	var contents []string
 	var sections strings.Builder

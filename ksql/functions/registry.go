@@ -27,3 +27,12 @@ func Lookup(name string) (*Function, bool) {
 	}
 	return registry[i], true
 }
+
+var headings = map[string]string{
+	"AGGREGATE": "Aggregates", "ARRAY": "Arrays", "CONDITIONAL": "Conditions", "CONVERSIONS": "Numbers from bytes",
+	"DATE / TIME": "Dates and times", "JSON": "JSON", "LAMBDA": "Lambdas", "MAP": "Maps", "MATHEMATICAL": "Numbers",
+	"OTHER": "Other", "REGULAR EXPRESSION": "Regular expressions", "STRING": "Text and bytes", "TABLE": "Table functions", "URL": "URLs",
+}
+
+// Heading is the function's category in a reference's words.
+func (f *Function) Heading() string { return headings[f.Category] }
