@@ -86,6 +86,11 @@ linters:
           list-mode: lax
           allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
           deny: *own-packages
+        assist:
+          files: ["${base-path}/ksql/assist/**", "!$test"]
+          deny:
+            - {pkg: ksqlworkbench/ksql/engine, desc: "the editor's help also serves a ksqlDB server"}
+            - {pkg: ksqlworkbench/ksql/store, desc: "the editor's help also serves a ksqlDB server"}
         store:
           files: ["${base-path}/ksql/store/*.go", "!$test"]
           deny: *own-packages

@@ -49,6 +49,7 @@ func frontMatterLength(all lines) int {
 }
 
 func (nb *Notebook) readFrontMatter(source lines) {
+	nb.FrontMatter = source[min(1, len(source)):].text()
 	var settings map[string]yaml.Node
 	if err := yaml.Unmarshal([]byte(source.text()), &settings); err != nil {
 		nb.problem("%s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "))
@@ -69,8 +70,10 @@ func (nb *Notebook) readFrontMatter(source lines) {
 	}
 }
 
+const problemPrefix = "front matter: "
+
 func (nb *Notebook) problem(format string, args ...any) {
-	nb.Problems = append(nb.Problems, "front matter: "+fmt.Sprintf(format, args...))
+	nb.Problems = append(nb.Problems, problemPrefix+fmt.Sprintf(format, args...))
 }
 
 // lookUp finds a setting in any letter case. A missing one is null.

@@ -26,6 +26,8 @@ var (
 
 // Notebook is a parsed markdown file.
 type Notebook struct {
+	// FrontMatter is the YAML between the --- lines.
+	FrontMatter string
 	// Title is from the front matter, or else the first top-level heading.
 	Title  string
 	Params []Param

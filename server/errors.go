@@ -51,13 +51,14 @@ func explain(err error, method string) (status int, message string) {
 		return http.StatusNotFound, err.Error()
 	case errors.Is(err, notebooks.ErrBadPath):
 		return http.StatusBadRequest, err.Error()
-	case errors.Is(err, notebooks.ErrTaken), errors.Is(err, notebooks.ErrTrashFull), errors.Is(err, notebooks.ErrNotOurs):
+	case errors.Is(err, notebooks.ErrTaken), errors.Is(err, notebooks.ErrTrashFull), errors.Is(err, notebooks.ErrNotOurs),
+		errors.Is(err, notebooks.ErrFrontMatterChanged):
 		return http.StatusConflict, err.Error()
 	case errors.Is(err, notebooks.ErrWrongType):
 		return http.StatusUnsupportedMediaType, err.Error()
 	case errors.Is(err, notebooks.ErrTooLarge):
 		return http.StatusRequestEntityTooLarge, err.Error()
-	case errors.Is(err, notebooks.ErrNotUTF8):
+	case errors.Is(err, notebooks.ErrNotUTF8), errors.Is(err, notebooks.ErrBadFrontMatter):
 		return http.StatusUnprocessableEntity, err.Error()
 	case errors.Is(err, errPanic):
 		return http.StatusInternalServerError, "The workbench has a bug. Its log has the details."

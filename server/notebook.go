@@ -18,13 +18,14 @@ import (
 // document is what a notebook's page starts from.
 type document struct {
 	notebooks.Base
-	Workspace  string            `json:"workspace"`
-	Connection string            `json:"connection"`
-	Title      string            `json:"title"`
-	Problems   []string          `json:"problems"`
-	ReadOnly   bool              `json:"readOnly"`
-	Params     []notebooks.Param `json:"params"`
-	Cells      []loadedCell      `json:"cells"`
+	Workspace   string            `json:"workspace"`
+	Connection  string            `json:"connection"`
+	Title       string            `json:"title"`
+	FrontMatter string            `json:"frontMatter"`
+	Problems    []string          `json:"problems"`
+	ReadOnly    bool              `json:"readOnly"`
+	Params      []notebooks.Param `json:"params"`
+	Cells       []loadedCell      `json:"cells"`
 }
 
 type loadedCell struct {
@@ -79,14 +80,15 @@ func (s *Server) showNotebook(c echo.Context) error {
 
 func (s *Server) documentOf(doc *notebooks.Document) *document {
 	return &document{
-		Base:       doc.Base,
-		Workspace:  identify(s.config.Workspace),
-		Connection: s.config.Connection.Name,
-		Title:      cmp.Or(doc.Title, path.Base(doc.Path)),
-		Problems:   doc.Problems,
-		ReadOnly:   s.config.ReadOnly,
-		Params:     doc.Params,
-		Cells:      loadCells(doc.Cells),
+		Base:        doc.Base,
+		Workspace:   identify(s.config.Workspace),
+		Connection:  s.config.Connection.Name,
+		Title:       cmp.Or(doc.Title, path.Base(doc.Path)),
+		FrontMatter: doc.FrontMatter,
+		Problems:    doc.Problems,
+		ReadOnly:    s.config.ReadOnly,
+		Params:      doc.Params,
+		Cells:       loadCells(doc.Cells),
 	}
 }
 

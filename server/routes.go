@@ -27,6 +27,7 @@ func (s *Server) routes() []route {
 		// A notebook.
 		{http.MethodGet, "/notebooks/*", s.showFile},
 		{http.MethodPut, "/notebooks/*", s.writes(s.saveNotebook)},
+		{http.MethodPut, "/front-matter", s.writes(s.here(s.setFrontMatter))},
 		{http.MethodGet, "/changes/*", s.here(s.showChange)},
 		{http.MethodPost, "/markdown/*", s.writeMarkdown},
 		{http.MethodPost, "/prose", renderProse},

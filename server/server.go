@@ -20,6 +20,7 @@ import (
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/rerun"
 )
 
 // Config is what a Server serves, and to whom.
@@ -28,6 +29,8 @@ type Config struct {
 	Connection Connection
 	// History, if it is not nil, is where statements are remembered. Otherwise they are in memory.
 	History *history.History
+	// Inserts is as in live.Connection.
+	Inserts *rerun.Inserts
 	// API, if it is not nil, gets the requests that are for no page. It sees
 	// their paths without the base path.
 	API http.Handler
@@ -77,7 +80,7 @@ func New(config Config) *Server {
 		saver:  newSaver(config.Workspace),
 		hub: live.NewHub(config.Log, live.Connection{
 			Name: conn.Name, Client: conn.Client, AskBeforeWrite: conn.AskBeforeWrite, ReadOnly: config.ReadOnly,
-			Ran: remember(config),
+			Inserts: config.Inserts, Ran: remember(config),
 		}),
 	}
 	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})

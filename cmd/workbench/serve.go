@@ -15,6 +15,7 @@ import (
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server"
 	"ksqlworkbench/server/history"
+	"ksqlworkbench/server/rerun"
 )
 
 // serve runs the workbench until ctx ends. With no cluster, it runs the embedded engine.
@@ -90,6 +91,9 @@ func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err er
 	if !o.readOnly {
 		if config.History, err = history.Open(ws.historyFile()); err != nil {
 			slog.Warn("statements will be remembered only until the workbench stops", "error", err)
+		}
+		if config.Inserts, err = rerun.OpenInserts(ws.insertsFile()); err != nil {
+			slog.Warn("inserts from before this start will not ask before they are repeated", "error", err)
 		}
 	}
 	if config.Workspace, err = notebooks.OpenWorkspace(ws.dir); err != nil {

@@ -84,6 +84,11 @@ func (w *workspace) historyFile() string {
 	return filepath.Join(w.dir, dataFolder, "history.jsonl")
 }
 
+// insertsFile has its format's version in its name, since it holds only digests.
+func (w *workspace) insertsFile() string {
+	return filepath.Join(w.dir, dataFolder, "inserts.v1")
+}
+
 func (w *workspace) Close() error {
 	forgetInstance(w.dir)
 	return w.lock.Close()

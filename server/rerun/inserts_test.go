@@ -57,3 +57,12 @@ func TestATopicIsAnotherOnceItHasBeenDeleted(t *testing.T) {
 		t.Errorf("got %x, then %x with the topic kept, and %x after a reset", first, kept, topicNow())
 	}
 }
+
+// The sample is format 1: 12 bytes of the SHA-256 of a topic's identity, then as many of the statement's.
+func TestStoredInserts(t *testing.T) {
+	stored, err := OpenInserts("testdata/inserts.v1")
+	must(t, err)
+	if !stored.Has(digest("topic"), "INSERT INTO S VALUES (1);") || stored.Has(digest("topic"), "INSERT INTO S VALUES (2);") {
+		t.Errorf("got %v", stored.order)
+	}
+}

@@ -1,6 +1,18 @@
 import type { Locator, Page } from "@playwright/test";
-import { audit } from "./audit";
-import { append, cell, createClicks, expect, failingRequests, fence, hold, open, press, test } from "./fixtures";
+import { auditBothThemes } from "./audit";
+import {
+  append,
+  cell,
+  createClicks,
+  expect,
+  failingRequests,
+  fence,
+  hold,
+  open,
+  press,
+  retype,
+  test,
+} from "./fixtures";
 
 const errors = (within: Locator) => within.locator(".finding-error");
 const card = (page: Page) => page.locator(".advice");
@@ -53,10 +65,7 @@ test("a choice is shown before it is made, and a note changes nothing", async ({
   await expect(card(page).getByRole("button", { name: "Mark id as KEY" })).toBeFocused();
   await expect(card(page)).toContainText("Assumes that each record's key is its id");
   await page.keyboard.press("ControlOrMeta+.");
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
+  await auditBothThemes(page);
   await page.keyboard.press("Escape");
   await expect(card(page)).toHaveCount(0);
   await expect(editor).toBeFocused();
@@ -93,10 +102,10 @@ test("what is being typed is left alone, and findings follow the cells above", a
   await cell(page, 0).getByRole("textbox").focus();
   await expect(errors(query)).toHaveText(["AND"]);
 
-  await query.getByRole("textbox").fill("SELECT nope FROM clicks EMIT CHANGES");
+  await retype(query, "SELECT nope FROM clicks EMIT CHANGES");
   await cell(page, 0).getByRole("textbox").focus();
   await expect(errors(query)).toHaveText(["nope"]);
-  await cell(page, 0).getByRole("textbox").fill(createClicks.replace("t STRING", "nope STRING"));
+  await retype(cell(page, 0), createClicks.replace("t STRING", "nope STRING"));
   await expect(errors(query)).toHaveCount(0);
 });
 
@@ -125,7 +134,7 @@ test(
 
     const release = await hold(page, /\/findings$/, "POST");
     await last.getByRole("textbox").press("ControlOrMeta+.");
-    await last.getByRole("textbox").fill("SHOW STREAMS; DESCRIBE nothing;");
+    await retype(last, "SHOW STREAMS; DESCRIBE nothing;");
     release();
     await expect(errors(last)).toHaveText(["nothing"]);
     await expectText(last, "SHOW STREAMS; DESCRIBE nothing;");

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { audit } from "./audit";
+import { auditBothThemes } from "./audit";
 import { append, cell, expect, expectRows, failingRequests, fence, open, test } from "./fixtures";
 
 const createUsers = `CREATE TABLE users (userid STRING PRIMARY KEY, regionid STRING, registertime BIGINT)
@@ -65,10 +65,7 @@ test("the list helps, and never takes a key that was meant for the text or the n
   await page.keyboard.press("ArrowDown");
   await expect(page.locator(".pane")).toContainText("REGEXP_EXTRACT(");
   await expect(page.locator(".pane .example")).toContainText("gives");
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
+  await auditBothThemes(page);
   await page.locator(".pane").click({ trial: true }); // It lies outside the cell's frame, and is not clipped.
 
   await page.keyboard.press("Enter");
@@ -133,10 +130,7 @@ test("names and calls are explained to the pointer and to the keyboard", async (
   await page.keyboard.press("ControlOrMeta+i");
   await expect(tooltip).toContainText("site.users");
   await expect(tooltip.getByRole("listitem").first()).toHaveText("USERIDSTRING KEY");
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
+  await auditBothThemes(page);
 });
 
 test("typing goes on as ever while the workbench is down", failingRequests, async ({ page, workbench }) => {

@@ -78,7 +78,7 @@ test("a cell says what it is, and where it starts, before it runs", async ({ pag
   await expect
     .poll(() => workbench.read("test.md"))
     .toContain(fence("SELECT * FROM totals EMIT CHANGES;", "from=latest"));
-  await start.selectOption("Beginning (default)");
+  await start.selectOption("Current state (default)");
   await expect.poll(() => workbench.read("test.md")).toContain(fence("SELECT * FROM totals EMIT CHANGES;"));
 });
 

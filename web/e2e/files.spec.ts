@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { audit } from "./audit";
+import { auditBothThemes } from "./audit";
 import {
   append,
   cell,
@@ -27,13 +27,6 @@ async function act(page: Page, name: string, action: string): Promise<void> {
   await row(page, name).hover();
   await press(page, `Actions for ${name}`);
   await page.getByRole("menuitem", { name: action }).click();
-}
-
-async function auditBothThemes(page: Page): Promise<void> {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
 }
 
 async function answer(page: Page, text: string): Promise<void> {

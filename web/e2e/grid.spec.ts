@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
-import { audit } from "./audit";
+import { auditBothThemes } from "./audit";
 import {
   cell,
   click,
@@ -24,13 +24,6 @@ async function type(page: Page, ...keys: string[]): Promise<void> {
 
 function expectCopied(page: Page, text: string): Promise<void> {
   return expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(text);
-}
-
-async function auditBothThemes(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await audit(page);
-  }
 }
 
 /** The cell that the focused grid names to a screen reader. */
@@ -207,7 +200,7 @@ test("a nested value opens as a tree, with every digit", async ({ page, workbenc
 
   await result.getByRole("grid").press("ArrowDown");
   await type(page, "Enter", "ArrowDown", "ArrowRight", "ArrowRight", "ControlOrMeta+c");
-  const items = page.getByRole("treeitem");
+  const items = page.getByRole("dialog").getByRole("treeitem");
   await expect(items).toHaveText(["ID: 9007199254740993", /^IDS/, "0: 9223372036854775807", "NONE: NULL"]);
   await expectCopied(page, "9223372036854775807");
   await auditBothThemes(page);

@@ -1,5 +1,18 @@
 import { audit } from "./audit";
-import { cell, click, createClicks, expect, expectLive, expectRows, fence, open, press, test } from "./fixtures";
+import {
+  append,
+  cell,
+  click,
+  createClicks,
+  expect,
+  expectLive,
+  expectRows,
+  failingRequests,
+  fence,
+  open,
+  press,
+  test,
+} from "./fixtures";
 
 const frontMatter = `---
 params:
@@ -74,3 +87,26 @@ test("a link's values are used as text, and a wrong one is named", async ({ page
   await press(page, "Run all");
   await expectRows(cell(page, 1), [["9007199254740993"]]);
 });
+
+test(
+  "the title and parameters are edited in the page, and its cells go on saving",
+  failingRequests,
+  async ({ page, workbench }) => {
+    await open(page, workbench, fence("SHOW"));
+    await append(cell(page, 0), " ALL");
+    await press(page, "Title and parameters");
+    const dialog = page.getByRole("dialog");
+    await dialog.getByRole("textbox").fill("params:\n  least: {typo: 1}");
+    await press(dialog, "Save");
+    await expect(dialog.getByRole("alert")).toContainText("parameter least: it needs a default or options");
+    await audit(page);
+    await dialog.getByRole("textbox").fill("title: Clicks\nparams:\n  least: 7");
+    await press(dialog, "Save");
+    await expect(page.getByRole("heading", { name: "Clicks" })).toBeVisible();
+    await expect(page.getByRole("textbox", { name: "least" })).toHaveValue("7");
+    await append(cell(page, 0), " TOPICS;");
+    await expect
+      .poll(() => workbench.read("test.md"))
+      .toBe(`---\ntitle: Clicks\nparams:\n  least: 7\n---\n${fence("SHOW ALL TOPICS;")}`);
+  },
+);

@@ -1,5 +1,4 @@
-import type { Locator, Page } from "@playwright/test";
-import { audit } from "./audit";
+import { auditBothThemes } from "./audit";
 import {
   cell,
   click,
@@ -11,22 +10,10 @@ import {
   keys,
   open,
   press,
+  retype,
   test,
   watchClicks,
 } from "./fixtures";
-
-async function auditBothThemes(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
-}
-
-async function retype(inCell: Locator, sql: string): Promise<void> {
-  await inCell.getByRole("textbox").press("ControlOrMeta+a");
-  await keys(inCell.page(), "Backspace");
-  await inCell.page().keyboard.insertText(sql);
-}
 
 test("a notebook can be run twice, and a change to a chain shows its plan first", async ({ page, workbench }) => {
   const chain = "CREATE STREAM a AS SELECT k, n FROM clicks;\nCREATE STREAM b AS SELECT k, n FROM a;";
@@ -39,7 +26,10 @@ test("a notebook can be run twice, and a change to a chain shows its plan first"
   await press(page, "Run all");
   await expectRows(cell(page, 3), inserted);
 
-  await page.reload();
+  await page.goto("about:blank");
+  await workbench.stop();
+  await workbench.start();
+  await page.goBack();
   await press(page, "Run all");
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("Insert these 2 rows again?");

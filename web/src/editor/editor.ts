@@ -19,21 +19,11 @@ const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Mod-Shift-Enter"
   },
 }));
 
-/** Left to Chromium, text typed over coloured text gets a style attribute, which the page's policy refuses. */
-const typeOverSelection = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
-    return true;
-  },
-});
-
 export function sqlMode(context: EditorContext): Extension {
   return [
     ksql,
     lineNumbers(),
     bracketMatching(),
-    typeOverSelection,
     assist(context),
     advice(context),
     placeholder("Write KSQL, then press Shift Enter to run it"),

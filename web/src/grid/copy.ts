@@ -14,11 +14,12 @@ export function copy(table: Table, format: "tsv" | "markdown"): void {
   void copyText(text, unnamed ? counted(rows.length * columns.length, "value") : counted(rows.length, "row"));
 }
 
-/** Times are copied as they read, under a heading that names their zone. */
-function asShown({ columns, rows, unnamed }: Table): Table {
+/** For people, times are as they read in the grid, under a heading that names their zone. */
+export function asShown<Shown extends Table>(table: Shown): Shown {
+  const { columns, rows } = table;
   return {
+    ...table,
     columns: columns.map((column) => (isTime(column) ? { name: `${column.name} (${zone.name})`, type: "" } : column)),
     rows: rows.map((row) => row.map((value, i) => value && shown(columns[i] as Column, value))),
-    unnamed,
   };
 }

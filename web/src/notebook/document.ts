@@ -32,6 +32,7 @@ export interface NotebookDocument extends Base {
   workspace: string;
   connection: string;
   title: string;
+  frontMatter: string;
   /** What is wrong with the front matter. */
   problems: string[] | null;
   readOnly: boolean;

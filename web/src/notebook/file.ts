@@ -1,4 +1,4 @@
-import { call, messageOf, notebookPath, RequestError, url } from "../api";
+import { call, messageOf, notebookPath, RequestError, request, url } from "../api";
 import type { Notices } from "../notice";
 import { poll } from "../poll";
 import { toast } from "../toast";
@@ -22,6 +22,8 @@ const checkEveryMs = 1000;
 
 /** Keeps the page and its file in step. It dispatches "moved" when its path changes. */
 export class NotebookFile extends EventTarget {
+  /** As the file last had it. */
+  frontMatter: string;
   readonly #loaded: NotebookDocument;
   readonly #host: FileHost;
   readonly #status: SaveStatus;
@@ -33,6 +35,7 @@ export class NotebookFile extends EventTarget {
   constructor(notebook: NotebookDocument, host: FileHost) {
     super();
     this.#loaded = notebook;
+    this.frontMatter = notebook.frontMatter;
     this.#host = host;
     this.#cells = notebook.cells;
     const remedies = { restore: (id: string) => this.#restore(id), saveAgain: () => this.#saveAgain() };
@@ -72,6 +75,14 @@ export class NotebookFile extends EventTarget {
     return this.#autosave.save();
   }
 
+  /** Fails if the text has a mistake, or the file's front matter is no longer what it was. */
+  async setFrontMatter(was: string, text: string): Promise<void> {
+    await this.save();
+    await request("PUT", `/front-matter?workspace=${this.#loaded.workspace}`, { path: this.path, was, text });
+    await this.check();
+    toast("The title and parameters are saved");
+  }
+
   /** Shows what has become of the file. With reread it loads even an unchanged one, whose cells may have new lines. */
   async check({ reread = false } = {}): Promise<void> {
     if (this.#autosave.unsaved && !this.#loaded.readOnly) return; // Their save will meet the change, and keep both.
@@ -100,6 +111,7 @@ export class NotebookFile extends EventTarget {
     this.#autosave.rebase(notebook);
     this.#toldConflict = undefined;
     this.#cells = notebook.cells;
+    this.frontMatter = notebook.frontMatter;
     if (notebook.path !== before.path) this.#moved();
     this.#host.replace(notebook);
     if (notebook.version !== before.version) toast(`Updated: ${notebook.path} was changed elsewhere`);

@@ -97,6 +97,7 @@ export class Notebook extends HTMLElement implements Page {
       runAll: () => this.runAll.start(),
       stopAll: () => this.stopAll(),
       history: () => allCommands(this).history.run(),
+      frontMatter: () => allCommands(this).frontMatter.run(),
       zone: pickZone,
       appendSql: () => this.cells.add(this.cells.all.length, "sql").edit(),
       appendMarkdown: () => this.cells.add(this.cells.all.length, "markdown").edit(),

@@ -13,6 +13,7 @@ import type { CellList } from "./cell-list";
 import { cellCommands } from "./commands";
 import type { NotebookDocument } from "./document";
 import type { NotebookFile } from "./file";
+import { editFrontMatter } from "./front-matter";
 import { clearHistory, pickFromHistory } from "./history";
 import type { Command } from "./keys";
 import type { Outline } from "./outline";
@@ -71,6 +72,12 @@ function running(page: Page) {
       icon: "play",
       disabled: socket.lost || position < 0,
       run: () => runAll.start(position),
+    },
+    frontMatter: {
+      label: "Edit the title and parameters",
+      icon: "sliders-horizontal",
+      disabled: page.loaded.readOnly,
+      run: () => editFrontMatter(page.file),
     },
     save: { label: "Save now", icon: "check", keys: "Ctrl S", scope: "page", run: () => page.file.save() },
   } satisfies Record<string, Command>;

@@ -145,7 +145,8 @@ export class QueryResult {
       source: this.#header.view === "list" ? source : undefined,
       notices: this.#notices,
     });
-    const partial = views.marksPartial && h("span", "", " · ", h("span", "warn", "~"), " marks a partial window");
+    const partial =
+      views.marksPartial && h("span", "grid-key", " · ", h("span", "warn", "~"), " marks a partial window");
     const since = this.#header.countsSince !== undefined && h("span", "meta", this.#since, partial);
     const offer = makeTable && button("btn ghost small", makeTable, icon("table-2"), "Make it a table");
     const tools = h("span", "row end tools", offer, copyMenu(views), exporter.button);

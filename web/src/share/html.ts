@@ -17,6 +17,7 @@ export async function htmlReport({ title, provenance, cells }: Report): Promise<
   const main = h("main", "", ...cells.map((cell) => cell.prose ?? sqlCell(cell)), h("footer", "meta", provenance));
   for (const toggle of main.querySelectorAll(".fold")) toggle.remove();
   for (const folded of main.querySelectorAll<HTMLElement>("[hidden]")) folded.hidden = false;
+  if (!main.querySelector("h1")) main.prepend(h("div", "prose", h("h1", "", title)));
   nameHeadings(main);
   await Promise.all([...main.querySelectorAll<HTMLImageElement>(".prose img")].map(embed));
   const head = [

@@ -1,10 +1,10 @@
-import { instantOf, isTime } from "../grid/times";
-import type { Column, Param, Value } from "../live/messages";
+import { asShown } from "../grid/copy";
+import type { Param } from "../live/messages";
 import type { Cell } from "../notebook/cell";
 import type { CellData } from "../notebook/document";
 import { ProseCell } from "../notebook/prose-cell";
 import { SqlCell } from "../notebook/sql-cell";
-import type { Output, Snapshot } from "../results/host";
+import type { Output } from "../results/host";
 import { zone } from "../zone";
 
 /** A notebook and its results at one moment. Live rows go on changing, and this does not. */
@@ -40,7 +40,7 @@ function reportCell(cell: Cell): ReportCell {
     const prose = cell instanceof ProseCell ? (cell.prose.cloneNode(true) as HTMLElement) : undefined;
     return { ...cell.data, prose, outputs: [] };
   }
-  const outputs = cell.runner.outputs().map((output) => ({ ...output, tables: output.tables.map(withTimes) }));
+  const outputs = cell.runner.outputs().map((output) => ({ ...output, tables: output.tables.map(asShown) }));
   const caveat =
     cell.state && cell.stale ? "These results are of an earlier text, or of a part of this one." : undefined;
   return { ...cell.data, outputs: withoutRepeats(outputs), caveat };
@@ -58,14 +58,4 @@ function withoutRepeats(outputs: Output[]): Output[] {
   return series.map(({ output, count }) =>
     count > 1 ? { ...output, message: `${output.message} (${count} times)` } : output,
   );
-}
-
-/** A report is for people, so instants read as they do in the grid. */
-function withTimes(table: Snapshot): Snapshot {
-  const spelled = (value: Value, i: number) => {
-    const column = table.columns[i] as Column;
-    return isTime(column) ? (zone.format(instantOf(column, value)) ?? value) : value;
-  };
-  const named = (column: Column) => (isTime(column) ? { ...column, name: `${column.name} (${zone.name})` } : column);
-  return { ...table, columns: table.columns.map(named), rows: table.rows.map((row) => row.map(spelled)) };
 }

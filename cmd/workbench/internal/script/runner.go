@@ -134,7 +134,7 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	limited, cancel := e.withTimeout(ctx)
 	defer cancel()
 	session = e.sessionFrom(session)
-	outcome, err := rerun.Settle(limited, session, rerun.Statement{Text: e.sql, Tree: e.tree}, e.agree)
+	outcome, err := e.settle(limited, session)
 	if halt, halted := errors.AsType[*rerun.Halt](err); halted {
 		return fmt.Errorf("%w\nDone:\n%s\nStill to do, and perhaps the only copy:\n%s", halt, cmp.Or(halt.Done, "nothing"), halt.Remaining)
 	}
@@ -155,6 +155,14 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	answer := results.Of(e.sql, e.tree, result.Entities)
 	answer.Warnings = append(answer.Warnings, outcome.Result.Warnings...)
 	return e.showOutcome(answer)
+}
+
+// settle sends a CREATE OR REPLACE as it is: a script that says so has given its yes to that, and to no more.
+func (e *execution) settle(ctx context.Context, session *ksql.Session) (rerun.Outcome, error) {
+	if create, ok := e.tree.(*syntax.CreateSource); ok && create.OrReplace {
+		return rerun.Outcome{Send: true}, nil
+	}
+	return rerun.Settle(ctx, session, rerun.Statement{Text: e.sql, Tree: e.tree}, e.agree)
 }
 
 // agree answers for the user where the page would show a plan.
