@@ -124,7 +124,7 @@ func (t *stagedTopics) commitNew(ctx context.Context) error {
 		}
 		existing, err := t.log.Find(name)
 		if err == nil {
-			err = existing.SetRetention(config.RetentionMillis)
+			err = existing.SetCleanup(ctx, config.Compacted, config.RetentionMillis)
 		} else {
 			_, err = t.log.Create(ctx, name, *config)
 		}

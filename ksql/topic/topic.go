@@ -42,6 +42,10 @@ type Topic interface {
 	// Describe returns the topic's settings and its present offsets.
 	Describe(ctx context.Context) (Description, error)
 
+	// SetCleanup changes [Config.Compacted] and [Config.RetentionMillis], durably.
+	// The log drops records in its own time.
+	SetCleanup(ctx context.Context, compacted bool, retentionMillis int64) error
+
 	// Append adds each record to the partition that it names, in order, and
 	// returns once they are durable and can be read. It ignores their offsets.
 	Append(ctx context.Context, records ...Record) error
@@ -51,6 +55,11 @@ type Topic interface {
 	// there is none yet. Offsets rise but can have gaps, and one that retention
 	// has passed reads from the oldest record. The records' bytes stay valid.
 	Read(ctx context.Context, dst []Record, partition int, offset int64, limit Limit) (records []Record, next int64, err error)
+
+	// OffsetAt returns the lowest offset in a partition whose record has this
+	// time or a later one, or else the partition's end. Times need not rise with
+	// offsets, so records after it can be earlier.
+	OffsetAt(ctx context.Context, partition int, time int64) (int64, error)
 
 	// Notify sends on wake, without blocking, whenever there are new records to
 	// read and when the topic is deleted, until stop is called. One channel with

@@ -85,7 +85,7 @@ func TestStoredLayoutIsVersion1(t *testing.T) {
 	const stored = `{"id":"7","partitions":2,"replicas":3,"compacted":true,"retentionMillis":9000}`
 	must(t, l.load("events", []byte(stored)))
 	events := find(t, l)
-	must(t, events.SetRetention(9000))
+	must(t, events.SetCleanup(t.Context(), true, 9000))
 	must(t, events.Append(t.Context(),
 		topic.Record{Partition: 1, Time: 9, Key: []byte("k"), Value: []byte("old")},
 		topic.Record{Partition: 1, Time: 3, Value: []byte{}, Headers: []topic.Header{{Key: "h"}}},
@@ -106,8 +106,8 @@ func TestStoredLayoutIsVersion1(t *testing.T) {
 
 func TestEverythingSurvivesAPowerCut(t *testing.T) {
 	fs := vfs.NewCrashableMem()
-	before := create(t, openOn(t, fs, ""), topic.Config{Partitions: 2, Replicas: 3, Compacted: true})
-	must(t, before.SetRetention(1234))
+	before := create(t, openOn(t, fs, ""), topic.Config{Partitions: 2, Replicas: 3})
+	must(t, before.SetCleanup(t.Context(), true, 1234))
 	must(t, before.Append(t.Context(), topic.Record{Partition: 1, Value: []byte("a")}))
 
 	after := find(t, openOn(t, fs.CrashClone(vfs.CrashCloneCfg{}), ""))

@@ -49,6 +49,25 @@ func (t *Topic) Read(ctx context.Context, dst []topic.Record, partition int, off
 	return records, next, nil
 }
 
+// OffsetAt implements [topic.Topic]. It decodes no block whose records are all earlier.
+func (t *Topic) OffsetAt(ctx context.Context, partition int, time int64) (int64, error) {
+	if err := t.checkPartition(partition); err != nil {
+		return 0, err
+	}
+	span := t.span(partition)
+	offset := span.End
+	err := t.scanBlocks(partition, span.Start, func(b *block) error {
+		for r := (topic.Record{}); b.maxTime >= time && b.next(&r); {
+			if r.Time >= time {
+				offset = min(r.Offset, span.End)
+				return store.ErrStop
+			}
+		}
+		return ctx.Err()
+	})
+	return offset, errors.Join(err, t.checkAlive())
+}
+
 // scanBlocks visits a partition's blocks, from the one that holds offset.
 func (t *Topic) scanBlocks(partition int, offset int64, visit func(*block) error) error {
 	var b block

@@ -92,12 +92,12 @@ func (t *Topic) Describe(context.Context) (topic.Description, error) {
 	return topic.Description{Config: t.config, Offsets: append([]topic.Span(nil), t.synced...)}, nil
 }
 
-// SetRetention changes the topic's [topic.Config.RetentionMillis].
-func (t *Topic) SetRetention(millis int64) error {
+// SetCleanup implements [topic.Topic].
+func (t *Topic) SetCleanup(_ context.Context, compacted bool, retentionMillis int64) error {
 	t.log.changing.Lock()
 	defer t.log.changing.Unlock()
 	config := t.config
-	config.RetentionMillis = millis
+	config.Compacted, config.RetentionMillis = compacted, retentionMillis
 	if err := errors.Join(t.checkAlive(), config.Validate()); err != nil {
 		return err
 	}

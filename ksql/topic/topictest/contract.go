@@ -17,6 +17,8 @@ func Run(t *testing.T, open func(*testing.T) topic.Log) {
 	for name, check := range map[string]func(*testing.T, topic.Log){
 		"topics are listed and described":           listedAndDescribed,
 		"bad topics are refused":                    badTopicsRefused,
+		"the cleanup can be changed":                cleanupChanges,
+		"a time leads to an offset":                 offsetsByTime,
 		"records come back as they went in":         recordsRoundTrip,
 		"an unknown partition is refused":           unknownPartitionRefused,
 		"a read keeps to its limits":                readLimits,
@@ -67,6 +69,41 @@ func badTopicsRefused(t *testing.T, log topic.Log) {
 	}
 }
 
+func cleanupChanges(t *testing.T, log topic.Log) {
+	events := Create(t, log, "events", 2)
+	for _, want := range []topic.Config{{Compacted: true}, {Compacted: true, RetentionMillis: 60_000}, {RetentionMillis: 1}, {}} {
+		want.Partitions, want.Replicas = 2, 1
+		must(t, events.SetCleanup(t.Context(), want.Compacted, want.RetentionMillis))
+		if err := events.SetCleanup(t.Context(), !want.Compacted, -1); err == nil {
+			t.Error("a negative retention was accepted")
+		}
+		found, err := log.Topic(t.Context(), "events")
+		must(t, err)
+		description, err := found.Describe(t.Context())
+		must(t, err)
+		equal(t, description.Config, want)
+	}
+}
+
+func offsetsByTime(t *testing.T, log topic.Log) {
+	events := Create(t, log, "events", 2)
+	for _, times := range [][]int64{{20, 10}, {15}, {30, 25, 40}} {
+		var records []topic.Record
+		for _, time := range times {
+			records = append(records, topic.Record{Partition: 1, Time: time})
+		}
+		must(t, events.Append(t.Context(), records...))
+	}
+	for time, want := range map[int64]int64{0: 0, 10: 0, 20: 0, 21: 3, 25: 3, 31: 5, 40: 5, 41: 6} {
+		got, err := events.OffsetAt(t.Context(), 1, time)
+		must(t, err)
+		equal(t, [2]int64{time, got}, [2]int64{time, want})
+	}
+	empty, err := events.OffsetAt(t.Context(), 0, 10)
+	must(t, err)
+	equal(t, empty, 0)
+}
+
 func recordsRoundTrip(t *testing.T, log topic.Log) {
 	events := Create(t, log, "events", 2)
 	records := []topic.Record{
@@ -84,8 +121,9 @@ func unknownPartitionRefused(t *testing.T, log topic.Log) {
 	events := Create(t, log, "events", 1)
 	for _, partition := range []int{-1, 1} {
 		_, _, readErr := events.Read(t.Context(), nil, partition, 0, topic.Limit{})
-		if appendErr := events.Append(t.Context(), topic.Record{Partition: partition}); appendErr == nil || readErr == nil {
-			t.Errorf("partition %d: Append gave %v and Read gave %v", partition, appendErr, readErr)
+		_, seekErr := events.OffsetAt(t.Context(), partition, 0)
+		if appendErr := events.Append(t.Context(), topic.Record{Partition: partition}); appendErr == nil || readErr == nil || seekErr == nil {
+			t.Errorf("partition %d: Append gave %v, Read %v and OffsetAt %v", partition, appendErr, readErr, seekErr)
 		}
 	}
 }
@@ -120,7 +158,8 @@ func recreatedTopic(t *testing.T, log topic.Log) {
 
 	_, _, readErr := old.Read(t.Context(), nil, 0, 1, topic.Limit{})
 	_, describeErr := old.Describe(t.Context())
-	for _, err := range []error{readErr, describeErr, old.Append(t.Context(), topic.Record{})} {
+	_, seekErr := old.OffsetAt(t.Context(), 0, 0)
+	for _, err := range []error{readErr, describeErr, seekErr, old.SetCleanup(t.Context(), true, 0), old.Append(t.Context(), topic.Record{})} {
 		is(t, err, topic.ErrDeleted)
 	}
 	if old.ID() == fresh.ID() {
