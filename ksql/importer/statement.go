@@ -1,0 +1,148 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/importer/internal/fault"
+	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
+)
+
+// InsertSQL returns the INSERT for a row, which has a value for each of the
+// target's columns. If rowTime is NULL, the server takes its own clock. The
+// text must be run with no variables, as [ksql.Client.Execute] runs it.
+func (t *Target) InsertSQL(row []types.Value, rowTime types.Value) (string, error) {
+	for i := range t.Columns {
+		if err := t.checkValue(&t.Columns[i], row[i]); err != nil {
+			f := fault.Of(err)
+			f.Column = t.Columns[i].Name
+			return "", f
+		}
+	}
+	return insertSQL(t.Name, t.Columns, row, rowTime), nil
+}
+
+// Insert writes one row, as InsertSQL spells it.
+func (t *Target) Insert(ctx context.Context, client *ksql.Client, row []types.Value, rowTime types.Value) error {
+	statement, err := t.InsertSQL(row, rowTime)
+	if err == nil {
+		_, err = client.Execute(ctx, statement)
+	}
+	return err
+}
+
+// DeleteKey writes a tombstone to a table. The key has a value for each of Columns.Keys().
+//
+// No statement deletes a key. But a stream with one KAFKA-format column writes
+// a null value for NULL, so one is declared over the table's topic for a moment.
+func (t *Target) DeleteKey(ctx context.Context, client *ksql.Client, key []types.Value) error {
+	if !t.Table {
+		return fault.New("%s has no key to delete: only a table does", t)
+	}
+	keys := t.Columns.Keys()
+	for i := range keys {
+		if key[i].IsNull() {
+			return &Fault{Column: keys[i].Name, Cause: "it has no value, which a primary key needs"}
+		}
+	}
+	stream := "DELETING_KEY_" + rand.Text()
+	ctx = context.WithoutCancel(ctx) // Whatever is created must be dropped. The client limits each wait.
+	if _, err := client.Execute(ctx, t.deleterSQL(stream)); err != nil {
+		return fmt.Errorf("declare a stream over the topic of %s: %w", t, err)
+	}
+	_, err := client.Execute(ctx, insertSQL(stream, keys, key, types.Value{}))
+	_, dropErr := client.Execute(ctx, "DROP STREAM "+stream+";")
+	switch {
+	case dropErr == nil:
+		return err
+	case err == nil:
+		return fmt.Errorf("the key is deleted, but the stream %s that did it is left, and can be dropped: %w", stream, dropErr)
+	default:
+		return fmt.Errorf("%w; the stream %s is left, and can be dropped", err, stream)
+	}
+}
+
+// deleterSQL declares a stream whose keys have the same bytes as the table's.
+func (t *Target) deleterSQL(stream string) string {
+	columns := append(t.Columns.Keys(), types.Column{Name: stream, Type: types.Of(types.String)})
+	if t.property("KEY_SCHEMA_ID") != nil { // The schema gives the key's columns.
+		columns = columns[len(columns)-1:]
+	}
+	with := []string{"KAFKA_TOPIC=" + syntax.QuoteString(t.topic), "KEY_FORMAT=" + syntax.QuoteString(t.keyFormat), "VALUE_FORMAT='KAFKA'"}
+	for _, p := range t.with {
+		if name := strings.ToUpper(p.Name.Text); strings.HasPrefix(name, "KEY_") && name != "KEY_FORMAT" {
+			with = append(with, name+"="+syntax.Format(p.Value))
+		}
+	}
+	// An Avro key's record is named after its source, unless the source says otherwise.
+	named := cmp.Or(t.property("KEY_SCHEMA_ID"), t.property("KEY_SCHEMA_FULL_NAME"), t.property("KEY_AVRO_SCHEMA_FULL_NAME")) != nil
+	if name := (serde.Place{Source: t.Name}).FullName(serde.Format{Name: t.keyFormat}, types.KeyRole); name != "" && !named {
+		with = append(with, "KEY_SCHEMA_FULL_NAME="+syntax.QuoteString(name))
+	}
+	return fmt.Sprintf("CREATE STREAM %s (%s) WITH (%s);", stream, columns.Spell(syntax.QuoteName), strings.Join(with, ", "))
+}
+
+func insertSQL(target string, columns types.Schema, row []types.Value, rowTime types.Value) string {
+	var names, values []string
+	if !rowTime.IsNull() {
+		names, values = append(names, "ROWTIME"), append(values, fmt.Sprint(rowTime.Int()))
+	}
+	for i, column := range columns {
+		names, values = append(names, syntax.QuoteName(column.Name)), append(values, expression(row[i], column.Type, false))
+	}
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s);", syntax.QuoteName(target), strings.Join(names, ", "), strings.Join(values, ", "))
+}
+
+// expression spells a value. One that is inside another must have its exact type, since no column lends it one.
+func expression(v types.Value, t types.Type, inside bool) string {
+	cast := func(text string) string { return "CAST(" + text + " AS " + t.Spell(syntax.QuoteName) + ")" }
+	var text string
+	switch kind := v.Kind(); {
+	case kind == types.Bytes:
+		return "TO_BYTES(" + syntax.QuoteString(v.String()) + ", 'base64')"
+	case kind.Nested():
+		return nestedExpression(v, t)
+	case kind.Temporal():
+		text = syntax.QuoteString(v.String())
+	default:
+		text = syntax.FormatLiteral(v)
+	}
+	if inside && (v.IsNull() || t.Kind == types.Bigint || t.Kind == types.Decimal || t.Kind.Temporal()) {
+		return cast(text)
+	}
+	return text
+}
+
+// nestedExpression makes an empty ARRAY or MAP by filtering, as neither constructor can be empty.
+func nestedExpression(v types.Value, t types.Type) string {
+	var parts []string
+	switch t.Kind {
+	case types.Array:
+		for _, elem := range v.Elems() {
+			parts = append(parts, expression(elem, *t.Elem, true))
+		}
+		if len(parts) == 0 {
+			return "FILTER(ARRAY[" + expression(types.Value{}, *t.Elem, true) + "], x => FALSE)"
+		}
+		return "ARRAY[" + strings.Join(parts, ", ") + "]"
+	case types.Map:
+		for _, entry := range v.Entries() {
+			parts = append(parts, expression(entry.Key, *t.Key, true)+" := "+expression(entry.Value, *t.Elem, true))
+		}
+		if len(parts) == 0 {
+			return "FILTER(MAP(CAST('0' AS " + t.Key.String() + ") := " + expression(types.Value{}, *t.Elem, true) + "), (k, v) => FALSE)"
+		}
+		return "MAP(" + strings.Join(parts, ", ") + ")"
+	default:
+		for i, field := range t.Fields {
+			parts = append(parts, syntax.QuoteName(field.Name)+" := "+expression(v.Fields()[i], field.Type, true))
+		}
+		return "STRUCT(" + strings.Join(parts, ", ") + ")"
+	}
+}
