@@ -84,6 +84,13 @@ type Metric struct {
 	Timestamp int64 `json:"timestamp"`
 }
 
+// The names of the metrics that count a topic's records, since the queries that use it last started.
+const (
+	MetricWritten = "total-messages"
+	MetricRead    = "consumer-total-messages"
+	MetricFailed  = "consumer-failed-messages"
+)
+
 // QueryOffsets says how far a query has read its input.
 type QueryOffsets struct {
 	GroupID string             `json:"groupId"`

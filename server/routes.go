@@ -80,6 +80,8 @@ func (s *Server) routes() []route {
 		// Streams and tables.
 
 		// Queries and the flow.
+		{http.MethodGet, conn + "/overview", s.on(s.showOverview)},
+		{http.MethodGet, conn + "/overview/query", s.on(s.showQueryDetail)},
 
 		// Plans.
 

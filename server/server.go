@@ -22,6 +22,7 @@ import (
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/overview"
 	"ksqlworkbench/server/rerun"
 )
 
@@ -67,12 +68,13 @@ type Connection struct {
 
 // Server is the workbench's http.Handler.
 type Server struct {
-	config   Config
-	base     string // with no slash at its end
-	hub      *live.Hub
-	saver    *saver
-	catalogs catalogs
-	handler  http.Handler
+	config    Config
+	base      string // with no slash at its end
+	hub       *live.Hub
+	saver     *saver
+	catalogs  catalogs
+	overviews *overview.Reader
+	handler   http.Handler
 }
 
 // New returns a Server. Close it when it is done.
@@ -80,9 +82,10 @@ func New(config Config) *Server {
 	conn := config.Connection
 	config.History = cmp.Or(config.History, new(history.History))
 	s := &Server{
-		config: config,
-		base:   strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
-		saver:  newSaver(config.Workspace),
+		config:    config,
+		base:      strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
+		saver:     newSaver(config.Workspace),
+		overviews: newOverviews(conn),
 		hub: live.NewHub(config.Log, live.Connection{
 			Name: conn.Name, Client: conn.Client, AskBeforeWrite: conn.AskBeforeWrite, ReadOnly: config.ReadOnly,
 			Inserts: config.Inserts, Ran: remember(config),

@@ -151,6 +151,7 @@ func explainPersistent(d *draft, s *Statement) (QueryInfo, error) {
 type ConnectorInfo struct {
 	Name   string
 	Config map[string]string
+	Topic  string
 	// Tasks has the error that ended each task, or nil for one that runs.
 	Tasks []error
 }
@@ -175,7 +176,7 @@ func (e *Engine) Connector(s *Statement, name syntax.Name) (ConnectorInfo, error
 }
 
 func (w *world) describeConnector(connector *catalog.Connector) ConnectorInfo {
-	info := ConnectorInfo{Name: connector.Name, Config: connector.Config}
+	info := ConnectorInfo{Name: connector.Name, Config: connector.Config, Topic: connector.Generates.Topic}
 	for _, g := range w.generators[connector] {
 		info.Tasks = append(info.Tasks, *cmp.Or(g.failure.Load(), new(error)))
 	}

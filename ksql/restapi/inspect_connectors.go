@@ -55,7 +55,7 @@ func (a *api) describeConnector(s *engine.Statement, name syntax.Name) (ksql.Ent
 	for name, value := range c.Config {
 		digests[name] = ksql.ConfigDigest(value)
 	}
-	return &ksql.ConnectorDescription{ClassName: datagen.Class, Status: status, ConfigDigests: digests}, nil
+	return &ksql.ConnectorDescription{ClassName: datagen.Class, Status: status, Topics: []string{c.Topic}, ConfigDigests: digests}, nil
 }
 
 func connectorState(failure error) ksql.ConnectorState {

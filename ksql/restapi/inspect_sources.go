@@ -39,7 +39,7 @@ func (a *api) describeNamedSource(ctx context.Context, tree *syntax.DescribeSour
 	if err != nil {
 		return nil, err
 	}
-	return &ksql.DescribedSource{Source: a.describeSource(source, topics, a.engine.Queries(), tree.Extended)}, nil
+	return &ksql.DescribedSource{Source: a.describeSource(source, topics, usageOf(a.engine.Queries()), tree.Extended)}, nil
 }
 
 func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType, extended bool) (ksql.Entity, error) {
@@ -47,30 +47,26 @@ func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType,
 	if err != nil {
 		return nil, err
 	}
-	queries := a.engine.Queries()
+	used := usageOf(a.engine.Queries())
 	return &ksql.SourceDescriptionList{Sources: mapList(a.sources(sourceType), func(s *plan.Source) ksql.SourceDescription {
-		return a.describeSource(s, topics, queries, extended)
+		return a.describeSource(s, topics, used, extended)
 	})}, nil
 }
 
-func (a *api) describeSource(s *plan.Source, topics topicsByName, queries []engine.QueryInfo, extended bool) ksql.SourceDescription {
+func (a *api) describeSource(s *plan.Source, topics topicsByName, used usage, extended bool) ksql.SourceDescription {
 	d := ksql.SourceDescription{
 		Name: s.Name, Type: string(s.Type), WindowType: ksql.NullString(s.Window.Type),
 		Fields: mapList(s.Schema, describeColumn), Timestamp: s.Timestamp.Column,
 		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name,
 		Topic: s.Topic, Partitions: topics[s.Topic].Partitions, Replication: topics[s.Topic].Replicas,
 		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name), Log: topics[s.Topic].log,
+		ReadQueries: mapList(used.readers[s.Name], summarizeQuery), WriteQueries: mapList(used.writers[s.Name], summarizeQuery),
+		ClusterStatistics: used.statistics.of(s.Topic), ClusterErrorStats: used.errorStats.of(s.Topic),
 	}
-	for _, q := range queries {
-		if q.Persistent && slices.Contains(q.Plan.SourceNames(), s.Name) {
-			d.ReadQueries = append(d.ReadQueries, summarizeQuery(q))
-		}
-		if q.Sink != nil && q.Sink.Name == s.Name {
-			d.WriteQueries = append(d.WriteQueries, summarizeQuery(q))
-			if extended {
-				d.QueryOffsets = append(d.QueryOffsets, ksql.QueryOffsets{GroupID: q.ID, Topics: progressOf(q, topics)})
-			}
-		}
+	if extended {
+		d.QueryOffsets = mapList(used.writers[s.Name], func(q engine.QueryInfo) ksql.QueryOffsets {
+			return ksql.QueryOffsets{GroupID: q.ID, Topics: progressOf(q, topics)}
+		})
 	}
 	return d
 }
