@@ -75,6 +75,7 @@ export const iconNames = [
   "refresh-cw",
   "repeat",
   "rotate-ccw",
+  "scan",
   "scissors",
   "search",
   "settings-2",

@@ -1,0 +1,68 @@
+import type { Cell } from "./layout";
+
+/** The size of a node and the gaps between nodes, in pixels. */
+export interface Grid {
+  width: number;
+  height: number;
+  gapX: number;
+  gapY: number;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Route {
+  path: string;
+  /** Where the arrow's point is. It always points right. */
+  tip: Point;
+  label: Point;
+}
+
+export interface Ends {
+  from: Cell;
+  to: Cell;
+  /** A node lies between them, in the row that the edge starts in. */
+  blocked: boolean;
+  /** More edges leave its start than enter its end, so the label is clearer near the end. */
+  fansOut: boolean;
+}
+
+/** Edges that turn meet a node this far from its middle, to stay clear of one that is straight. */
+const portOffset = 12;
+const tipLength = 6;
+
+export function corner({ column, row }: Cell, grid: Grid): Point {
+  return { x: column * (grid.width + grid.gapX), y: row * (grid.height + grid.gapY) };
+}
+
+/** An edge turns only in the gaps between columns, and passes nodes in the gaps between rows. */
+export function route({ from, to, blocked, fansOut }: Ends, grid: Grid): Route {
+  const [source, target] = [corner(from, grid), corner(to, grid)];
+  const backward = to.column <= from.column;
+  const down = Math.sign(to.row - from.row);
+  const start = { x: source.x + grid.width, y: source.y + grid.height / 2 };
+  const tip = { x: target.x, y: target.y + grid.height / 2 };
+
+  if (backward || blocked) {
+    const lane = down < 0 ? source.y - grid.gapY / 2 : source.y + grid.height + grid.gapY / 2;
+    start.y += Math.sign(lane - start.y) * portOffset;
+    tip.y += Math.sign(lane - tip.y) * portOffset;
+    const reach = grid.gapX / 2;
+    const [enter, leave] = backward ? [start.x, tip.x] : [start.x + grid.gapX, tip.x - grid.gapX];
+    const first = `C${start.x + reach} ${start.y} ${start.x + reach} ${lane} ${enter} ${lane}`;
+    const last = `C${tip.x - reach} ${lane} ${tip.x - reach} ${tip.y} ${tip.x - tipLength} ${tip.y}`;
+    const label = { x: enter + (backward ? -grid.width : grid.width) / 2, y: lane + 10 };
+    return { path: `M${start.x} ${start.y}${first}H${leave}${last}`, tip, label };
+  }
+
+  const turn = tip.x - grid.gapX;
+  if (turn === start.x) start.y += down * portOffset;
+  tip.y -= down * portOffset;
+  const middle = turn + grid.gapX / 2;
+  const path = `M${start.x} ${start.y}H${turn}C${middle} ${start.y} ${middle - tipLength} ${tip.y} ${tip.x - tipLength} ${tip.y}`;
+  const aside = down * ((grid.height + grid.gapY) / 2 - portOffset);
+  const y = (fansOut ? tip.y - aside : start.y + aside) + (down === 0 ? 0 : 10);
+  return { path, tip, label: turn > start.x ? { x: start.x + grid.gapX / 2, y: start.y } : { x: middle - 2, y } };
+}
