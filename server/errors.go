@@ -26,7 +26,7 @@ var problemTitles = map[int]string{
 // handleError answers every failed request: with a page for a browser, and
 // otherwise with JSON that both our script and ksqlDB's clients can show.
 func (s *Server) handleError(err error, c echo.Context) {
-	status, message := explain(err, c.Request().Method)
+	status, message := statusOf(err, c.Request().Method)
 	if status == http.StatusInternalServerError && c.Request().Context().Err() == nil {
 		s.config.Log.Error("request failed", "method", c.Request().Method, "path", c.Request().URL.Path, "error", err)
 	}
@@ -40,7 +40,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 	}
 }
 
-func explain(err error, method string) (status int, message string) {
+func statusOf(err error, method string) (status int, message string) {
 	refusal, refused := errors.AsType[*echo.HTTPError](err)
 	switch {
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, fs.ErrNotExist):

@@ -84,6 +84,9 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/overview/query", s.on(s.showQueryDetail)},
 
 		// Plans.
+		{http.MethodGet, conn + "/plan", s.on(showQueryPlan)},
+		{http.MethodPost, conn + "/plan", s.on(showCellPlan)},
+		{http.MethodGet, conn + "/plan/progress", s.on(showPlanProgress)},
 
 		// Funnels.
 

@@ -9,6 +9,9 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
+// groupByName is that of the line before an aggregate, of which a query has at most one.
+const groupByName = "GroupBy"
+
 // ExecutionPlan spells the steps in ksqlDB's layout: the last one first, and
 // each input two tabs deeper. The sink may be nil.
 func (q *Query) ExecutionPlan(id string, sink *Source) string {
@@ -23,7 +26,7 @@ func (q *Query) ExecutionPlan(id string, sink *Source) string {
 		line(depth, stepKind(step), names[step], step.Output())
 		if aggregate, ok := step.(*Aggregate); ok {
 			depth++
-			line(depth, "GROUP_BY", "GroupBy", &Shape{Key: aggregate.Key, Row: aggregate.Input.Output().Row})
+			line(depth, "GROUP_BY", groupByName, &Shape{Key: aggregate.Key, Row: aggregate.Input.Output().Row})
 		}
 		for _, input := range step.Inputs() {
 			write(input, depth+1)
@@ -68,46 +71,4 @@ func (q *Query) StepNames() map[Step]string {
 		names[step] = fmt.Sprintf("%s%s-%d", kind[:1], strings.ToLower(kind[1:]), counts[kind])
 	}
 	return names
-}
-
-// Topology spells the steps as Kafka Streams describes a topology. The engine
-// needs no repartition topics, so there is one sub-topology. The sink may be nil.
-func (q *Query) Topology(sink *Source) string {
-	steps, names := Steps(q.Root), q.StepNames()
-	next := map[Step]string{q.Root: "none"}
-	if sink != nil {
-		next[q.Root] = "Sink"
-	}
-	for _, step := range steps {
-		for _, input := range step.Inputs() {
-			next[input] = names[step]
-		}
-	}
-	var out strings.Builder
-	out.WriteString("Topologies:\n   Sub-topology: 0\n")
-	for _, step := range steps {
-		if scan, ok := step.(*Scan); ok {
-			fmt.Fprintf(&out, "    Source: %s (topics: [%s])\n      --> %s\n", names[step], scan.Source.Topic, next[step])
-			continue
-		}
-		var inputs []string
-		for _, input := range step.Inputs() {
-			inputs = append(inputs, names[input])
-		}
-		fmt.Fprintf(&out, "    Processor: %s (stores: [%s])\n      --> %s\n      <-- %s\n",
-			names[step], storeName(step, names[step]), next[step], strings.Join(inputs, ", "))
-	}
-	if sink != nil {
-		fmt.Fprintf(&out, "    Sink: Sink (topic: %s)\n      <-- %s\n", sink.Topic, names[q.Root])
-	}
-	return out.String() + "\n"
-}
-
-func storeName(step Step, name string) string {
-	switch step.(type) {
-	case *Join, *Aggregate:
-		return name + "-store"
-	default:
-		return ""
-	}
 }

@@ -66,7 +66,7 @@ func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescriptio
 		ID: q.ID, StatementText: q.SQL, QueryType: summary.QueryType, State: summary.State,
 		WindowType: windowTypeOf(q), Fields: mapList(explainedColumns(q), describeColumn),
 		Sources: q.Plan.SourceNames(), Sinks: summary.Sinks,
-		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink),
+		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink, q.Persistent),
 		OverriddenProperties: map[string]any{}, HostStatus: map[string]string{},
 		Errors: mapList(q.Faults, describeFault), ConsumerGroupID: q.ID, Tasks: tasksOf(progressOf(q, topics)),
 		Activity: q.Activity,

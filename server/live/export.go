@@ -48,11 +48,7 @@ func (h *Hub) preparePull(request Request, index int) (*statement, error) {
 	if !known {
 		return nil, fmt.Errorf("there is no connection named %q; reload the page", request.Connection)
 	}
-	script := script{session: connection.Client.NewSession(), params: request.Params, readOnly: connection.ReadOnly}
-	if err := script.applyAbove(request.Above); err != nil {
-		return nil, err
-	}
-	statements, err := script.prepareCell(request.SQL)
+	statements, err := prepareRequest(connection.Client, request, connection.ReadOnly)
 	if err != nil {
 		return nil, err
 	}
@@ -63,12 +59,7 @@ func (h *Hub) preparePull(request Request, index int) (*statement, error) {
 	if st := statements[index]; st.kind != syntax.Pull || st.err == nil && syntax.Classify(st.bound.Text) != syntax.Pull {
 		return nil, ErrNotPull
 	}
-	for _, st := range statements[:index+1] {
-		if st.err != nil && (st.index == index || st.kind == syntax.Setting) {
-			return nil, errors.New(st.failure(st.err).Message)
-		}
-	}
-	return statements[index], nil
+	return pickOut(statements, index)
 }
 
 func (p *Pull) open(ctx context.Context) error {

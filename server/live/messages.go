@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/explain"
 	"ksqlworkbench/server/rerun"
 	"ksqlworkbench/server/results"
 )
@@ -111,6 +112,7 @@ type Message struct {
 	Repeat   *Repeat         `json:"repeat,omitempty"`
 	Question string          `json:"question,omitempty"`
 	Result   *results.Result `json:"result,omitempty"`
+	Graph    *explain.Plan   `json:"graph,omitempty"`
 	Header   *Header         `json:"header,omitempty"`
 	Batch    *Batch          `json:"batch,omitempty"`
 	Notice   *Notice         `json:"notice,omitempty"`
@@ -135,7 +137,7 @@ const (
 	// TypeWaiting says that the server is slow to answer or has queued the
 	// statement. Nothing is sent again, and the run can be stopped.
 	TypeWaiting MessageType = "waiting"
-	// TypeResult (Result) is the outcome of a statement that is not a query.
+	// TypeResult (Result, and Graph for an EXPLAIN) is the outcome of a statement that is not a query.
 	TypeResult MessageType = "result"
 	// TypeHeader (Header) comes before a query's rows.
 	TypeHeader MessageType = "header"

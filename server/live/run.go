@@ -101,11 +101,8 @@ func (r *run) prepare(request Request) (statements []*statement, err error) {
 	if err := CheckFrom(request.From); err != nil {
 		return nil, err
 	}
-	script := script{session: r.connection.Client.NewSession(), params: request.Params, readOnly: r.connection.ReadOnly}
 	err = contain(r.socket.hub.log, func() (err error) {
-		if err = script.applyAbove(request.Above); err == nil {
-			statements, err = script.prepareCell(request.SQL)
-		}
+		statements, err = prepareRequest(r.connection.Client, request, r.connection.ReadOnly)
 		return err
 	})
 	return statements, err

@@ -5,6 +5,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/server/explain"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/rerun"
 	"ksqlworkbench/server/results"
@@ -24,10 +25,15 @@ func (r *run) command(ctx context.Context, st *statement) error {
 		defer clear(r.inserts.topics)
 	}
 	result, err := carryOut(ctx, st)
-	if err == nil {
-		r.send(st.index, Message{Type: TypeResult, Result: &result})
+	if err != nil {
+		return err
 	}
-	return err
+	message := Message{Type: TypeResult, Result: &result}
+	if result.Explained != nil {
+		message.Graph = explain.Describe(ctx, st.ownSession(), *result.Explained)
+	}
+	r.send(st.index, message)
+	return nil
 }
 
 // change sends a statement, unless what it defines exists already.

@@ -45,6 +45,25 @@ type script struct {
 	readOnly bool
 }
 
+// prepareRequest returns a cell's statements, with the settings of the cells above.
+func prepareRequest(client *ksql.Client, request Request, readOnly bool) ([]*statement, error) {
+	s := script{session: client.NewSession(), params: request.Params, readOnly: readOnly}
+	if err := s.applyAbove(request.Above); err != nil {
+		return nil, err
+	}
+	return s.prepareCell(request.SQL)
+}
+
+// pickOut returns a statement to be sent without the others, unless it or a setting before it is at fault.
+func pickOut(statements []*statement, index int) (*statement, error) {
+	for _, st := range statements[:index+1] {
+		if st.err != nil && (st.index == index || st.kind == syntax.Setting) {
+			return nil, errors.New(st.failure(st.err).Message)
+		}
+	}
+	return statements[index], nil
+}
+
 // applyAbove takes on the settings of the cells above.
 func (s *script) applyAbove(cells []string) error {
 	for _, cell := range cells {

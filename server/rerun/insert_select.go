@@ -43,7 +43,7 @@ func (c *comparison) judgeRunning(q *ksql.RunningQuery, differences []Difference
 	subject, state := "Query "+q.ID, stateOf(q)
 	switch {
 	case len(differences) == 0 && state == running:
-		return idle(subject + " is unchanged, and running")
+		return idle(subject + " is unchanged, and running").runBy(q)
 	case len(differences) == 0 && state == paused:
 		return verdict{plan: resume(subject, q)}
 	}

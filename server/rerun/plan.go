@@ -1,6 +1,7 @@
 package rerun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ type Plan struct {
 	subject string
 	done    string // what it will have done to the subject
 	doubted string // why the subject may differ in ways that cannot be told
+	resumed string // the id of the query that it lets go on
 	// abandoned would bring back the Losses, if they were mended.
 	abandoned []Step
 	// trial, if there is one, is checked in place of the steps.
@@ -187,13 +189,17 @@ func (p *Plan) carryOut(ctx context.Context, session *ksql.Session) (Outcome, er
 		return Outcome{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // A closed tab must not leave it half done.
-	result := results.Result{Message: p.subject + " " + p.done, Warnings: p.Losses}
+	result := results.Result{Message: p.subject + " " + p.done, Warnings: p.Losses, QueryID: p.resumed}
 	for i, step := range p.Steps {
-		if _, err := step.session(session).Execute(ctx, step.sql); err != nil {
+		entities, err := step.session(session).Execute(ctx, step.sql)
+		if err != nil {
 			return Outcome{}, &Halt{
 				Step: step.Does, Cause: results.Redact(step.sql, err.Error()),
 				Done: script(p.Steps[:i]), Remaining: script(slices.Concat(p.Steps[i:], p.abandoned)),
 			}
+		}
+		if step.dependant == "" {
+			result.QueryID = cmp.Or(results.StartedQuery(entities), result.QueryID)
 		}
 	}
 	if len(p.abandoned) > 0 {

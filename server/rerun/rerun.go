@@ -109,6 +109,11 @@ func idle(message string, warnings ...string) verdict {
 	return verdict{Outcome: Outcome{Result: results.Result{Message: message, Warnings: warnings, Idle: true}}}
 }
 
+func (v verdict) runBy(q *ksql.RunningQuery) verdict {
+	v.Result.QueryID = q.ID
+	return v
+}
+
 func unchanged(subject string) verdict { return idle(subject + " is unchanged") }
 
 func leftAlone(subject string, warnings ...string) verdict {

@@ -61,7 +61,7 @@ func (change *sourceChange) matches(subject string) verdict {
 	case change.inferred:
 		return idle(subject + " exists already, and was left with the columns that the schema registry gave it")
 	case change.wanted.As != nil:
-		return idle(fmt.Sprintf("%s is unchanged; query %s is running", subject, change.old.query.ID))
+		return idle(fmt.Sprintf("%s is unchanged; query %s is running", subject, change.old.query.ID)).runBy(change.old.query)
 	default:
 		return unchanged(subject)
 	}
@@ -200,7 +200,7 @@ func (c *comparison) replace(change *sourceChange, replacement string) *Plan {
 
 func resume(subject string, q *ksql.RunningQuery) *Plan {
 	p := newPlan(subject, differ("its query", paused, running), "resumed")
-	p.Title = subject + " is paused"
+	p.Title, p.resumed = subject+" is paused", q.ID
 	p.add(Step{Does: "Resume query " + q.ID, sql: "RESUME " + syntax.QuoteName(q.ID) + ";"})
 	p.note("The query goes on from where it was paused.")
 	return p

@@ -19,6 +19,10 @@ type Result struct {
 	Tables   []Table  `json:"tables,omitempty"`
 	// Idle says that the statement had no effect: it was unchanged, or passed over.
 	Idle bool `json:"idle,omitempty"`
+	// QueryID names the persistent query that runs the statement, if it has one.
+	QueryID string `json:"queryId,omitempty"`
+	// Explained is the answer to an EXPLAIN, for a page to draw.
+	Explained *ksql.QueryDescription `json:"-"`
 }
 
 // Table is either columns and rows of text, or preformatted Text.
@@ -35,7 +39,7 @@ type Table struct {
 // Of words the entities that answered a statement. tree is nil if it does not
 // parse, and then the server's own words will do.
 func Of(statement string, tree syntax.Statement, entities ksql.Entities) Result {
-	var r Result
+	r := Result{QueryID: StartedQuery(entities)}
 	for _, entity := range entities {
 		r.Message = strings.TrimSpace(r.Message + " " + Redact(statement, outcome(tree, entity)))
 		r.addTables(entity)
@@ -47,6 +51,16 @@ func Of(statement string, tree syntax.Statement, entities ksql.Entities) Result 
 		r.Message = silentOutcome(tree)
 	}
 	return r
+}
+
+// StartedQuery returns the id of the query that a statement started, or nothing.
+func StartedQuery(entities ksql.Entities) string {
+	for _, entity := range entities {
+		if command, ok := entity.(*ksql.Command); ok {
+			return string(command.Status.QueryID)
+		}
+	}
+	return ""
 }
 
 func (r *Result) addTables(entity ksql.Entity) {
@@ -79,6 +93,7 @@ func (r *Result) addTables(entity ksql.Entity) {
 		describeEach(r, "streams or tables", e.Sources, sourceName, r.describeSource)
 	case *ksql.ExplainedQuery:
 		r.describeQuery(e.Query)
+		r.Explained = &e.Query
 	case *ksql.QueryDescriptionList:
 		describeEach(r, "queries", e.Queries, queryID, r.describeQuery)
 	case *ksql.FunctionDescription:

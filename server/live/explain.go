@@ -1,0 +1,74 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/server/explain"
+)
+
+// CellPlan is the plan of one of a cell's queries, or why it has none.
+type CellPlan struct {
+	Queries []CellQuery `json:"queries"`
+	// Statement is that of the query which was explained.
+	Statement int           `json:"statement"`
+	Plan      *explain.Plan `json:"plan,omitempty"`
+	Error     *Failure      `json:"error,omitempty"`
+}
+
+// CellQuery is a statement that has a plan.
+type CellQuery struct {
+	Statement int `json:"statement"`
+	// Label is the start of its text.
+	Label string `json:"label"`
+}
+
+// Explain returns the plan of a cell's first query at or after an index, with
+// the cell's parameters, settings and start. Nothing of the cell is run, so it
+// is for read-only mode too. The columns that keying would add are not in it.
+func Explain(ctx context.Context, client *ksql.Client, request Request, index int) (CellPlan, error) {
+	if err := CheckFrom(request.From); err != nil {
+		return CellPlan{}, err
+	}
+	statements, err := prepareRequest(client, request, false)
+	if err != nil {
+		return CellPlan{}, err
+	}
+	var cell CellPlan
+	for _, st := range statements {
+		if st.kind == syntax.Pull || st.kind == syntax.Push || st.kind == syntax.Persistent {
+			cell.Queries = append(cell.Queries, CellQuery{st.index, fmt.Sprintf("%.60s", strings.Join(strings.Fields(st.piece.Text), " "))})
+		}
+	}
+	at := slices.IndexFunc(cell.Queries, func(q CellQuery) bool { return q.Statement >= index })
+	if at < 0 {
+		return CellPlan{}, errors.New("there is no query here to explain: only a SELECT, a CREATE … AS SELECT or an INSERT … SELECT has a plan")
+	}
+	cell.Statement = cell.Queries[at].Statement
+	st, err := pickOut(statements, cell.Statement)
+	if err == nil {
+		cell.Plan, err = st.explain(ctx, request.From)
+	}
+	if err != nil {
+		cell.Error = statements[cell.Statement].failure(err)
+	}
+	return cell, nil
+}
+
+func (st *statement) explain(ctx context.Context, from string) (*explain.Plan, error) {
+	session := st.ownSession()
+	start, err := StartFrom(ctx, session, st.bound.Text, st.tree, from)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := explain.Statement(ctx, session, start.Text, Parse(start.Text))
+	if err == nil && !start.Since.IsZero() {
+		plan.Notes = append(plan.Notes, "The condition on ROWTIME is how the cell starts from a time.")
+	}
+	return plan, err
+}
