@@ -41,14 +41,15 @@ func checkFields(values []types.Value, fields []types.Field) error {
 		return fmt.Errorf("expected %d values, got %d", len(fields), len(values))
 	}
 	for i, v := range values {
-		if err := checkValue(v, fields[i].Type); err != nil {
+		if err := CheckValue(v, fields[i].Type); err != nil {
 			return fmt.Errorf("%s: %w", fields[i].Name, err)
 		}
 	}
 	return nil
 }
 
-func checkValue(v types.Value, t types.Type) (err error) {
+// CheckValue refuses a value that does not have a type.
+func CheckValue(v types.Value, t types.Type) (err error) {
 	switch {
 	case v.IsNull():
 	case v.Kind() != t.Kind:
@@ -60,11 +61,11 @@ func checkValue(v types.Value, t types.Type) (err error) {
 		err = checkFields(v.Fields(), t.Fields)
 	case t.Kind == types.Array:
 		for _, elem := range v.Elems() {
-			err = cmp.Or(err, checkValue(elem, *t.Elem))
+			err = cmp.Or(err, CheckValue(elem, *t.Elem))
 		}
 	case t.Kind == types.Map:
 		for _, entry := range v.Entries() {
-			err = cmp.Or(err, checkValue(entry.Key, *t.Key), checkValue(entry.Value, *t.Elem))
+			err = cmp.Or(err, CheckValue(entry.Key, *t.Key), CheckValue(entry.Value, *t.Elem))
 		}
 	}
 	return err
@@ -98,7 +99,7 @@ func decodeInserted(d *jx.Decoder, t types.Type) (types.Value, error) {
 	if err != nil {
 		return v, err
 	}
-	return v, checkValue(v, t)
+	return v, CheckValue(v, t)
 }
 
 func insertedAs(kind types.Kind) jx.Type {
