@@ -14,8 +14,9 @@ import (
 
 // description says what running a SQL cell would do.
 type description struct {
-	Kinds  []badge `json:"kinds"`
-	Effect string  `json:"effect"`
+	Kinds   []badge `json:"kinds"`
+	Effect  string  `json:"effect"`
+	HasPlan bool    `json:"hasPlan,omitempty"`
 	// Opening is that of the cell's first push query or PRINT.
 	*live.Opening
 }
@@ -81,7 +82,7 @@ func describeStatements(statements []live.Previewed) description {
 		if effect := effectOf(st); !slices.Contains(effects, effect) {
 			effects = append(effects, effect)
 		}
-		d.Opening = cmp.Or(d.Opening, st.Opening)
+		d.Opening, d.HasPlan = cmp.Or(d.Opening, st.Opening), d.HasPlan || live.HasPlan(st.Kind)
 	}
 	if len(effects) > 1 { // Room is short, and a setting matters least.
 		effects = slices.DeleteFunc(effects, func(effect string) bool { return effect == kinds[syntax.Setting].effect })

@@ -28,6 +28,11 @@ type CellQuery struct {
 	Label string `json:"label"`
 }
 
+// HasPlan reports whether a kind of statement can be explained.
+func HasPlan(kind syntax.Kind) bool {
+	return kind == syntax.Pull || kind == syntax.Push || kind == syntax.Persistent
+}
+
 // Explain returns the plan of a cell's first query at or after an index, with
 // the cell's parameters, settings and start. Nothing of the cell is run, so it
 // is for read-only mode too. The columns that keying would add are not in it.
@@ -41,7 +46,7 @@ func Explain(ctx context.Context, client *ksql.Client, request Request, index in
 	}
 	var cell CellPlan
 	for _, st := range statements {
-		if st.kind == syntax.Pull || st.kind == syntax.Push || st.kind == syntax.Persistent {
+		if HasPlan(st.kind) {
 			cell.Queries = append(cell.Queries, CellQuery{st.index, fmt.Sprintf("%.60s", strings.Join(strings.Fields(st.piece.Text), " "))})
 		}
 	}

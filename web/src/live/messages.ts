@@ -1,4 +1,5 @@
 // The socket's messages. server/live/messages.go says what each member means and in what order they come.
+import type { QueryPlan } from "../plan/plan";
 
 export interface Param {
   name: string;
@@ -23,7 +24,7 @@ export type Message = { run: string; statement: number } & (
   | ({ type: "ask" } & Ask)
   | { type: "started" | "skipped"; kind: string; span: Span; uses?: string[] }
   | { type: "waiting" }
-  | { type: "result"; result: Result }
+  | { type: "result"; result: Result; graph?: QueryPlan }
   | { type: "header"; header: Header }
   | { type: "rows"; batch: Batch }
   | { type: "notice"; notice: Notice }
@@ -57,6 +58,7 @@ export interface Span {
 }
 
 export interface Header {
+  queryId?: string;
   columns: Column[];
   view: "list" | "feed" | "keyed" | "changes";
   whyNotKeyed?: string;
@@ -111,6 +113,7 @@ export interface Result {
   message?: string;
   warnings?: string[];
   idle?: boolean;
+  queryId?: string;
   tables?: ResultTable[];
 }
 

@@ -83,6 +83,13 @@ function running(cells: CellList) {
       disabled: !sql?.state,
       run: () => sql?.toggleOutput(),
     },
+    explain: {
+      label: sql?.preview.open ? "Hide the plan" : "Show the plan, without running",
+      icon: "workflow",
+      keys: "E",
+      disabled: !sql?.preview.available,
+      run: () => sql?.preview.toggle(),
+    },
     pin: { label: "Pin as expected", icon: "pin", disabled: !sql?.state, run: () => sql && pin(cells, sql) },
   } satisfies Record<string, Command>;
 }

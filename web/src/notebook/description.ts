@@ -5,6 +5,7 @@ import type { IconName } from "../icons";
 export interface Description {
   kinds: { label: string; icon: IconName }[];
   effect: string;
+  hasPlan?: boolean;
   /** Where its push query starts unless the cell says otherwise. Absent if it has none. */
   defaultFrom?: string;
   onTable?: boolean;

@@ -42,7 +42,7 @@ export function allCommands(page: Page) {
 
 export function cellMenu(page: Page): MenuEntry[] {
   const c = allCommands(page);
-  const forSql = [c.runSelection, c.format, c.foldOutput, c.pin, c.manual, c.name, "separator" as const];
+  const forSql = [c.runSelection, c.explain, c.format, c.foldOutput, c.pin, c.manual, c.name, "separator" as const];
   return [
     ...(page.cells.selected?.data.kind === "sql" ? forSql : []),
     ...[c.sqlAbove, c.sqlBelow, c.markdownBelow, c.duplicate, c.moveUp, c.moveDown, "separator" as const],

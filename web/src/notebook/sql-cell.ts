@@ -3,6 +3,7 @@ import { fill, find, h, icon, onActions, setText } from "../dom";
 import type { EditorContext } from "../editor/context";
 import { sqlMode } from "../editor/editor";
 import type { Socket } from "../live/socket";
+import { Preview } from "../plan/preview";
 import type { RunState } from "../results/run";
 import { Runner, type RunnerHost } from "../results/runner";
 import { toast } from "../toast";
@@ -25,6 +26,13 @@ export interface SqlContext extends Omit<EditorContext, "above"> {
 /** KSQL and its results. It dispatches "state", which bubbles, when a run starts, goes live or ends. */
 export class SqlCell extends Cell {
   readonly runner: Runner;
+  readonly preview = new Preview(find(this, ".plan-preview"), find(this, "[data-action=explain]"), () => ({
+    connection: this.#context.connection,
+    sql: this.data.text,
+    above: this.#context.above(this),
+    params: this.#context.params(),
+    from: this.data.attrs?.from,
+  }));
   readonly #context: SqlContext;
   readonly #startFrom = new StartFrom(find(this, ".start-from"), (from) => this.#chooseStart(from));
   /** The cell's text at its last run. */
@@ -39,7 +47,12 @@ export class SqlCell extends Cell {
     this.runner = new Runner(find(this, ".output"), this.#host());
     this.className = "cell";
     this.ariaLabel = "KSQL cell";
-    onActions(this, { run: () => this.run(), stop: () => this.stop(), unfold: () => this.toggleOutput() });
+    onActions(this, {
+      run: () => this.run(),
+      stop: () => this.stop(),
+      unfold: () => this.toggleOutput(),
+      explain: () => this.preview.toggle(),
+    });
     this.addEventListener("edit", () => this.#paint());
     this.describe(cell.description);
     this.editor.underline(null);
@@ -106,6 +119,7 @@ export class SqlCell extends Cell {
     fill(find(this, ".kind-list"), ...(badges ?? []));
     setText(find(this, ".effect"), description?.effect ?? "");
     this.#description = description;
+    this.preview.refresh(description?.hasPlan ?? false);
     this.#paint();
   }
 

@@ -2,6 +2,7 @@ import { button, fill, h, icon, isTyping, setText } from "../dom";
 import { clock, duration } from "../format";
 import type { Batch, Header } from "../live/messages";
 import { Notices, notice } from "../notice";
+import type { Subject } from "../plan/subject";
 import { zone } from "../zone";
 import { copyMenu } from "./copy-menu";
 import { Exporter, type QuerySource } from "./exporter";
@@ -28,6 +29,8 @@ export interface QueryContext {
   fromBeginning(): void;
   /** For a pull query: what asks for it again, so that an export can stream all of it. */
   source?: QuerySource;
+  /** For a SELECT: what its Plan tab draws. */
+  plan?: Subject;
   /** For an aggregate that is not a table: offers the statement that would make it one. */
   makeTable?(): void;
 }
@@ -53,7 +56,7 @@ export class QueryResult {
   constructor(header: Header, context: QueryContext) {
     this.#header = header;
     this.#context = context;
-    this.#views = new Views(header, context.cell, () => this.tick());
+    this.#views = new Views(header, context.cell, () => this.tick(), context.plan);
     this.#tally = new Tally(this.#views);
     this.#filter = new FilterBar(this.#views.columns, (filter) => {
       this.#views.setFilter(filter);

@@ -2,6 +2,8 @@ import { button, fill, h, icon, setText } from "../dom";
 import { counted, duration } from "../format";
 import type { Answer, Ask, Ending, Failure, Header, Message, Notice, Plan, Result, Span } from "../live/messages";
 import { Notices, notice } from "../notice";
+import type { QueryPlan } from "../plan/plan";
+import { explained, withPlanTab } from "../plan/result-tabs";
 import { choose } from "../shell/confirm";
 import { commandOutput, commandResult, line } from "./command-result";
 import { failureView } from "./failure";
@@ -70,7 +72,7 @@ export class Statement {
     if (message.type === "rows") this.#query?.add(message.batch);
     else if (message.type === "waiting" && !this.#asking) setText(this.#doing, "Waiting for the server");
     else if (message.type === "ask") void this.#ask(message);
-    else if (message.type === "result") this.#answer(message.result);
+    else if (message.type === "result") this.#answer(message.result, message.graph);
     else if (message.type === "header") this.#begin(message.header);
     else if (message.type === "notice") this.#note(message.notice);
     else if (message.type === "ended") this.#end(message.ending);
@@ -123,10 +125,16 @@ export class Statement {
     this.#host.answer(ask.ask, answer);
   }
 
-  #answer(result: Result): void {
+  #answer(result: Result, plan?: QueryPlan): void {
     this.outcome = "complete";
     this.#said = commandOutput(result);
-    fill(this.#body, ...commandResult(result, this.#took(), this.#host));
+    const { source } = this.#host;
+    const { connection } = source;
+    let parts = commandResult(result, this.#took(), this.#host);
+    if (plan) parts = explained(parts, { connection, plan });
+    else if (result.queryId) parts = withPlanTab(parts, { connection, query: result.queryId });
+    else if (this.opening.kind === "persistent") parts = withPlanTab(parts, source);
+    fill(this.#body, ...parts);
   }
 
   #begin(header: Header): void {
@@ -137,6 +145,7 @@ export class Statement {
       startedAt: this.#startedAt,
       fromBeginning: host.fromBeginning,
       source: this.opening.kind === "pull" ? host.source : undefined,
+      plan: this.opening.kind === "print" ? undefined : { ...host.source, from: header.from, query: header.queryId },
       makeTable: asTable ? () => host.addBelow(asTable, "edit") : undefined,
     });
     fill(this.#body, this.#query.element);

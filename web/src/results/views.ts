@@ -8,10 +8,12 @@ import { Pausable } from "../grid/pausable";
 import { listed, type RowStore } from "../grid/store";
 import { type Table, tableOf } from "../grid/table";
 import type { Batch, Column, Header, Row } from "../live/messages";
+import { PlanView } from "../plan/plan-view";
+import type { Subject } from "../plan/subject";
 import { Tabs } from "../tabs";
 import type { Fence, Picture } from "./host";
 
-type Tab = "rows" | "changes" | "chart";
+type Tab = "rows" | "changes" | "chart" | "plan";
 
 const rowsLabels = { list: "Table", feed: "Feed", keyed: "Table", changes: "Changes" };
 
@@ -29,12 +31,13 @@ export class Views {
   readonly #rows: Sheet;
   /** Only a keyed result has changes beside its rows. */
   readonly #changes?: Sheet;
+  readonly #plan?: PlanView;
   #chart?: Chart;
   #tab: Tab = "rows";
   #paused = false;
 
   /** chosen is called after the user has picked a tab. */
-  constructor(header: Header, fence: Fence, chosen: () => void) {
+  constructor(header: Header, fence: Fence, chosen: () => void, plan?: Subject) {
     this.#header = header;
     this.#fence = fence;
     this.columns = header.columns.filter((column) => !column.hidden);
@@ -51,7 +54,10 @@ export class Views {
 
     const labels = new Map<Tab, string>([["rows", rowsLabels[view]]]);
     if (this.#changes) labels.set("changes", "Changes");
-    this.tabs = new Tabs(labels.set("chart", "Chart"), (tab) => {
+    labels.set("chart", "Chart");
+    this.#plan = plan && new PlanView(plan);
+    if (plan) labels.set("plan", "Plan");
+    this.tabs = new Tabs(labels, (tab) => {
       this.#choose(tab);
       chosen();
     });
@@ -68,9 +74,9 @@ export class Views {
     return this.#sheet.store;
   }
 
-  /** The grid on show, unless the chart is. */
+  /** The grid on show, unless the chart or the plan is. */
   get grid(): Grid | undefined {
-    return this.#tab === "chart" ? undefined : this.#sheet.grid;
+    return this.#tab === "chart" || this.#tab === "plan" ? undefined : this.#sheet.grid;
   }
 
   get paused(): boolean {
@@ -116,7 +122,7 @@ export class Views {
   #choose(tab: Tab): void {
     this.#show(tab);
     if (tab === "chart") this.#chart?.chosen();
-    else this.#fence.setAttrs({ view: tab === "changes" ? tab : undefined });
+    else if (tab !== "plan") this.#fence.setAttrs({ view: tab === "changes" ? tab : undefined });
   }
 
   #show(tab: Tab): void {
@@ -124,14 +130,14 @@ export class Views {
     this.tabs.select(tab);
     if (tab === "chart") this.#chart ??= new Chart(this.#header, this.#rows.store, this.#fence);
     this.grid?.refresh();
-    fill(this.tabs.panel, this.grid ?? this.#chart?.element);
+    fill(this.tabs.panel, tab === "plan" ? this.#plan : (this.grid ?? this.#chart?.element));
     fill(this.form, this.#chart?.form);
     this.form.hidden = tab !== "chart";
     if (tab === "chart") this.#chart?.refresh();
   }
 
   #refresh(): void {
-    (this.grid ?? this.#chart)?.refresh();
+    if (this.#tab !== "plan") (this.grid ?? this.#chart)?.refresh();
   }
 }
 
