@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -26,6 +27,15 @@ func readJSON(c echo.Context, into any) error {
 		return echo.NewHTTPError(http.StatusBadRequest, "The request is not the JSON that was expected: "+err.Error())
 	}
 	return nil
+}
+
+// pathName returns a parameter of the route. Echo decodes it for some URLs and not for others.
+func pathName(c echo.Context, param string) string {
+	name := c.Param(param)
+	if c.Request().URL.RawPath != "" {
+		name, _ = url.PathUnescape(name) // The request would have been refused.
+	}
+	return name
 }
 
 func acceptsHTML(r *http.Request) bool {

@@ -91,6 +91,12 @@ func (s *Server) routes() []route {
 		// Funnels.
 
 		// Functions and connectors.
+		{http.MethodGet, conn + "/functions", s.on(s.showFunctions)},
+		{http.MethodGet, conn + "/functions/:name", s.on(s.showFunctions)},
+		{http.MethodGet, conn + "/function-reference", s.on(showReference)},
+		{http.MethodGet, conn + "/connectors", s.on(s.showConnectors)},
+		{http.MethodGet, conn + "/connectors/:name", s.on(s.showConnectors)},
+		{http.MethodGet, conn + "/connector-report", s.on(showConnectorReport)},
 	}
 }
 

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"ksqlworkbench/ksql"
@@ -64,20 +65,13 @@ func aggregateQuery(call string, rows int) string {
 
 // overRows turns "SUM(x) -- x: 1, 2" into SUM(ARRAY[1, 2][N]), and counts the rows.
 func overRows(example string) (call string, rows int) {
-	sql, comment, _ := strings.Cut(example, " -- ")
-	columns := map[string]string{}
+	call, comment, _ := strings.Cut(example, " -- ")
 	for column := range strings.SplitSeq(comment, "; ") {
 		name, values, _ := strings.Cut(column, ": ")
-		columns[name], rows = "ARRAY["+values+"][N]", max(rows, len(items(values)))
+		call = regexp.MustCompile(`\b`+name+`\b`).ReplaceAllLiteralString(call, "ARRAY["+values+"][N]")
+		rows = max(rows, len(items(values)))
 	}
-	var text strings.Builder
-	for t := range syntax.Scan(sql) {
-		if values, ok := columns[t.Text]; ok {
-			t.Text = values
-		}
-		text.WriteString(t.Text)
-	}
-	return text.String(), rows
+	return call, rows
 }
 
 // items splits a list at the commas that are outside brackets.

@@ -1,5 +1,7 @@
+import { ConnectorsPage } from "./connectors/page";
 import { Explorer } from "./explore/explorer";
 import { bindFiles } from "./files";
+import { FunctionsPage } from "./functions/page";
 import { Notebook } from "./notebook/notebook";
 import { Catalog } from "./shell/catalog";
 import { Health } from "./shell/health";
@@ -17,3 +19,5 @@ customElements.define("ksql-health", Health);
 customElements.define("ksql-catalog", Catalog);
 customElements.define("ksql-notebook", Notebook);
 customElements.define("ksql-explorer", Explorer);
+customElements.define("ksql-functions", FunctionsPage);
+customElements.define("ksql-connectors", ConnectorsPage);

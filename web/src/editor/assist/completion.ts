@@ -12,7 +12,7 @@ import { EditorView } from "@codemirror/view";
 import { h, icon } from "../../dom";
 import type { IconName } from "../../icons";
 import type { EditorContext } from "../context";
-import { helpView } from "./help-view";
+import { helpView, referenceLink } from "./help-view";
 import { inCaseOf, type Match, narrow } from "./match";
 import { ask, type Help, type Kind, type Option } from "./server";
 
@@ -84,7 +84,7 @@ async function complete(context: EditorContext, request: CompletionContext): Pro
     label: option.label,
     detail: option.origin,
     matched: from < to ? [from, to] : [],
-    info: () => infoView(helpFor(option)),
+    info: () => infoView(context, helpFor(option)),
     apply: (view, choice, from, to) => insert(view, choice as Choice, from, to, answer.to - pos),
   });
   const narrowed = (from: number, typed: string): CompletionResult => ({
@@ -111,13 +111,13 @@ function insert(view: EditorView, choice: Choice, from: number, to: number, rest
 }
 
 /** The line of keys, and the pane of help if there is any. */
-function infoView(help?: Promise<Help | null>): HTMLElement {
+function infoView(context: EditorContext, help?: Promise<Help | null>): HTMLElement {
   const key = (name: string) => h("kbd", "", name);
   const keys = h("div", "keys meta", key("↑"), key("↓"), h("span", "", "Choose"));
   keys.append(key("Tab"), h("span", "", "Insert"), key("Esc"), h("span", "", "Close"));
   keys.ariaHidden = "true";
   const pane = help && h("div", "pane");
-  void help?.then((answer) => answer && pane?.append(helpView(answer)));
+  void help?.then((answer) => answer && pane?.append(helpView(answer, referenceLink(context, answer))));
   const info = h("div", "", keys, pane);
   info.addEventListener("mousedown", (event) => event.preventDefault()); // The editor keeps the focus.
   return info;

@@ -1,21 +1,36 @@
+import { url } from "../../api";
 import { type Child, h } from "../../dom";
+import type { EditorContext } from "../context";
 import { highlight } from "../ksql-language";
 import type { Help, Signature } from "./server";
 
-export function helpView(help: Help): HTMLElement {
+export function helpView(help: Help, link?: Child): HTMLElement {
   return h(
     "div",
     "help",
     help.title && h("pre", "", ...highlight(help.title)),
     ...(help.signatures ?? []).map(signatureView),
-    help.doc && h("p", "", ...help.doc.split("`").map((part, i) => (i % 2 ? h("code", "", part) : part))),
+    help.doc && proseView(help.doc),
     help.facts && h("dl", "", ...help.facts.flatMap((fact) => [h("dt", "", fact.label), h("dd", "mono", fact.value)])),
     help.members && membersView(help),
     help.example && h("pre", "example", ...highlight(help.example)),
+    link,
   );
 }
 
-function signatureView({ name, params = [], returns }: Signature): HTMLElement {
+/** It opens a tab of its own, so that the notebook's queries run on. */
+export function referenceLink({ connection }: EditorContext, help: Help): Child {
+  if (!help.function) return undefined;
+  const href = url(`/connections/${encodeURIComponent(connection)}/functions/${encodeURIComponent(help.function)}`);
+  return Object.assign(h("a", "reference", "Open in Functions"), { href, target: "_blank" });
+}
+
+/** What is in backticks is code. */
+export function proseView(doc: string): HTMLElement {
+  return h("p", "", ...doc.split("`").map((part, i) => (i % 2 ? h("code", "", part) : part)));
+}
+
+export function signatureView({ name, params = [], returns }: Signature): HTMLElement {
   const list = params.flatMap(({ name, type, optional, variadic, current }, i) => {
     const text = [optional && "[", name, type && " ", ...typeView(type), variadic && "…", optional && "]"];
     return [i > 0 && " ", h("span", "param", h(current ? "mark" : "span", "", ...text), i < params.length - 1 && ",")];

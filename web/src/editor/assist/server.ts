@@ -45,6 +45,7 @@ export interface Help extends Span {
   members?: { name: string; type: string; key?: boolean }[];
   more?: number;
   example?: string;
+  function?: string;
 }
 
 interface Answers {

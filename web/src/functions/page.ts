@@ -1,0 +1,81 @@
+import { call } from "../api";
+import { button, fill, find, h, icon } from "../dom";
+import { explorer } from "../explore/explorer";
+import type { ListSpec } from "../explore/filtered-list";
+import { ListTable } from "../explore/list-table";
+import { SideList } from "../explore/side-list";
+import { notice } from "../notice";
+import { entryView, kinds } from "./entry";
+import { ExampleStream } from "./example-stream";
+import type { Entry, Reference } from "./reference";
+
+/** The function reference: the list of all or, with a name, one function beside the list. */
+export class FunctionsPage extends HTMLElement {
+  readonly #name = this.dataset.name ?? "";
+  readonly #stream = new ExampleStream();
+  readonly #body = h("div", "scroller function");
+  #shown = false;
+  #refresh = async () => {};
+
+  connectedCallback(): void {
+    const spec: ListSpec<Entry> = {
+      what: "functions",
+      name: (f) => f.name,
+      link: (f) => explorer().link("functions", f.name),
+      text: (f) => `${f.kind} ${f.category} ${f.doc ?? ""}`,
+      empty: () => ["This server lists no functions."],
+    };
+    const list = this.#name ? this.#sideList(spec) : table(spec);
+    find(this, "main").append(this.#name ? this.#body : list.element);
+    this.#refresh = list.follow(() => this.#load());
+  }
+
+  #sideList(spec: ListSpec<Entry>): SideList<Entry> {
+    const list = new SideList({
+      ...spec,
+      current: this.#name,
+      group: (f) => (f.own ? undefined : f.category),
+      aside: (f) => f.own && "UDF",
+    });
+    find(this, ".side").append(list.element);
+    return list;
+  }
+
+  async #load(): Promise<Entry[]> {
+    const { functions, stream, unread } = await call<Reference>("GET", explorer().route("function-reference"));
+    const action = button("btn small", () => this.#refresh(), "Retry");
+    const title = "These are the built-in functions. The server did not list its own";
+    if (unread) explorer().banners.show("functions", notice("warning", { title, detail: unread, action }));
+    else explorer().banners.clear("functions");
+    this.#stream.update(stream);
+    if (this.#name && !this.#shown) this.#show(functions.find((f) => f.name === this.#name));
+    return functions;
+  }
+
+  /** Once shown, an entry stays, with what has been typed into its examples. */
+  #show(entry?: Entry): void {
+    this.#shown = entry !== undefined;
+    if (!entry) {
+      const detail = "A UDF is listed once the server has loaded its jar, which takes a restart.";
+      fill(this.#body, notice("info", { title: `This connection has no function ${this.#name}`, detail }));
+      return;
+    }
+    const { title, sign } = kinds[entry.kind];
+    const category = (entry.own || entry.kind === "SCALAR") && h("span", "meta roomy", entry.category);
+    fill(find(this, ".about"), h("span", "badge", icon(sign), title), category);
+    fill(this.#body, ...entryView(entry, this.#stream));
+  }
+}
+
+function table(spec: ListSpec<Entry>): ListTable<Entry> {
+  const clipped = (text = "") => Object.assign(h("span", "clip", text), { title: text });
+  return new ListTable({
+    ...spec,
+    icon: (f) => kinds[f.kind].sign,
+    columns: [
+      { title: "Kind", width: 104, cell: (f) => kinds[f.kind].title, sortBy: (f) => f.kind },
+      { title: "Category", width: 164, cell: (f) => clipped(f.category), sortBy: (f) => f.category },
+      { title: "What it gives", width: "minmax(200px, 6fr)", cell: (f) => clipped(f.doc?.replaceAll("`", "")) },
+    ],
+  });
+}
