@@ -65,5 +65,6 @@ func (r *run) sendAsWritten(ctx context.Context, st *statement) (results.Result,
 		return results.Result{}, err
 	}
 	defer answer.Close()
+	results.MarkPaused(ctx, st.ownSession(), answer.Entities)
 	return results.Of(st.bound.Text, st.tree, answer.Entities), nil
 }
