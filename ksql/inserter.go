@@ -54,22 +54,38 @@ func (e *RowError) Unwrap() error { return e.Err }
 //
 // Cancelling ctx ends the insert. Rows that were sent by then may or may not be stored.
 func (c *Client) Insert(ctx context.Context, target string, columns types.Schema) (*Inserter, error) {
+	return c.insert(ctx, target, columns, false)
+}
+
+// InsertRecords is Insert for what only INSERT … VALUES can do on ksqlDB. Each row
+// ends with one more value, its ROWTIME as a BIGINT or NULL, and a stream's key may be NULL.
+//
+// Only the embedded engine can do this. With another server it fails with
+// [errors.ErrUnsupported], and nothing is written.
+func (c *Client) InsertRecords(ctx context.Context, target string, columns types.Schema) (*Inserter, error) {
+	return c.insert(ctx, target, wire.WithRowTime(columns), true)
+}
+
+func (c *Client) insert(ctx context.Context, target string, columns types.Schema, records bool) (*Inserter, error) {
 	in := &Inserter{client: c, rowType: wire.RowType(columns), progress: make(chan struct{}, 1), done: make(chan struct{})}
 	in.ctx, in.cancel = c.whileOpen(ctx)
-	acks, err := in.start(target)
+	response, err := in.start(target, records) //nolint:bodyclose // The reader of acks closes it.
 	if err != nil {
 		in.cancel(err)
 		return nil, err
 	}
 	go func() {
 		defer close(in.done)
-		defer acks.Close()
-		in.cancel(in.readAcks(acks))
+		defer response.Body.Close()
+		in.cancel(in.readAcks(response.Body))
 	}()
+	if records && response.Header.Get(wire.RecordsHeader) == "" {
+		return nil, errors.Join(errors.ErrUnsupported, in.Close())
+	}
 	return in, nil
 }
 
-func (in *Inserter) start(target string) (acks io.ReadCloser, err error) {
+func (in *Inserter) start(target string, records bool) (*http.Response, error) {
 	first, err := json.Marshal(wire.InsertsRequest{Target: wire.QuoteName(target)})
 	if err != nil {
 		return nil, err
@@ -85,12 +101,11 @@ func (in *Inserter) start(target string) (acks io.ReadCloser, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer in.limitWait().Stop()
-	response, err := in.client.do(in.client.http2, request) //nolint:bodyclose // The reader of acks closes it.
-	if err != nil {
-		return nil, err
+	if records {
+		request.Header.Set(wire.RecordsHeader, "true")
 	}
-	return response.Body, nil
+	defer in.limitWait().Stop()
+	return in.client.do(in.client.http2, request)
 }
 
 // Write adds a row, with a value for each column. A row that does not fit the
@@ -146,7 +161,8 @@ func (in *Inserter) Close() error {
 	return err
 }
 
-// Acknowledged returns the number of rows that the server has confirmed. After an error, more may be stored.
+// Acknowledged returns how many rows the server has confirmed, from the first on
+// and with no gap. After an error, more may be stored.
 func (in *Inserter) Acknowledged() int { return int(in.acked.Load()) }
 
 func (in *Inserter) send() error {
@@ -168,6 +184,7 @@ func (in *Inserter) limitWait() *time.Timer {
 
 // readAcks returns the reason why no more rows can be written.
 func (in *Inserter) readAcks(body io.Reader) error {
+	early := map[int]bool{} // ksqlDB answers in any order.
 	for decoder := json.NewDecoder(body); ; {
 		var ack wire.Ack
 		if err := decoder.Decode(&ack); err != nil {
@@ -176,7 +193,9 @@ func (in *Inserter) readAcks(body io.Reader) error {
 		if ack.Status != "ok" {
 			return &RowError{Row: ack.Seq, Err: &Error{Status: http.StatusOK, Code: ack.Code, Message: ack.Message}}
 		}
-		in.acked.Add(1)
+		for early[ack.Seq] = true; early[in.Acknowledged()]; in.acked.Add(1) {
+			delete(early, in.Acknowledged())
+		}
 		select {
 		case in.progress <- struct{}{}:
 		default:

@@ -36,6 +36,10 @@ func (a *api) insertsStream(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if in.records = r.Header.Get(wire.RecordsHeader) != ""; in.records {
+		in.rowType = wire.RowType(wire.WithRowTime(in.Target.Schema))
+		w.Header().Set(wire.RecordsHeader, "true")
+	}
 	beginStream(w, "")
 	for err = in.write(lines); err == nil && in.sendAcks(w) && body.Scan(); {
 		err = in.write(body.Bytes())
@@ -70,6 +74,7 @@ func brokenLine(err error) error {
 type insert struct {
 	*engine.Inserter
 	rowType types.Type
+	records bool // the request has wire.RecordsHeader
 	frame   bare
 	acked   int    // how many rows have their answer
 	acks    []byte // not yet sent
@@ -109,20 +114,25 @@ func (in *insert) write(lines []byte) (refused error) {
 	return refused
 }
 
-func (in *insert) add(line []byte, now int64) error {
+func (in *insert) add(line []byte, rowTime int64) error {
 	values, err := wire.DecodeInsert(line, in.rowType)
 	if err != nil {
 		return err
 	}
 	for i, column := range in.Target.Schema {
 		switch {
-		case column.Role == types.KeyRole && values[i].IsNull():
+		case column.Role == types.KeyRole && values[i].IsNull() && (!in.records || in.Target.IsTable()):
 			return errors.New("the key column " + column.Name + " needs a value")
 		case column.Role == types.HeaderRole && !values[i].IsNull():
 			return errors.New("the header column " + column.Name + " cannot be written")
 		}
 	}
-	return in.Add(values, now)
+	if given := values[len(values)-1]; in.records && !given.IsNull() {
+		if rowTime = given.Int(); rowTime < 0 {
+			return errors.New("ROWTIME cannot be negative")
+		}
+	}
+	return in.Add(values, rowTime)
 }
 
 func (in *insert) ack(ack wire.Ack) {

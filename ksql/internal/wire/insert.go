@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -11,6 +12,15 @@ import (
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
+
+// RecordsHeader asks /inserts-stream to take a ROWTIME member, and NULL for a
+// stream's key. The embedded engine repeats it in its reply, and ksqlDB ignores it.
+const RecordsHeader = "X-Workbench-Records"
+
+// WithRowTime returns the columns of a row that is sent under RecordsHeader.
+func WithRowTime(columns types.Schema) types.Schema {
+	return append(slices.Clip(columns), types.Column{Name: "ROWTIME", Type: types.Of(types.Bigint)})
+}
 
 // QuoteName keeps /inserts-stream from putting a name into upper case.
 func QuoteName(name string) string { return syntax.Backquote(name) }

@@ -26,6 +26,9 @@ const (
 	Comma Mark = "comma"
 )
 
+// Other returns the mark that then groups digits.
+func (m Mark) Other() Mark { return either(m == Point, Comma, Point) }
+
 // Order says what comes first in a date that ends with its year.
 type Order string
 

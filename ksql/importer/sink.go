@@ -1,0 +1,90 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/types"
+)
+
+// A sink takes rows in order.
+type sink interface {
+	write(row []types.Value, rowTime types.Value) error
+	// flush waits until the rows so far are confirmed.
+	flush() error
+	close() (written, unsure int, err error)
+}
+
+// needsRecords reports whether some row has what ksqlDB's /inserts-stream does not take.
+func (p *Plan) needsRecords() bool { return p.rowTime != nil || p.nullKeys }
+
+// connect opens the quickest way in that the server has for these rows.
+func (p *Plan) connect(ctx context.Context) (sink, error) {
+	if !p.needsRecords() {
+		inserter, err := p.Client.Insert(ctx, p.Target.Name, p.Target.Columns)
+		return &streamSink{inserter: inserter}, err
+	}
+	inserter, err := p.Client.InsertRecords(ctx, p.Target.Name, p.Target.Columns)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return &statementSink{insert: func(row []types.Value, rowTime types.Value) error {
+			return p.Target.Insert(ctx, p.Client, row, rowTime)
+		}}, nil
+	}
+	return &streamSink{inserter: inserter, timed: true}, err
+}
+
+// A streamSink writes through /inserts-stream.
+type streamSink struct {
+	inserter *ksql.Inserter
+	timed    bool
+	sent     int
+	record   []types.Value
+}
+
+func (s *streamSink) write(row []types.Value, rowTime types.Value) error {
+	if s.timed {
+		s.record = append(append(s.record[:0], row...), rowTime)
+		row = s.record
+	}
+	s.sent++
+	return s.inserter.Write(row)
+}
+
+func (s *streamSink) flush() error { return s.inserter.Flush() }
+
+func (s *streamSink) close() (written, unsure int, err error) {
+	err = s.inserter.Close()
+	written = s.inserter.Acknowledged()
+	// The rows before one that is refused are in, though their answers may never come.
+	if refused, ok := errors.AsType[*ksql.RowError](err); ok {
+		return refused.Row, s.sent - refused.Row - 1, fmt.Errorf("the server refused %w", err)
+	}
+	return written, s.sent - written, err
+}
+
+// A statementSink sends an INSERT for each row. Several in one request would be
+// no faster, and the reply to a failure does not say which of them ran.
+type statementSink struct {
+	insert          func(row []types.Value, rowTime types.Value) error
+	written, unsure int
+}
+
+func (s *statementSink) write(row []types.Value, rowTime types.Value) error {
+	err := s.insert(row, rowTime)
+	switch refusal, answered := errors.AsType[*ksql.Error](err); {
+	case err == nil:
+		s.written++
+	case answered && refusal.Status < http.StatusInternalServerError:
+		return fmt.Errorf("the server refused row %d: %w", s.written+1, err)
+	default:
+		s.unsure++
+	}
+	return err
+}
+
+func (*statementSink) flush() error { return nil }
+
+func (s *statementSink) close() (written, unsure int, err error) { return s.written, s.unsure, nil }
