@@ -87,7 +87,8 @@ func (c *Catalog) addProperties(properties []ksql.Property) {
 	}
 }
 
-func (c *Catalog) addDescribed(d ksql.SourceDescription) {
+// SourceOf returns a described stream or table as the planner takes it.
+func SourceOf(d ksql.SourceDescription) *plan.Source {
 	source := &plan.Source{
 		Name: d.Name, Type: syntax.SourceType(d.Type), Schema: d.Schema(), Topic: d.Topic, Partitions: d.Partitions,
 		Key: plan.Format{Name: d.KeyFormat}, Value: plan.Format{Name: d.ValueFormat},
@@ -97,6 +98,11 @@ func (c *Catalog) addDescribed(d ksql.SourceDescription) {
 	if create, ok := tree.(*syntax.CreateSource); ok { // It has what DESCRIBE leaves out.
 		source.ReadOnly, source.Window.Size, source.Reads = create.ReadOnly, windowSize(create), sourcesOf(create.As)
 	}
+	return source
+}
+
+func (c *Catalog) addDescribed(d ksql.SourceDescription) {
+	source := SourceOf(d)
 	unsized := source.Window.Present() && source.Window.Type != syntax.Session && source.Window.Size == 0
 	c.Sources[d.Name], c.vague[d.Name] = source, unsized || d.Partitions == 0
 	if d.Partitions > 0 {

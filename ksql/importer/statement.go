@@ -94,55 +94,19 @@ func insertSQL(target string, columns types.Schema, row []types.Value, rowTime t
 		names, values = append(names, "ROWTIME"), append(values, fmt.Sprint(rowTime.Int()))
 	}
 	for i, column := range columns {
-		names, values = append(names, syntax.QuoteName(column.Name)), append(values, expression(row[i], column.Type, false))
+		names, values = append(names, syntax.QuoteName(column.Name)), append(values, expression(row[i], column.Type))
 	}
 	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s);", syntax.QuoteName(target), strings.Join(names, ", "), strings.Join(values, ", "))
 }
 
-// expression spells a value. One that is inside another must have its exact type, since no column lends it one.
-func expression(v types.Value, t types.Type, inside bool) string {
-	cast := func(text string) string { return "CAST(" + text + " AS " + t.Spell(syntax.QuoteName) + ")" }
-	var text string
-	switch kind := v.Kind(); {
-	case kind == types.Bytes:
-		return "TO_BYTES(" + syntax.QuoteString(v.String()) + ", 'base64')"
-	case kind.Nested():
-		return nestedExpression(v, t)
-	case kind.Temporal():
-		text = syntax.QuoteString(v.String())
+// expression spells a value for a column, which lends its type to all but a nested one.
+func expression(v types.Value, t types.Type) string {
+	switch {
+	case v.Kind().Nested():
+		return ksql.TypedValue(v, t).String()
+	case v.Kind().Temporal():
+		return syntax.QuoteString(v.String())
 	default:
-		text = syntax.FormatLiteral(v)
-	}
-	if inside && (v.IsNull() || t.Kind == types.Bigint || t.Kind == types.Decimal || t.Kind.Temporal()) {
-		return cast(text)
-	}
-	return text
-}
-
-// nestedExpression makes an empty ARRAY or MAP by filtering, as neither constructor can be empty.
-func nestedExpression(v types.Value, t types.Type) string {
-	var parts []string
-	switch t.Kind {
-	case types.Array:
-		for _, elem := range v.Elems() {
-			parts = append(parts, expression(elem, *t.Elem, true))
-		}
-		if len(parts) == 0 {
-			return "FILTER(ARRAY[" + expression(types.Value{}, *t.Elem, true) + "], x => FALSE)"
-		}
-		return "ARRAY[" + strings.Join(parts, ", ") + "]"
-	case types.Map:
-		for _, entry := range v.Entries() {
-			parts = append(parts, expression(entry.Key, *t.Key, true)+" := "+expression(entry.Value, *t.Elem, true))
-		}
-		if len(parts) == 0 {
-			return "FILTER(MAP(CAST('0' AS " + t.Key.String() + ") := " + expression(types.Value{}, *t.Elem, true) + "), (k, v) => FALSE)"
-		}
-		return "MAP(" + strings.Join(parts, ", ") + ")"
-	default:
-		for i, field := range t.Fields {
-			parts = append(parts, syntax.QuoteName(field.Name)+" := "+expression(v.Fields()[i], field.Type, true))
-		}
-		return "STRUCT(" + strings.Join(parts, ", ") + ")"
+		return ksql.Value(v).String()
 	}
 }

@@ -7,59 +7,16 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/syntax"
 )
-
-// maxDependants bounds the streams and tables that one plan drops.
-const maxDependants = 100
-
-// lineage is a source with all that must go before it can.
-type lineage struct {
-	// sources are in the order to drop them, so the last is the one that changes.
-	sources []*source
-	// inserts are the INSERT … SELECT queries that read or write any of them.
-	inserts []ksql.RunningQuery
-	seen    map[string]bool
-}
-
-func (c catalog) trace(ctx context.Context, l *lineage, s *source) error {
-	if l.seen[s.Name] = true; len(l.seen) > maxDependants+1 {
-		return fmt.Errorf("more than %d streams and tables depend on it, which is the limit for a plan; drop some of them first", maxDependants)
-	}
-	// Backwards, so that they are created in the order of their names.
-	for _, name := range slices.Backward(slices.Sorted(slices.Values(s.SourceConstraints))) {
-		if l.seen[name] {
-			continue
-		}
-		dependant, err := c.source(ctx, name)
-		if err == nil && dependant != nil {
-			err = c.trace(ctx, l, dependant)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	l.sources = append(l.sources, s)
-	l.inserts = append(l.inserts, slices.DeleteFunc(slices.Concat(s.ReadQueries, s.WriteQueries), func(q ksql.RunningQuery) bool { return !isInsert(q) })...)
-	return nil
-}
 
 // rebuild plans to drop a source with what depends on it, and to create them all again.
 func (c *comparison) rebuild(ctx context.Context, change *sourceChange) (*Plan, error) {
-	l := &lineage{seen: map[string]bool{}}
-	if err := c.trace(ctx, l, change.old); err != nil {
+	l, err := c.lineageOf(ctx, change.old)
+	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(l.inserts, func(a, b ksql.RunningQuery) int { return strings.Compare(a.ID, b.ID) })
-	l.inserts = slices.CompactFunc(l.inserts, func(a, b ksql.RunningQuery) bool { return a.ID == b.ID })
-
 	p := newPlan(capital(change.old.String()), change.differences, "dropped and created again")
-	for _, q := range l.inserts {
-		p.add(terminate(q.ID))
-	}
-	for _, s := range l.sources {
-		p.add(Step{Does: "Drop " + s.String(), sql: fmt.Sprintf("DROP %s %s;", s.Type, syntax.QuoteName(s.Name))})
-	}
+	p.add(l.takeDown(nil)...)
 	created := label(change.wanted.Type, change.wanted.Name.Text)
 	p.add(Step{Does: "Create " + created + " from this statement", sql: c.Text})
 	p.note("Topics are kept, with their records. Old records are read with the new columns, and one that does not fit them is skipped. " +

@@ -3,6 +3,7 @@
 // [Settle] compares a CREATE or an INSERT … SELECT with what the server has. One
 // that matches is not sent. One that differs becomes a [Plan], which is carried
 // out only after a yes. [Inserts] remembers which INSERT … VALUES have been run.
+// [PlanDrop] is the first half of such a plan: it only drops.
 //
 // Everything is learnt from what any ksqlDB answers. Where that leaves a doubt,
 // a statement is never called unchanged.
