@@ -80,6 +80,9 @@ func (s *Server) routes() []route {
 		// Streams and tables.
 
 		// Queries and the flow.
+		{http.MethodGet, conn + "/queries", s.on(s.showQueries)},
+		{http.MethodGet, conn + "/queries/:id", s.on(s.showQueries)},
+		{http.MethodGet, conn + "/flow", s.on(s.showFlow)},
 		{http.MethodGet, conn + "/overview", s.on(s.showOverview)},
 		{http.MethodGet, conn + "/overview/query", s.on(s.showQueryDetail)},
 

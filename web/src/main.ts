@@ -1,8 +1,10 @@
 import { ConnectorsPage } from "./connectors/page";
 import { Explorer } from "./explore/explorer";
 import { bindFiles } from "./files";
+import { FlowPage } from "./flow/page";
 import { FunctionsPage } from "./functions/page";
 import { Notebook } from "./notebook/notebook";
+import { QueriesPage } from "./queries/page";
 import { Catalog } from "./shell/catalog";
 import { Health } from "./shell/health";
 import { bindPalette } from "./shell/palette";
@@ -21,3 +23,5 @@ customElements.define("ksql-notebook", Notebook);
 customElements.define("ksql-explorer", Explorer);
 customElements.define("ksql-functions", FunctionsPage);
 customElements.define("ksql-connectors", ConnectorsPage);
+customElements.define("ksql-queries", QueriesPage);
+customElements.define("ksql-flow", FlowPage);

@@ -18,6 +18,8 @@ export interface ListColumn<Item> {
 
 export interface TableSpec<Item> extends ListSpec<Item> {
   icon?(item: Item): IconName;
+  /** What is shown in place of the name. */
+  label?(item: Item): string;
   /** Those after the first, which is the name with its link. */
   columns: ListColumn<Item>[];
 }
@@ -112,8 +114,8 @@ export class ListTable<Item> extends FilteredList<Item> {
 }
 
 function nameColumn<Item>(spec: TableSpec<Item>): ListColumn<Item> {
-  const cell = (item: Item) => anchor(spec.link(item), spec.name(item), spec.icon?.(item));
-  return { title: "Name", width: "minmax(200px, 2fr)", cell, sortBy: spec.name };
+  const cell = (item: Item) => anchor(spec.link(item), (spec.label ?? spec.name)(item), spec.icon?.(item));
+  return { title: "Name", width: "minmax(200px, 2fr)", cell, sortBy: spec.label ?? spec.name };
 }
 
 function compare(a: string | number | undefined, b: string | number | undefined, sign: number): number {

@@ -152,6 +152,7 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	if result.Rows != nil || result.Lines != nil {
 		return e.showQuery(limited, result)
 	}
+	results.MarkPaused(limited, session, result.Entities)
 	answer := results.Of(e.sql, e.tree, result.Entities)
 	answer.Warnings = append(answer.Warnings, outcome.Result.Warnings...)
 	return e.showOutcome(answer)

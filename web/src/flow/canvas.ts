@@ -1,0 +1,130 @@
+import { h } from "../dom";
+import { explorer } from "../explore/explorer";
+import { notReported, type Reading, rateText } from "../explore/overview";
+import { Graph, type GraphNode, keyOf } from "../graph/graph";
+import type { Link } from "../graph/layout";
+import { tool } from "../graph/pan-zoom";
+import { linkButton } from "../queries/links";
+import { Card } from "./card";
+import { createStreamPage, describe } from "./describe";
+import { headingsOf } from "./headings";
+import { type FlowLink, type FlowNode, isUndeclared } from "./lineage";
+
+const grid = { width: 216, height: 52, gapX: 70, gapY: 26 };
+const offerPrefix = "create:";
+
+/** The lineage as a graph. A node keeps its place until the user asks for a new layout. */
+export class Canvas {
+  readonly #tidy = tool("layout-grid", "Lay out again", () => this.#layOut(false));
+  readonly #graph = new Graph({
+    label: "Lineage",
+    grid,
+    legend: [
+      key("", "Rows per second"),
+      key("idle", "Quiet"),
+      key("on", "Path of the selection"),
+      h("span", "sep"),
+      this.#tidy,
+    ],
+  });
+  readonly element = this.#graph.element;
+  readonly #chosen: (id: string) => void;
+  #cards = new Map<string, Card>();
+  #offers = new Map<string, HTMLElement>();
+  #headings: HTMLElement[] = [];
+  #nodes: FlowNode[] = [];
+  #shape?: string;
+
+  constructor(chosen: (id: string) => void) {
+    this.#chosen = chosen;
+  }
+
+  /** Makes the next show start a new layout. */
+  reset(): void {
+    this.#shape = undefined;
+  }
+
+  show(nodes: FlowNode[], reading: Reading): void {
+    this.#nodes = nodes;
+    const shape = nodes.flatMap(({ id, outputs }) => [id, ...outputs.map(({ to }) => `>${to}`)]).join("\n");
+    if (shape !== this.#shape) this.#layOut(Boolean(this.#shape));
+    this.#shape = shape;
+    for (const node of nodes) {
+      this.#cards.get(node.id)?.show(describe(node, reading));
+      for (const { from, to, rate } of node.outputs) {
+        const edge = this.#graph.edge(from, to);
+        const text = rateText(rate, reading);
+        edge?.label(text === notReported ? "" : text, text === notReported ? text : "");
+        edge?.element.classList.toggle("idle", rate === 0 && !reading.error);
+      }
+    }
+  }
+
+  markSelection(selected: string | undefined, path: Set<FlowLink>): void {
+    const on = new Set([...path].map(keyOf));
+    for (const [id, { element }] of this.#cards) {
+      if (element.ariaPressed !== String(id === selected)) element.ariaPressed = String(id === selected);
+    }
+    for (const edge of this.#graph.edges) edge.element.classList.toggle("on", on.size > 0 && on.has(keyOf(edge)));
+  }
+
+  markMatches(matches: Set<string>, current: string | undefined): void {
+    for (const [id, { element }] of this.#cards) {
+      element.classList.toggle("match", matches.has(id));
+      element.classList.toggle("found", id === current);
+    }
+  }
+
+  has(id: string): boolean {
+    return this.#cards.has(id);
+  }
+
+  reveal(id: string): void {
+    this.#graph.reveal(id);
+  }
+
+  focus(id: string): void {
+    this.#cards.get(id)?.element.focus();
+  }
+
+  #layOut(keep: boolean): void {
+    const nodes = this.#nodes;
+    const cardOf = (node: FlowNode) => this.#cards.get(node.id) ?? new Card(node, () => this.#chosen(node.id));
+    const undeclared = explorer().readOnly ? [] : nodes.filter(isUndeclared);
+    this.#cards = new Map(nodes.map((node) => [node.id, cardOf(node)]));
+    this.#offers = new Map(undeclared.map((node) => [node.id, this.#offers.get(node.id) ?? offer(node)]));
+
+    // Topics line up, whether or not a connector fills them.
+    const first = nodes.some(({ kind }) => kind === "connector") ? 1 : 0;
+    const columnOf = (id: string) => (id.startsWith("connector:") ? 0 : first + Number(!id.startsWith("topic:")));
+    const vertices: GraphNode[] = [
+      ...[...this.#cards].map(([id, { element }]) => ({ id, element, column: columnOf(id) })),
+      ...[...this.#offers].map(([id, element]) => ({ id: offerPrefix + id, element })),
+    ];
+    const offers: Link[] = undeclared.map(({ id }) => ({ from: id, to: offerPrefix + id }));
+    this.#graph.show(vertices, [...nodes.flatMap(({ outputs }) => outputs), ...offers], keep);
+    for (const { from, to } of offers) this.#graph.edge(from, to)?.element.remove();
+    this.#showHeadings();
+    if (!keep) this.#graph.view.fitWidth();
+  }
+
+  #showHeadings(): void {
+    for (const heading of this.#headings) heading.remove();
+    this.#headings = [...headingsOf(this.#nodes, this.#graph.cells)].map(([column, text]) => {
+      const heading = h("span", "flow-heading meta clip", text);
+      this.#graph.pin(heading, { column, row: 0 });
+      return heading;
+    });
+  }
+}
+
+function key(kind: string, meaning: string): HTMLElement {
+  return h("span", `flow-key row ${kind}`, meaning);
+}
+
+function offer(topic: FlowNode): HTMLElement {
+  const link = linkButton(createStreamPage(topic), "plus", "Create stream", "flow-offer row");
+  link.ariaLabel = `Create stream on ${topic.name}`;
+  link.draggable = false;
+  return link;
+}

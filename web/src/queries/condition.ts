@@ -1,0 +1,42 @@
+import { h, icon } from "../dom";
+import type { Query, State } from "../explore/overview";
+import { duration } from "../format";
+import type { IconName } from "../icons";
+
+export type Condition = State | "behind";
+
+/** Each condition has a word and a shape, as well as a colour. The worst comes first. */
+export const conditions: Record<Condition, { word: string; sign?: IconName; tone: string }> = {
+  failed: { word: "Failed", sign: "circle-x", tone: "danger" },
+  unresponsive: { word: "Unresponsive", sign: "unplug", tone: "danger" },
+  behind: { word: "Behind", sign: "triangle-alert", tone: "warn" },
+  paused: { word: "Paused", sign: "pause", tone: "" },
+  running: { word: "Running", tone: "ok" },
+};
+
+export function conditionOf({ state, behindMs }: Query): Condition {
+  return state === "running" && behindMs ? "behind" : state;
+}
+
+export function conditionText(query: Query): string {
+  const condition = conditionOf(query);
+  return condition === "behind" ? `Behind by ${roughly(query.behindMs ?? 0)}` : conditions[condition].word;
+}
+
+export function badge(condition: Condition, text = conditions[condition].word): HTMLElement {
+  const { sign, tone } = conditions[condition];
+  return h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), text);
+}
+
+/** A badge with a count for each condition that needs a look. */
+export function troubles(all: Condition[]): HTMLElement[] {
+  return (Object.keys(conditions) as Condition[]).flatMap((condition) => {
+    const { length } = all.filter((one) => one === condition);
+    return length > 0 && condition !== "running" ? badge(condition, `${length} ${condition}`) : [];
+  });
+}
+
+/** A duration in its largest unit alone. */
+export function roughly(ms: number): string {
+  return duration(ms).split(" ", 2).join(" ");
+}

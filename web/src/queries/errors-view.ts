@@ -1,0 +1,34 @@
+import { h } from "../dom";
+import { notice } from "../notice";
+import { zone } from "../zone";
+import { type Detail, detailView } from "./detail";
+import { blank, type View } from "./views";
+
+type Fault = NonNullable<Detail["errors"]>[number];
+
+/** A query's recent errors, newest first. An entry that is on show is left alone, so that its trace stays open. */
+export function errorsView(id: string): View {
+  const none = blank("No errors have been seen. A record that cannot be decoded is skipped, and is not an error.");
+  none.hidden = true;
+  const list = h("ol", "faults");
+  let entries = new Map<string, HTMLElement>();
+  return detailView(id, h("div", "", none, list), (_, { errors = [] }) => {
+    none.hidden = errors.length > 0;
+    const keyed = errors.map((fault) => [JSON.stringify([zone.name, fault]), fault] as const);
+    const next = new Map(keyed.map(([key, fault]) => [key, entries.get(key) ?? entry(fault)]));
+    for (const [key, element] of entries) if (!next.has(key)) element.remove();
+    entries = next;
+    [...next.values()].forEach((element, i) => {
+      if (list.children[i] !== element) list.insertBefore(element, list.children[i] ?? null);
+    });
+  });
+}
+
+function entry({ at, type, message }: Fault): HTMLElement {
+  const [title = "", ...trace] = message.split("\n");
+  const blame = type === "UNKNOWN" ? "" : ` · ${type.toLowerCase()} error`;
+  const shown = notice("error", { title, aside: `${zone.format(at)?.slice(0, 19)} ${zone.name}${blame}` });
+  shown.role = null; // It is history, and no alert.
+  const more = h("details", "", h("summary", "meta", "Trace"), h("pre", "framed", trace.join("\n")));
+  return h("li", "", shown, trace.length > 0 && more);
+}

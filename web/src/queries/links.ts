@@ -1,0 +1,23 @@
+import { type Child, h, icon } from "../dom";
+import { explorer } from "../explore/explorer";
+import { anchor } from "../explore/parts";
+import type { IconName } from "../icons";
+
+export function sourceLink(name: string): HTMLElement {
+  return anchor(explorer().link("sources", name), name);
+}
+
+export function linkButton(href: string, sign: IconName, label: Child, classes = "btn ghost"): HTMLElement {
+  const link = h("a", classes, icon(sign), label);
+  link.href = href;
+  return link;
+}
+
+/** A button's words, which a narrow bar leaves to screen readers. */
+export function roomy(label: string): HTMLElement {
+  return h("span", "roomy", label);
+}
+
+export function backquote(name: string): string {
+  return `\`${name.replaceAll("`", "``")}\``;
+}

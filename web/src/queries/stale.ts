@@ -1,0 +1,14 @@
+import { button } from "../dom";
+import { explorer } from "../explore/explorer";
+import { type Reading, refreshOverview } from "../explore/overview";
+import { clock } from "../format";
+import { notice } from "../notice";
+
+/** Says in a banner that a reading has failed, and how old the page's figures are. */
+export function reportFailure({ overview, error }: Reading): void {
+  const { banners } = explorer();
+  const title = overview ? `As of ${clock(overview.at)}` : "Nothing could be read";
+  const action = button("btn small", refreshOverview, "Retry");
+  if (error) banners.show("overview", notice(overview ? "warning" : "error", { title, detail: error, action }));
+  else banners.clear("overview");
+}
