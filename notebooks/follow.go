@@ -13,6 +13,8 @@ import (
 // deleted, and its editor's next save makes a copy.
 const maxRemembered = 10_000
 
+const settleTime = 500 * time.Millisecond
+
 // A moveLog lets an editor find its notebook after a rename.
 type moveLog struct {
 	moves []move
@@ -104,7 +106,7 @@ func (w *Workspace) locate(base Base) (name string, src []byte, err error) {
 		}
 		return name, nil, &TrashedError{ID: strings.Split(strings.TrimPrefix(trashed, trashFolder+"/"), "/")[0]}
 	}
-	if src, err = w.readNotebook(name); errors.Is(err, fs.ErrNotExist) {
+	if src, err = w.readSettled(name, base); errors.Is(err, fs.ErrNotExist) {
 		if renamed := w.findRenamed(name); renamed != "" {
 			w.moves.add(name, renamed)
 			src, err = w.readNotebook(renamed)
@@ -112,6 +114,17 @@ func (w *Workspace) locate(base Base) (name string, src []byte, err error) {
 		}
 	}
 	return name, src, err
+}
+
+// readSettled gives a file that has become empty a moment to be filled again, since
+// many programs empty a file to write it. Taken at its word, it would end every cell.
+func (w *Workspace) readSettled(name string, base Base) ([]byte, error) {
+	for deadline := time.Now().Add(settleTime); ; time.Sleep(settleTime / 20) {
+		src, err := w.readNotebook(name)
+		if err != nil || len(src) > 0 || versionOf(src) == base.Version || time.Now().After(deadline) {
+			return src, err
+		}
+	}
 }
 
 // Changed loads an editor's notebook if its content or its path has changed,

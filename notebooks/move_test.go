@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func TestMove(t *testing.T) {
@@ -92,5 +94,22 @@ func TestAnEditorFollowsItsNotebook(t *testing.T) {
 		must(t, errorOf(w.Restore(item.ID)))
 		wantAt(t, w, base, "team-2/a.md")
 		wantFile(t, w, "team/a.md", "another")
+	})
+}
+
+func TestAFileThatIsBeingWrittenIsNotTakenForEmpty(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := workspaceWith(t, map[string]string{"a.md": "old"})
+		base := read(t, w, "a.md").Base
+		writeFile(t, w, "a.md", "")
+		time.AfterFunc(settleTime/3, func() { writeFile(t, w, "a.md", "new") })
+		if doc, err := w.Changed(base); err != nil || len(doc.Cells) != 1 {
+			t.Errorf("while it is written: got %+v, %v", doc, err)
+		}
+
+		writeFile(t, w, "a.md", "")
+		if doc, err := w.Changed(base); err != nil || len(doc.Cells) != 0 {
+			t.Errorf("once it is emptied for good: got %+v, %v", doc, err)
+		}
 	})
 }

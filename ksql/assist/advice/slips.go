@@ -123,4 +123,3 @@ func (s *statement) offerSpelling(err *syntax.Error) *draft {
 	}
 	return d.choice("Write "+meant, "that it is a typing mistake.", s.replace(err.Span, meant))
 }
-
