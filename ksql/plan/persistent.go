@@ -40,7 +40,7 @@ func CreateAs(stmt *syntax.CreateSource, env Env) (*Persistent, error) {
 		}
 		checkWritableTopic(stmt.Name, sink)
 		env.applyWrapDefault(sink)
-		return &Persistent{Query: q, Sink: sink, Topic: w.topicRequest(), Time: timeReader(sink)}
+		return &Persistent{Query: q, Sink: sink, Topic: w.topicRequest(), Time: sink.TimeReader()}
 	})
 }
 
@@ -100,7 +100,7 @@ func InsertInto(stmt *syntax.InsertSelect, env Env) (*Persistent, error) {
 		if w.has("QUERY_ID") && (!sourceNamePattern.MatchString(id) || hasReservedPrefix(id)) {
 			refuse(w.place("QUERY_ID"), "a QUERY_ID has only letters, digits and _, and does not start like a generated one")
 		}
-		return &Persistent{Query: q, Sink: sink, Time: timeReader(&ordered), Inserts: true, ID: id}
+		return &Persistent{Query: q, Sink: sink, Time: ordered.TimeReader(), Inserts: true, ID: id}
 	})
 }
 

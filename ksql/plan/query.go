@@ -159,7 +159,7 @@ func (b *builder) scan(relation *syntax.Relation) flow {
 	if b.sink != "" && source.IsTable() && source.Window.Present() {
 		refuse(relation, "a persistent query cannot read the windowed %s", source)
 	}
-	scan := &Scan{Source: source, Wanted: make([]bool, len(source.Schema)), Time: timeReader(source)}
+	scan := &Scan{Source: source, Wanted: make([]bool, len(source.Schema)), Time: source.TimeReader()}
 	scan.Shape = Shape{Table: source.IsTable(), Key: source.Schema.Keys(), Window: source.Window, Row: slices.Concat(pseudocolumns, source.Schema)}
 	if !source.Window.Present() {
 		scan.Row[SlotWindowStart].Name, scan.Row[SlotWindowEnd].Name = "", ""

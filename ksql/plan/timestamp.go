@@ -39,13 +39,13 @@ func (w with) timestamp(schema types.Schema) Timestamp {
 	return t
 }
 
-// timeReader prepares to read a source's TIMESTAMP column, if it has one.
-func timeReader(source *Source) TimeReader {
-	if source.Timestamp.Column == "" {
+// TimeReader prepares to read the source's TIMESTAMP column, if it has one.
+func (s *Source) TimeReader() TimeReader {
+	if s.Timestamp.Column == "" {
 		return TimeReader{}
 	}
-	parse, _ := functions.TimestampParser(source.Timestamp.Format) // It was checked when the source was made.
-	return TimeReader{source.Schema.Index(source.Timestamp.Column), func(v types.Value) (millis int64, err error) {
+	parse, _ := functions.TimestampParser(s.Timestamp.Format) // It was checked when the source was made.
+	return TimeReader{s.Schema.Index(s.Timestamp.Column), func(v types.Value) (millis int64, err error) {
 		switch millis = v.Int(); v.Kind() {
 		case types.Null:
 			err = errors.New("it is NULL")
@@ -57,7 +57,7 @@ func timeReader(source *Source) TimeReader {
 			err = errors.New("it is before 1970")
 		}
 		if err != nil {
-			return 0, fmt.Errorf("the TIMESTAMP column %s gives no time: %w", source.Timestamp.Column, err)
+			return 0, fmt.Errorf("the TIMESTAMP column %s gives no time: %w", s.Timestamp.Column, err)
 		}
 		return millis, nil
 	}}

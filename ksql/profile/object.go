@@ -3,6 +3,7 @@ package profile
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ksqlworkbench/ksql/types"
 )
@@ -107,15 +108,17 @@ func (o *object) merge(other *object) {
 	}
 }
 
-// isMap reports whether the keys look like data, or a STRUCT could not name them all.
+// isMap reports whether the keys are data, or a STRUCT could not name them all.
 func (o *object) isMap() bool {
+	return o.keysAreData() || slices.ContainsFunc(o.families, func(f *family) bool { return !isName(f.upper) })
+}
+
+// keysAreData holds for keys that all start with a digit, or that seldom come again.
+func (o *object) keysAreData() bool {
 	uses, numbered := 0, true
 	for _, f := range o.families {
-		if !isName(f.upper) {
-			return true
-		}
 		uses += f.count
-		numbered = numbered && '0' <= f.upper[0] && f.upper[0] <= '9'
+		numbered = numbered && strings.IndexFunc(f.upper, unicode.IsDigit) == 0
 	}
 	sparse := len(o.families) > manyMembers && uses*10 < o.count*len(o.families)
 	return numbered || sparse || o.overflow != nil
