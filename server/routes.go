@@ -76,6 +76,10 @@ func (s *Server) routes() []route {
 		// The profile of a topic.
 
 		// Imports.
+		{http.MethodPost, conn + "/sources/:name/import", s.writes(s.on(s.importFile))},
+		{http.MethodGet, conn + "/imports/targets", s.on(s.listImportTargets)},
+		{http.MethodPost, conn + "/imports/preview", s.writes(s.on(previewImport))},
+		{http.MethodPost, conn + "/imports/:id/stop", s.writes(s.on(s.stopImport))},
 
 		// Streams and tables.
 

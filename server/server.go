@@ -21,6 +21,7 @@ import (
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
+	"ksqlworkbench/server/imports"
 	"ksqlworkbench/server/live"
 	"ksqlworkbench/server/overview"
 	"ksqlworkbench/server/rerun"
@@ -73,6 +74,7 @@ type Server struct {
 	hub       *live.Hub
 	saver     *saver
 	catalogs  catalogs
+	imports   imports.Running
 	overviews *overview.Reader
 	handler   http.Handler
 }

@@ -57,11 +57,21 @@ func (o Outcome) String() string {
 	return text
 }
 
+// Outcome returns that of a plan that has written nothing.
+func (p *Plan) Outcome() Outcome {
+	return Outcome{Source: p.Target.Name, Rows: p.Rows, Notes: p.Notes, target: p.Target.String()}
+}
+
+// Checked is the sentence for a dry run.
+func (p *Plan) Checked() string {
+	return fmt.Sprintf("Checked %s for %s. Nothing was written.", Counted(p.Rows, "row"), p.Target)
+}
+
 // Write creates the target if it is new, and writes the rows in order. Call it once.
 //
 // Ending ctx gives [ErrStopped], once the rows under way are confirmed, so that the outcome is exact.
 func (p *Plan) Write(ctx context.Context) (Outcome, error) {
-	outcome := Outcome{Source: p.Target.Name, Rows: p.Rows, Notes: p.Notes, target: p.Target.String()}
+	outcome := p.Outcome()
 	if ctx.Err() != nil {
 		return outcome, ErrStopped
 	}
@@ -113,4 +123,12 @@ func (p *Plan) Write(ctx context.Context) (Outcome, error) {
 		err = errors.New("the file has changed since it was checked")
 	}
 	return outcome, err
+}
+
+// Question is what the user must say yes to, before the plan is carried out on a real cluster.
+func (p *Plan) Question(cluster string) string {
+	if p.Create != "" {
+		return fmt.Sprintf("Create %s on %s, and write %s to it?", p.Target, cluster, Counted(p.Rows, "row"))
+	}
+	return fmt.Sprintf("Write %s to %s on %s?", Counted(p.Rows, "row"), p.Target, cluster)
 }

@@ -3,6 +3,7 @@ import { Explorer } from "./explore/explorer";
 import { bindFiles } from "./files";
 import { FlowPage } from "./flow/page";
 import { FunctionsPage } from "./functions/page";
+import { bindImport } from "./import";
 import { Notebook } from "./notebook/notebook";
 import { QueriesPage } from "./queries/page";
 import { Catalog } from "./shell/catalog";
@@ -14,6 +15,7 @@ import { rememberZone } from "./zone";
 rememberZone();
 bindShell();
 bindPalette();
+bindImport();
 if (!document.querySelector("ksql-notebook")) bindFiles();
 
 // The elements that templates name. Each comes after those that it uses.

@@ -1,6 +1,7 @@
 import { notebookPath, url } from "../api";
 import { find, onActions } from "../dom";
 import { fileCommands, notebookPaths } from "../files";
+import { importCommands } from "../import";
 import { type Choice, matching, pick } from "./picker";
 import { sectionCommands } from "./sections";
 
@@ -23,7 +24,9 @@ export function offerInPalette(choices: () => Choice[]): void {
 }
 
 function openPalette(): void {
-  const all = [...pageChoices(), ...fileCommands(), ...everywhere()].filter((choice) => !choice.disabled);
+  const all = [...pageChoices(), ...fileCommands(), ...importCommands(), ...everywhere()].filter(
+    (choice) => !choice.disabled,
+  );
   pick({
     title: "Commands",
     placeholder: "Type a command, a heading or a notebook",

@@ -1,0 +1,100 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/ksql/importer"
+	"ksqlworkbench/server/imports"
+)
+
+// jsonLines in an Accept header asks for an import's progress, a line at a time, before its reply.
+const jsonLines = "application/jsonl"
+
+func (s *Server) importFile(c echo.Context, conn Connection) error {
+	ctx, id, done, err := s.imports.Start(c.Request().Context())
+	if err != nil {
+		return echo.NewHTTPError(http.StatusTooManyRequests, err.Error())
+	}
+	defer done()
+	job, form, err := readImport(c, conn)
+	if err != nil {
+		return err
+	}
+	defer form.Close()
+	if !strings.Contains(c.Request().Header.Get("Accept"), jsonLines) {
+		reply := imports.Run(ctx, job, form, clusterOf(conn))
+		return c.JSON(reply.Status, reply)
+	}
+	c.Response().Header().Set("Content-Type", jsonLines)
+	c.Response().Header().Set("X-Accel-Buffering", "no")
+	lines := json.NewEncoder(c.Response())
+	job.OnProgress = func(progress importer.Progress) {
+		// A failed write means that the client has gone, which ends ctx.
+		_ = lines.Encode(map[string]any{"id": id, "progress": progress})
+		c.Response().Flush()
+	}
+	return lines.Encode(imports.Run(ctx, job, form, clusterOf(conn)))
+}
+
+// stopImport leaves it to the import's own reply to say how far that came.
+func (s *Server) stopImport(c echo.Context, _ Connection) error {
+	s.imports.Stop(c.Param("id"))
+	return c.NoContent(http.StatusNoContent)
+}
+
+// previewImport is sent a file's start, with ?cut if there is more.
+func previewImport(c echo.Context, conn Connection) error {
+	job, form, err := readImport(c, conn)
+	if err != nil {
+		return err
+	}
+	defer form.Close()
+	job.Source, job.File.Cut = c.QueryParam("source"), c.QueryParams().Has("cut")
+	preview, err := job.Preview(c.Request().Context())
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadGateway, causeOf(err))
+	}
+	return c.JSON(http.StatusOK, map[string]any{"preview": preview, "cluster": clusterOf(conn)})
+}
+
+func readImport(c echo.Context, conn Connection) (importer.Import, *imports.Form, error) {
+	form, err := imports.ReadForm(c.Response(), c.Request())
+	switch {
+	case errors.Is(err, importer.ErrTooLarge):
+		err = echo.NewHTTPError(http.StatusRequestEntityTooLarge, err.Error())
+	case errors.Is(err, imports.ErrBadForm):
+		err = echo.NewHTTPError(http.StatusBadRequest, err.Error())
+	case err == nil:
+		return importer.Import{Client: conn.Client, Source: pathName(c, "name"), File: form.File, Options: form.Options}, form, nil
+	}
+	return importer.Import{}, nil, err
+}
+
+// clusterOf names a connection on which a write needs a yes, and is otherwise empty.
+func clusterOf(conn Connection) string {
+	if !conn.AskBeforeWrite {
+		return ""
+	}
+	return conn.Name + " (" + conn.Client.URL() + ")"
+}
+
+func (s *Server) listImportTargets(c echo.Context, conn Connection) error {
+	catalog, err := s.catalogs.refresh(c.Request().Context(), conn)
+	if err != nil {
+		return echo.NewHTTPError(http.StatusBadGateway, "The catalog cannot be read: "+causeOf(err))
+	}
+	names := []string{}
+	for name, source := range catalog.Sources {
+		if !source.Window.Present() && !source.ReadOnly && name != "KSQL_PROCESSING_LOG" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return c.JSON(http.StatusOK, names)
+}
