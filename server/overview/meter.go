@@ -16,8 +16,10 @@ const (
 
 // A meter turns counters into rates. A round is begin, any calls of measure, and end.
 type meter struct {
-	since, now time.Time
-	series     map[counter]*series
+	now    time.Time
+	series map[counter]*series
+	// early says that the round has met a counter that is too new to have a rate.
+	early bool
 }
 
 // A counter names something that only rises.
@@ -33,13 +35,11 @@ type sample struct {
 	value int64
 }
 
-// begin reports whether the meter has run for long enough to give rates.
-func (m *meter) begin(now time.Time) bool {
+func (m *meter) begin(now time.Time) {
 	if now.Sub(m.now) > longestGap {
-		m.since, m.series = now, map[counter]*series{}
+		m.series = map[counter]*series{}
 	}
-	m.now = now
-	return now.Sub(m.since) >= shortestSpan
+	m.now, m.early = now, false
 }
 
 // end forgets the counters that the round did not measure.
@@ -66,6 +66,7 @@ func (m *meter) measure(c counter, value *int64) (rate *float64, rose time.Time)
 	}
 	span := m.now.Sub(s.samples[0].at)
 	if span < shortestSpan {
+		m.early = true
 		return nil, s.rose
 	}
 	return new(math.Round(1000*float64(*value-s.samples[0].value)/span.Seconds()) / 1000), s.rose

@@ -16,7 +16,7 @@ import (
 // Times are in milliseconds since 1970, and rates in records a second.
 type Overview struct {
 	At int64 `json:"at"`
-	// Measured is false while it is too early to know rates.
+	// Measured is false while some rate is missing only because it is too early to know it.
 	Measured   bool        `json:"measured"`
 	Topics     []Topic     `json:"topics"`
 	Sources    []Source    `json:"sources"`

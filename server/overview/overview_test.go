@@ -40,6 +40,9 @@ func TestLinksCountsAndRates(t *testing.T) {
 	wantJSON(t, q, `{"id":"`+id+`","sql":"","state":"running","inputs":[{"source":"CLICKS","rate":5,"lag":0}],"sink":"BIG",
 		"read":10,"written":4,"inRate":5,"outRate":2,"lag":0}`)
 
+	b.execute("CREATE STREAM other (n INT) WITH (KAFKA_TOPIC='other', VALUE_FORMAT='JSON', PARTITIONS=1);")
+	wantJSON(t, []bool{o.Measured, b.after(time.Second).Measured, b.after(time.Second).Measured}, "[true,false,true]")
+
 	wantJSON(t, b.after(rateSpan).Topics[1].Traffic, `{"partitions":2,"records":10,"rate":0,"activeAt":1800000002000,"failed":1}`)
 	if late := b.after(longestGap + time.Second); late.Measured || late.Topics[1].Rate != nil {
 		t.Errorf("a read after a long gap has rates: %+v", late)

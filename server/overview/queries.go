@@ -77,4 +77,7 @@ func (r *Reader) measureOutput(q *Query, d ksql.QueryDescription, sink *ksql.Sou
 		q.Written, _ = total(sink.ClusterStatistics, ksql.MetricWritten)
 	}
 	q.OutRate, _ = r.meter.measure(counter{kind: "output", of: q.ID}, q.Written)
+	if q.OutRate == nil && q.State == Paused && len(q.Detail.Hosts) == 1 {
+		q.OutRate = new(0.0)
+	}
 }

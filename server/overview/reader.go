@@ -78,12 +78,14 @@ func (r *Reader) readUnless(ctx context.Context, serves func(outcome) bool) (*Ov
 }
 
 func (r *Reader) assemble(found *survey, at time.Time) *Overview {
+	r.meter.begin(at)
 	o := &Overview{
-		At: at.UnixMilli(), Measured: r.meter.begin(at), Connectors: found.connectors,
+		At: at.UnixMilli(), Connectors: found.connectors,
 		TopicsError: messageOf(found.topicsErr), ConnectorsError: messageOf(found.connectorsErr),
 	}
 	o.Queries = r.queries(found, at)
 	o.Topics, o.Sources = r.topicsAndSources(found, o.Queries)
+	o.Measured = !r.meter.early
 	r.meter.end()
 	return o
 }

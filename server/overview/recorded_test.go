@@ -69,7 +69,7 @@ func TestARealServersPausedQuery(t *testing.T) {
 	query := decode[*ksql.ExplainedQuery](t, recorded["EXPLAIN CTAS_AGG_311;"][0]).Query
 	b.answer("SHOW QUERIES EXTENDED;", entity(&ksql.QueryDescriptionList{Queries: []ksql.QueryDescription{query}}))
 	for i, want := range []string{
-		`["paused",null,[{"topic":"s","partition":0,"next":"3","end":"8","lag":5}]]`,
+		`["paused",0,[{"topic":"s","partition":0,"next":"3","end":"8","lag":5}]]`,
 		`["running",2.5,[{"topic":"s","partition":0,"next":"8","end":"8","lag":0}]]`,
 	} {
 		sink := decode[*ksql.DescribedSource](t, recorded["DESCRIBE agg EXTENDED;"][i]).Source

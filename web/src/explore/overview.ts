@@ -7,7 +7,7 @@ import { explorer } from "./explorer";
 
 export interface Overview {
   at: number;
-  /** False while it is too early to know rates. */
+  /** False while some rate is missing only because it is too early to know it. */
   measured: boolean;
   topics: Topic[];
   sources: Source[];
@@ -126,6 +126,6 @@ export function perSecond(rate: number): string {
 
 /** A rate is a dash while it is being measured, and when the reading is out of date. */
 export function rateText(rate: number | undefined, { overview, error }: Reading): string {
-  if (error || !overview?.measured) return "–";
+  if (error || (rate === undefined && !overview?.measured)) return "–";
   return rate === undefined ? notReported : perSecond(rate);
 }

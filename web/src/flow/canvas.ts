@@ -1,14 +1,13 @@
 import { h } from "../dom";
-import { explorer } from "../explore/explorer";
 import { notReported, type Reading, rateText } from "../explore/overview";
 import { Graph, type GraphNode, keyOf } from "../graph/graph";
 import type { Link } from "../graph/layout";
 import { tool } from "../graph/pan-zoom";
-import { linkButton } from "../queries/links";
 import { Card } from "./card";
-import { createStreamPage, describe } from "./describe";
+import { describe } from "./describe";
 import { headingsOf } from "./headings";
-import { type FlowLink, type FlowNode, isUndeclared } from "./lineage";
+import type { FlowLink, FlowNode } from "./lineage";
+import { isOffered, offer } from "./offer";
 
 const grid = { width: 216, height: 52, gapX: 70, gapY: 26 };
 const offerPrefix = "create:";
@@ -84,13 +83,13 @@ export class Canvas {
   }
 
   focus(id: string): void {
-    this.#cards.get(id)?.element.focus();
+    this.#graph.focus(id);
   }
 
   #layOut(keep: boolean): void {
     const nodes = this.#nodes;
     const cardOf = (node: FlowNode) => this.#cards.get(node.id) ?? new Card(node, () => this.#chosen(node.id));
-    const undeclared = explorer().readOnly ? [] : nodes.filter(isUndeclared);
+    const undeclared = nodes.filter(isOffered);
     this.#cards = new Map(nodes.map((node) => [node.id, cardOf(node)]));
     this.#offers = new Map(undeclared.map((node) => [node.id, this.#offers.get(node.id) ?? offer(node)]));
 
@@ -120,11 +119,4 @@ export class Canvas {
 
 function key(kind: string, meaning: string): HTMLElement {
   return h("span", `flow-key row ${kind}`, meaning);
-}
-
-function offer(topic: FlowNode): HTMLElement {
-  const link = linkButton(createStreamPage(topic), "plus", "Create stream", "flow-offer row");
-  link.ariaLabel = `Create stream on ${topic.name}`;
-  link.draggable = false;
-  return link;
 }

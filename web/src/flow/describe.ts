@@ -21,11 +21,6 @@ export function pageOf(id: string): string {
   return explorer().link(sections[id.slice(0, id.indexOf(":")) as FlowNode["kind"]], nameIn(id));
 }
 
-/** Where a stream is written from a sample of the topic. */
-export function createStreamPage(topic: FlowNode): string {
-  return `${pageOf(topic.id)}#profile`;
-}
-
 export function describe(node: FlowNode, reading: Reading): Description {
   switch (node.kind) {
     case "topic":

@@ -1,9 +1,10 @@
 import { find, setText } from "../dom";
 import { count } from "../format";
 import type { Canvas } from "./canvas";
+import { describe } from "./describe";
 import type { FlowNode } from "./lineage";
 
-/** Finds nodes by name, as a browser finds text: Enter goes to the next, and the down arrow into the graph. */
+/** Finds nodes by name or condition, as a browser finds text. Enter goes to the next, and ↓ into the graph. */
 export class Finder {
   readonly #input: HTMLInputElement;
   readonly #tally: HTMLElement;
@@ -26,10 +27,17 @@ export class Finder {
   update(nodes: FlowNode[]): void {
     this.#nodes = nodes;
     const text = this.#input.value.trim().toLowerCase();
-    const found = text ? nodes.filter(({ name }) => name.toLowerCase().includes(text)) : [];
-    const rank = ({ name }: FlowNode) => Number(name.length > text.length);
+    const fits = (node: FlowNode) => node.name.toLowerCase().includes(text) || describe(node, {}).condition === text;
+    const found = text ? nodes.filter(fits) : [];
+    const rank = ({ name }: FlowNode) => Number(name.toLowerCase() !== text);
     this.#matches = found.sort((a, b) => rank(a) - rank(b)).map(({ id }) => id);
     this.#paint();
+  }
+
+  search(text: string): void {
+    this.#input.value = text;
+    this.#input.focus();
+    this.#start();
   }
 
   #start(): void {

@@ -71,11 +71,6 @@ export function relatives(lineage: Lineage, id: string): FlowNode[] {
   return [...lineage.values()].filter((node) => ids.has(node.id));
 }
 
-/** Reports whether a node is a topic that no stream or table is on. */
-export function isUndeclared(node: FlowNode): boolean {
-  return node.kind === "topic" && !node.of.sources;
-}
-
 export function nameIn(id: string): string {
   return id.slice(id.indexOf(":") + 1);
 }

@@ -1,18 +1,18 @@
 import { type Child, h } from "../dom";
-import { explorer } from "../explore/explorer";
 import { ListTable } from "../explore/list-table";
 import { type Reading, rateText } from "../explore/overview";
 import { anchor } from "../explore/parts";
-import { linkButton } from "../queries/links";
 import { figureCell } from "../queries/lists";
-import { createStreamPage, describe, pageOf } from "./describe";
-import { type FlowNode, isUndeclared, nameIn } from "./lineage";
+import { describe, pageOf } from "./describe";
+import type { FlowNode, Lineage } from "./lineage";
+import { isOffered, offer } from "./offer";
 
 const mostLinks = 3;
 
 /** The graph's nodes and links as a table. */
-export function flowTable(reading: () => Reading): ListTable<FlowNode> {
+export function flowTable(lineage: () => Lineage, reading: () => Reading): ListTable<FlowNode> {
   const about = (node: FlowNode) => describe(node, reading());
+  const links = (ids: string[]) => linksTo(ids.flatMap((id) => lineage().get(id) ?? []));
   return new ListTable<FlowNode>({
     what: "nodes",
     name: ({ id }) => id,
@@ -37,7 +37,11 @@ export function flowTable(reading: () => Reading): ListTable<FlowNode> {
         sortBy: rateOf,
       },
       { title: "Fed by", width: "minmax(160px, 2fr)", cell: ({ inputs }) => links(inputs.map(({ from }) => from)) },
-      { title: "Feeds", width: "minmax(160px, 2fr)", cell: feeds },
+      {
+        title: "Feeds",
+        width: "minmax(160px, 2fr)",
+        cell: (node) => [...links(node.outputs.map(({ to }) => to)), isOffered(node) && offer(node)],
+      },
     ],
   });
 }
@@ -47,13 +51,10 @@ function rateOf(node: FlowNode): number | undefined {
   return node.kind === "query" ? node.of.outRate : node.of.rate;
 }
 
-function feeds(node: FlowNode): Child[] {
-  const offered = isUndeclared(node) && !explorer().readOnly;
-  const offer = offered && linkButton(createStreamPage(node), "plus", "Create stream", "flow-offer row");
-  return [...links(node.outputs.map(({ to }) => to)), offer];
-}
-
-function links(ids: string[]): Child[] {
-  const more = ids.length > mostLinks && h("span", "meta", `and ${ids.length - mostLinks} more`);
-  return [...ids.slice(0, mostLinks).map((id) => anchor(pageOf(id), nameIn(id))), more];
+function linksTo(nodes: FlowNode[]): Child[] {
+  const links = nodes.slice(0, mostLinks).map((node) => {
+    const { noun, sign } = describe(node, {});
+    return Object.assign(anchor(pageOf(node.id), node.name, sign), { ariaLabel: `${noun} ${node.name}` });
+  });
+  return [...links, nodes.length > mostLinks && h("span", "meta", `and ${nodes.length - mostLinks} more`)];
 }

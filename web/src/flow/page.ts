@@ -19,7 +19,10 @@ import { census, drawable } from "./scope";
 export class FlowPage extends HTMLElement {
   readonly #canvas = new Canvas((id) => this.#select(id));
   readonly #finder = new Finder(find(this, ".finder"), this.#canvas, (id) => this.#go({ focus: id }));
-  readonly #table = flowTable(() => this.#reading);
+  readonly #table = flowTable(
+    () => this.#lineage,
+    () => this.#reading,
+  );
   readonly #notes = new Notices(h("div", "flow-notes"));
   readonly #loading = h("div", "", h("div", "placeholder"), h("div", "placeholder"));
   readonly #empty = blank("There are no topics, streams or tables yet.", notebooksLink());
@@ -36,7 +39,11 @@ export class FlowPage extends HTMLElement {
       this.#canvas.element,
       this.#table.element,
     );
-    onActions(this, { showGraph: () => this.#go({ view: "" }), showList: () => this.#go({ view: "list" }) });
+    onActions(this, {
+      showGraph: () => this.#go({ view: "" }),
+      showList: () => this.#go({ view: "list" }),
+      findTrouble: ({ dataset }) => this.#find(dataset.condition ?? ""),
+    });
     addEventListener("popstate", () => this.#draw());
     this.addEventListener("keydown", (event) => this.#press(event));
     offerInPalette(() => this.#selected?.panel.query?.controls.commands ?? []);
@@ -71,7 +78,8 @@ export class FlowPage extends HTMLElement {
     this.#showParts(listed);
     this.#showNotes(listed ? "" : note);
     setText(find(this, ".census"), census(all));
-    refill(find(this, ".troubles"), ...troubles(all.flatMap((node) => describe(node, this.#reading).condition ?? [])));
+    const conditions = all.flatMap((node) => describe(node, this.#reading).condition ?? []);
+    refill(find(this, ".troubles"), ...troubles(conditions).map(troubleButton));
     if (listed) this.#table.show(nodes);
     else this.#canvas.show(drawn, this.#reading);
     this.#finder.update(all);
@@ -114,6 +122,11 @@ export class FlowPage extends HTMLElement {
     }
   }
 
+  #find(text: string): void {
+    this.#go({ view: "" });
+    this.#finder.search(text);
+  }
+
   #showAll(): void {
     const focus = this.#focus;
     this.#go({ focus: "" });
@@ -132,12 +145,12 @@ export class FlowPage extends HTMLElement {
   }
 
   #close(): void {
-    this.#canvas.focus(this.#selected?.id ?? "");
     this.#deselect();
     this.#markSelection();
   }
 
   #deselect(): void {
+    if (this.#selected?.panel.element.matches(":focus-within")) this.#canvas.focus(this.#selected.id);
     this.#selected?.panel.dispose();
     this.#selected = undefined;
   }
@@ -157,4 +170,11 @@ export class FlowPage extends HTMLElement {
       else if (this.#focus) this.#showAll();
     }
   }
+}
+
+function troubleButton(badge: HTMLElement): HTMLElement {
+  const element = h("button", "row", badge);
+  Object.assign(element.dataset, { action: "findTrouble", condition: badge.dataset.condition });
+  element.title = "Find them";
+  return element;
 }

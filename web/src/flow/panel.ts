@@ -2,7 +2,7 @@ import { button, h, icon } from "../dom";
 import { countText, type Reading, rateText } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { tool } from "../graph/pan-zoom";
-import { linkButton } from "../queries/links";
+import { linkButton, roomy } from "../queries/links";
 import { figure, QueryView } from "../queries/query-view";
 import { rowsView } from "../queries/rows";
 import { blank, type View } from "../queries/views";
@@ -25,7 +25,7 @@ export class Panel {
     this.query = node.kind === "query" ? new QueryView(node.of, reading, "plan") : undefined;
     this.#view = this.query ?? viewOf(node);
     const { noun, sign } = describe(node, reading);
-    const narrow = button("btn ghost", focus, icon("crosshair"), "Focus");
+    const narrow = button("btn ghost", focus, icon("crosshair"), roomy("Focus"));
     narrow.title = "Show only its ancestors and descendants (F)";
     const header = h(
       "header",
@@ -35,7 +35,7 @@ export class Panel {
       this.query?.about ?? this.#about,
       h("span", "end"),
       narrow,
-      linkButton(pageOf(node.id), "arrow-right", "Open"),
+      linkButton(pageOf(node.id), "arrow-right", roomy("Open")),
       this.query?.controls.element,
       tool("x", "Close", close),
     );

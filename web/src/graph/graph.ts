@@ -65,8 +65,15 @@ export class Graph {
   /** Lays the graph out. With keep, the nodes that it already has stay where they are. */
   show(nodes: GraphNode[], links: Link[], keep = false): void {
     this.#cells = layout(nodes, links, { tight: this.#options.tight, keep: keep ? this.#cells : undefined });
+    const focused = this.view.sheet.matches(":focus-within");
     this.#showNodes(nodes);
     this.#showEdges(links);
+    if (focused && !this.view.sheet.matches(":focus-within")) this.#current?.element.focus({ preventScroll: true });
+  }
+
+  /** Focuses a node or, if there is no such node, the one whose turn it is. */
+  focus(id: string): void {
+    (this.#nodes.get(id) ?? this.#current)?.element.focus();
   }
 
   /** Scrolls to a node, unless it is in view. */
@@ -113,8 +120,8 @@ export class Graph {
     for (const edge of edges) {
       const [from, to] = [this.#cell(edge.from), this.#cell(edge.to)];
       const blocked = occupied[from.row]?.some((column) => from.column < column && column < to.column) ?? false;
-      const fansOut = (leaving.get(edge.from) ?? 0) > (entering.get(edge.to) ?? 0);
-      edge.draw(route({ from, to, blocked, fansOut }, this.#options.grid));
+      const fan = (leaving.get(edge.from) ?? 0) - (entering.get(edge.to) ?? 0);
+      edge.draw(route({ from, to, blocked, fan }, this.#options.grid));
     }
     this.#lines.replaceChildren(...edges.map((edge) => edge.element));
     this.#labels.replaceChildren(...edges.map((edge) => edge.labels));

@@ -25,8 +25,8 @@ export interface Ends {
   to: Cell;
   /** A node lies between them, in the row that the edge starts in. */
   blocked: boolean;
-  /** More edges leave its start than enter its end, so the label is clearer near the end. */
-  fansOut: boolean;
+  /** Positive if more edges leave its start than enter its end, and negative if fewer. The label avoids the crowd. */
+  fan: number;
 }
 
 /** Edges that turn meet a node this far from its middle, to stay clear of one that is straight. */
@@ -38,7 +38,7 @@ export function corner({ column, row }: Cell, grid: Grid): Point {
 }
 
 /** An edge turns only in the gaps between columns, and passes nodes in the gaps between rows. */
-export function route({ from, to, blocked, fansOut }: Ends, grid: Grid): Route {
+export function route({ from, to, blocked, fan }: Ends, grid: Grid): Route {
   const [source, target] = [corner(from, grid), corner(to, grid)];
   const backward = to.column <= from.column;
   const down = Math.sign(to.row - from.row);
@@ -63,6 +63,7 @@ export function route({ from, to, blocked, fansOut }: Ends, grid: Grid): Route {
   const middle = turn + grid.gapX / 2;
   const path = `M${start.x} ${start.y}H${turn}C${middle} ${start.y} ${middle - tipLength} ${tip.y} ${tip.x - tipLength} ${tip.y}`;
   const aside = down * ((grid.height + grid.gapY) / 2 - portOffset);
-  const y = (fansOut ? tip.y - aside : start.y + aside) + (down === 0 ? 0 : 10);
-  return { path, tip, label: turn > start.x ? { x: start.x + grid.gapX / 2, y: start.y } : { x: middle - 2, y } };
+  const y = (fan > 0 ? tip.y - aside : start.y + aside) + (down === 0 ? 0 : 10);
+  const x = middle - 2 + (down === 0 ? 8 * Math.sign(fan) : 0);
+  return { path, tip, label: turn > start.x ? { x: start.x + grid.gapX / 2, y: start.y } : { x, y } };
 }

@@ -70,7 +70,7 @@ export class Drawing {
   #leadIntoStore(table: string, join: string): void {
     const [from, to] = [this.#graph.cells.get(table), this.#graph.cells.get(join)];
     if (!from || !to) return;
-    const ends = { from, to: { ...to, row: to.row + 1 }, blocked: false, fansOut: false };
+    const ends = { from, to: { ...to, row: to.row + 1 }, blocked: false, fan: 0 };
     this.#graph.edge(table, join)?.draw(route(ends, grid));
   }
 

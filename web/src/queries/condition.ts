@@ -25,7 +25,9 @@ export function conditionText(query: Query): string {
 
 export function badge(condition: Condition, text = conditions[condition].word): HTMLElement {
   const { sign, tone } = conditions[condition];
-  return h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), text);
+  const element = h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), text);
+  element.dataset.condition = condition;
+  return element;
 }
 
 /** A badge with a count for each condition that needs a look. */

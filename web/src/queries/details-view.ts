@@ -2,9 +2,8 @@ import { type Child, h } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { countText, type Query, type Reading, rateText } from "../explore/overview";
 import { type Fact, facts, refill, section } from "../explore/parts";
-import { count, counted } from "../format";
+import { count } from "../format";
 import { notice } from "../notice";
-import { conditionText } from "./condition";
 import { type Detail, detailView, type Position } from "./detail";
 import { sourceLink } from "./links";
 import type { View } from "./views";
@@ -52,7 +51,9 @@ function redraw(list: Element, next: Element): void {
 
 function summaryOf(query: Query, { hosts = {} }: Detail, reading: Reading): Fact[] {
   const figures = (...parts: Child[]) => h("span", "", parts.filter(Boolean).join(" · "));
-  const servers = Object.entries(hosts).map(([status, n]) => `${status.toLowerCase()} on ${counted(n, "server")}`);
+  const servers = Object.entries(hosts).map(
+    ([status, n]) => `${count(n)} ${status === "ERROR" ? "failed" : status.toLowerCase()}`,
+  );
   const reads = query.inputs.map(({ source, rate, lag }, i): Fact => {
     const failed = reading.overview?.sources.find(({ name }) => name === source)?.failed;
     return [
@@ -64,7 +65,7 @@ function summaryOf(query: Query, { hosts = {} }: Detail, reading: Reading): Fact
   });
   return [
     ["Kind", figures(query.push ? "Push query" : "Persistent query")],
-    ["State", figures(conditionText(query), ...(servers.length > 1 ? servers : []))],
+    ["Servers", figures(...servers)],
     ...reads,
     query.sink
       ? ["Writes to", sourceLink(query.sink), figures(rateText(query.outRate, reading))]

@@ -10,6 +10,7 @@ export function sourceLink(name: string): HTMLElement {
 export function linkButton(href: string, sign: IconName, label: Child, classes = "btn ghost"): HTMLElement {
   const link = h("a", classes, icon(sign), label);
   link.href = href;
+  if (label instanceof Element) link.title = label.textContent ?? "";
   return link;
 }
 

@@ -3,6 +3,7 @@ import { explorer } from "../explore/explorer";
 import { countText, notReported, type Query, type Reading, rateText } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { clock } from "../format";
+import { notice } from "../notice";
 import { PlanView } from "../plan/plan-view";
 import { badge, conditionOf, conditionText } from "./condition";
 import { QueryControls } from "./controls";
@@ -19,6 +20,7 @@ export class QueryView {
   readonly element: HTMLElement;
   readonly #id: string;
   readonly #figures = h("span", "row end figures");
+  readonly #ended = notice("info", { title: "The query has ended", aside: "Its figures are the last that were read." });
   readonly #tabs: ViewTabs;
   #reading: Reading = {};
 
@@ -26,7 +28,7 @@ export class QueryView {
     this.#id = query.id;
     const makers = this.#makers(query);
     this.#tabs = new ViewTabs(makers, this.#figures, chosen);
-    this.element = h("div", "view-stack", this.controls.output, this.#tabs.element);
+    this.element = h("div", "view-stack", this.controls.output, this.#ended, this.#tabs.element);
     this.update(reading);
     this.#tabs.open(Object.hasOwn(makers, tab) ? tab : "details");
   }
@@ -37,6 +39,7 @@ export class QueryView {
     this.controls.show(query);
     this.#tabs.update(reading);
     this.#figures.hidden = !query;
+    this.#ended.hidden = Boolean(query);
     if (query) this.#sumUp(query, reading);
     else refill(this.about, h("span", "badge", "Ended"));
   }
@@ -46,8 +49,8 @@ export class QueryView {
   }
 
   #sumUp(query: Query, reading: Reading): void {
-    const since = query.since ? `since ${clock(query.since)}` : "";
-    refill(this.about, badge(conditionOf(query), conditionText(query)), h("span", "meta clip", since));
+    const since = query.since && query.state === "running" ? `since ${clock(query.since)}` : "";
+    refill(this.about, badge(conditionOf(query), conditionText(query)), h("span", "meta roomy", since));
     refill(
       this.#figures,
       figure("In", rateText(query.inRate, reading)),

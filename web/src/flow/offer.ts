@@ -1,0 +1,17 @@
+import { explorer } from "../explore/explorer";
+import { linkButton } from "../queries/links";
+import { pageOf } from "./describe";
+import type { FlowNode } from "./lineage";
+
+/** A stream is offered on a topic that has no stream or table. */
+export function isOffered(node: FlowNode): boolean {
+  return node.kind === "topic" && !node.of.sources && !explorer().readOnly;
+}
+
+/** It leads to the topic's profile, which writes the statement from a sample. */
+export function offer(topic: FlowNode): HTMLElement {
+  const link = linkButton(`${pageOf(topic.id)}#profile`, "plus", "Create stream", "flow-offer row");
+  link.ariaLabel = `Create stream on ${topic.name}`;
+  link.draggable = false;
+  return link;
+}
