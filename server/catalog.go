@@ -37,7 +37,7 @@ func (s *Server) showCatalog(c echo.Context, conn Connection) error {
 	slices.SortFunc(sources, func(a, b templates.Source) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
-	return render(c, templates.Catalog(sources))
+	return render(c, templates.Catalog(s.page(c.Request()), sources))
 }
 
 // catalogs remembers what each connection has. Its zero value is ready to use.

@@ -82,6 +82,14 @@ func (s *Server) routes() []route {
 		{http.MethodPost, conn + "/imports/:id/stop", s.writes(s.on(s.stopImport))},
 
 		// Streams and tables.
+		{http.MethodGet, conn + "/sources", s.on(s.showSources)},
+		{http.MethodGet, conn + "/sources/:source", s.on(s.showSource)},
+		{http.MethodGet, conn + "/sources/:source/description", s.on(describeSource)},
+		{http.MethodPost, conn + "/sources/:source/query", s.on(writeQuery)},
+		{http.MethodPost, conn + "/sources/:source/insert", s.writes(s.on(writeInsert))},
+		{http.MethodPost, conn + "/sources/:source/tombstones", s.writes(s.on(deleteKey))},
+		{http.MethodGet, conn + "/sources/:source/drop", s.on(showDrop)},
+		{http.MethodPost, conn + "/sources/:source/drop", s.writes(s.on(s.dropSource))},
 
 		// Queries and the flow.
 		{http.MethodGet, conn + "/queries", s.on(s.showQueries)},

@@ -10,6 +10,7 @@ import { Catalog } from "./shell/catalog";
 import { Health } from "./shell/health";
 import { bindPalette } from "./shell/palette";
 import { bindShell } from "./shell/shell";
+import { SourcePage, SourcesPage } from "./sources/page";
 import { rememberZone } from "./zone";
 
 rememberZone();
@@ -27,3 +28,5 @@ customElements.define("ksql-functions", FunctionsPage);
 customElements.define("ksql-connectors", ConnectorsPage);
 customElements.define("ksql-queries", QueriesPage);
 customElements.define("ksql-flow", FlowPage);
+customElements.define("ksql-sources", SourcesPage);
+customElements.define("ksql-source", SourcePage);

@@ -1,5 +1,5 @@
 import { h } from "../dom";
-import type { Attrs } from "../results/host";
+import type { Attrs, Output } from "../results/host";
 import { Runner } from "../results/runner";
 import { explorer } from "./explorer";
 import { sendToNotebook } from "./to-notebook";
@@ -37,6 +37,11 @@ export class InlineRun extends EventTarget {
   run(sql: string, attrs: Attrs = {}): Promise<boolean> {
     this.#attrs = { ...attrs };
     return this.#runner.run(sql);
+  }
+
+  /** What each statement has given so far. */
+  outputs(): Output[] {
+    return this.#runner.outputs();
   }
 
   stop(): void {

@@ -2,6 +2,7 @@ import { call, messageOf } from "../api";
 import { count } from "../format";
 import { poll } from "../poll";
 import { explorer } from "./explorer";
+import type { FilteredList } from "./filtered-list";
 
 // These mirror package server/overview, which documents them. A figure that is absent is not reported.
 
@@ -111,6 +112,12 @@ async function read(search: string): Promise<void> {
   answered = turn;
   reading = next;
   for (const listener of [...listeners]) listener(next);
+}
+
+/** Gives a list its part of a reading, or else the failure. */
+export function showReading<Item>(list: FilteredList<Item>, reading: Reading, part: (all: Overview) => Item[]): void {
+  if (reading.error) list.fail(reading.error, refreshOverview);
+  else if (reading.overview) list.show(part(reading.overview));
 }
 
 export const notReported = "Not reported";

@@ -4,7 +4,7 @@ import { backlogOf } from "./backlog";
 import type { Description } from "./description";
 import type { Notebook } from "./notebook";
 
-const spans = ["5m", "15m", "1h", "24h"];
+export const spans = ["5m", "15m", "1h", "24h"];
 const units: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day" };
 /** The value of the option that asks for a time. No fence can hold it. */
 const asksForTime = "\n";
@@ -73,7 +73,7 @@ function sizeNote(from: string | undefined, size: string): string {
   return from === "earliest" ? `Starts ${size} back` : `Searches ${size}`;
 }
 
-function nameOf(from: string, onTable: boolean): string {
+export function nameOf(from: string, onTable: boolean): string {
   if (from === "earliest") return onTable ? "Current state" : "Beginning";
   if (from === "latest") return "Now";
   const [, count, unit = ""] = from.match(/^(\d+)([smhd])$/) ?? [];

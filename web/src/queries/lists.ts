@@ -1,7 +1,7 @@
 import { url } from "../api";
 import { h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
-import type { FilteredList, ListSpec } from "../explore/filtered-list";
+import type { ListSpec } from "../explore/filtered-list";
 import { ListTable } from "../explore/list-table";
 import {
   countText,
@@ -9,7 +9,7 @@ import {
   type Query,
   type Reading,
   rateText,
-  refreshOverview,
+  showReading,
   watchOverview,
 } from "../explore/overview";
 import { SideList } from "../explore/side-list";
@@ -70,7 +70,7 @@ export function queryTable(): HTMLElement {
   });
   watchOverview((next) => {
     reading = next;
-    show(table, reading);
+    showReading(table, reading, ({ queries }) => queries);
   });
   return table.element;
 }
@@ -86,11 +86,6 @@ export function querySideList(current: string): HTMLElement {
       return sign && h("span", `row ${tone}`, icon(sign), word);
     },
   });
-  watchOverview((reading) => show(list, reading));
+  watchOverview((reading) => showReading(list, reading, ({ queries }) => queries));
   return list.element;
-}
-
-function show(list: FilteredList<Query>, { overview, error }: Reading): void {
-  if (error) list.fail(error, refreshOverview);
-  else if (overview) list.show(overview.queries);
 }

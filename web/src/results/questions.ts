@@ -41,7 +41,7 @@ export function planView({ differences = [], steps, losses = [], notes = [] }: P
     "plan",
     differences.length > 0 && differenceTable(differences),
     ...losses.map((title) => notice("warning", { title })),
-    section("The plan", h("ol", "", ...steps.map(stepView))),
+    section("The plan", stepList(steps)),
     section(
       "What it means",
       h(
@@ -56,6 +56,10 @@ export function planView({ differences = [], steps, losses = [], notes = [] }: P
 
 function section(title: string, content: Child): HTMLElement {
   return h("section", "", h("b", "", title), content);
+}
+
+export function stepList(steps: Plan["steps"]): HTMLElement {
+  return h("ol", "", ...steps.map(stepView));
 }
 
 function stepView({ does, sql }: Plan["steps"][number]): HTMLElement {

@@ -1,0 +1,109 @@
+import { call, messageOf } from "../api";
+import { button, fill, find, h, icon } from "../dom";
+import { explorer } from "../explore/explorer";
+import { type Reading, watchOverview } from "../explore/overview";
+import { notice } from "../notice";
+import { linkButton, roomy } from "../queries/links";
+import { reportFailure } from "../queries/stale";
+import { offerInPalette } from "../shell/palette";
+import type { Choice } from "../shell/picker";
+import { zone } from "../zone";
+import { dropSource } from "./drop";
+import { sourceSideList, sourceTable } from "./lists";
+import { type Description, signs } from "./source";
+import { SourceView } from "./source-view";
+
+/** The list of streams and tables. */
+export class SourcesPage extends HTMLElement {
+  connectedCallback(): void {
+    find(this, "main").append(sourceTable().element);
+  }
+}
+
+/** The page of one stream or table, which may be dropped, created or changed while it is open. */
+export class SourcePage extends HTMLElement {
+  readonly #name = this.dataset.name ?? "";
+  readonly #body = h("div", "source-view", ...Array.from({ length: 6 }, () => h("div", "placeholder")));
+  #source?: Description | null;
+  #view?: SourceView;
+  #reading: Reading = {};
+  /** What the overview last said of the source's definition. */
+  #shape?: string;
+  #asked = 0;
+
+  connectedCallback(): void {
+    find(this, ".side").append(sourceSideList(this.#name));
+    find(this, "main").append(this.#body);
+    watchOverview((reading) => this.#follow(reading));
+    explorer().addEventListener("stale", () => this.#load());
+    addEventListener("hashchange", () => this.#view?.open(location.hash.slice(1)));
+    zone.addEventListener("change", () => this.#view?.open(location.hash.slice(1)));
+    offerInPalette(() => this.#commands());
+    void this.#load();
+  }
+
+  #follow(reading: Reading): void {
+    this.#reading = reading;
+    this.#view?.show(reading);
+    if (this.#view) reportFailure(reading);
+    if (!reading.overview) return;
+    const { kind, topic, partitions, columns, writers } =
+      reading.overview.sources.find(({ name }) => name === this.#name) ?? {};
+    const shape = JSON.stringify([kind, topic, partitions, columns, writers]);
+    if (shape !== (this.#shape ?? shape)) void this.#load();
+    this.#shape = shape;
+  }
+
+  async #load(): Promise<void> {
+    const turn = ++this.#asked;
+    try {
+      const source = await call<Description | null>("GET", explorer().route("sources", this.#name, "description"));
+      if (turn === this.#asked && JSON.stringify(source) !== JSON.stringify(this.#source)) this.#show(source);
+    } catch (error) {
+      if (turn !== this.#asked || this.#view) return; // What is known stays, under the banner that gives its age.
+      const action = button("btn", () => this.#load(), "Retry");
+      this.#source = undefined;
+      fill(
+        this.#body,
+        notice("error", { title: `${this.#name} cannot be described`, detail: messageOf(error), action }),
+      );
+    }
+  }
+
+  #show(source: Description | null): void {
+    this.#source = source;
+    this.#view?.dispose();
+    this.#view = source ? new SourceView(source, this.dataset.shared !== undefined) : undefined;
+    this.#view?.show(this.#reading);
+    fill(this.#body, this.#view?.element ?? this.#missing());
+    fill(find(this, ".about"), source ? h("span", "badge", icon(signs[source.kind]), source.kind) : undefined);
+    fill(find(this, ".actions"), ...(source ? actions(source) : []));
+  }
+
+  #missing(): HTMLElement {
+    const list = linkButton(explorer().link("sources"), "table-2", "See all streams and tables", "btn");
+    return h(
+      "div",
+      "list-blank",
+      h("p", "", `There is no stream or table named ${this.#name}. It may have been dropped.`),
+      list,
+    );
+  }
+
+  #commands(): Choice[] {
+    const [source, view] = [this.#source, this.#view];
+    if (!source || !view) return [];
+    return [
+      ...view.labels.map(([name, label]): Choice => ({ label, icon: signs[source.kind], run: () => view.open(name) })),
+      { label: `Drop ${source.name}`, icon: "trash-2", disabled: explorer().readOnly, run: () => dropSource(source) },
+    ];
+  }
+}
+
+function actions(source: Description): (HTMLElement | false)[] {
+  const flow = `${explorer().link("flow")}?focus=${encodeURIComponent(`source:${source.name}`)}`;
+  return [
+    linkButton(flow, "workflow", roomy("Show in the flow")),
+    !explorer().readOnly && button("btn ghost needs-link", () => dropSource(source), icon("trash-2"), roomy("Drop")),
+  ];
+}
