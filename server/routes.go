@@ -71,7 +71,18 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/exports/:id/progress", s.on(exports.showProgress)},
 
 		// Topics.
+		{http.MethodGet, conn + "/topics", s.on(s.showTopics)},
+		{http.MethodPost, conn + "/topics", s.writes(s.onLog(createTopic))},
 		{http.MethodGet, conn + "/topics/:topic", s.on(s.showTopic)},
+		{http.MethodDelete, conn + "/topics/:topic", s.writes(s.onTopic(deleteTopic))},
+		{http.MethodGet, conn + "/topics/:topic/state", s.onTopic(showTopicState)},
+		{http.MethodPut, conn + "/topics/:topic/cleanup", s.writes(s.onTopic(setCleanup))},
+		{http.MethodGet, conn + "/topics/:topic/formats", s.onTopic(s.showFormats)},
+		{http.MethodPost, conn + "/topics/:topic/scan", s.browsing(scanRecords)},
+		{http.MethodGet, conn + "/topics/:topic/export", s.browsing(exportRecords)},
+		{http.MethodPost, conn + "/topics/:topic/records", s.writes(s.browsing(produceRecord))},
+		{http.MethodGet, conn + "/topics/:topic/records/:partition/:offset", s.browsing(showRecord)},
+		{http.MethodGet, conn + "/topics/:topic/records/:partition/:offset/:part", s.browsing(downloadBytes)},
 
 		// The profile of a topic.
 

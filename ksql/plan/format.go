@@ -19,6 +19,16 @@ func (env Env) defaultValueFormat() Format {
 	return Format{Name: strings.ToUpper(env.Properties["ksql.persistence.default.format.value"])}
 }
 
+// WrittenFormat returns the KEY or VALUE format of a CREATE that has run. What
+// its WITH clause leaves open comes from the inherited format.
+func WrittenFormat(stmt *syntax.CreateSource, side string, inherited Format) (Format, error) {
+	w := with{stmt, map[string]*syntax.Property{}}
+	for _, p := range stmt.With { // A server adds properties that it would not accept.
+		w.properties[strings.ToUpper(p.Name.Text)] = p
+	}
+	return attempt(func() Format { return w.format(side, inherited) })
+}
+
 // format reads the properties that start with side, which is KEY or VALUE. What
 // they leave open comes from the inherited format.
 func (w with) format(side string, inherited Format) Format {

@@ -61,6 +61,18 @@ func Explain(stmt *syntax.Select, env Env) (*Query, error) {
 	return attempt(func() *Query { return push(stmt, env) })
 }
 
+// Where plans a condition by itself. The query has one scan, whose rows the
+// evaluator takes, and no root.
+func Where(condition syntax.Expr, source *Source) (query *Query, holds Evaluator, err error) {
+	stmt := &syntax.Select{From: &syntax.Relation{Source: syntax.Name{Text: source.Name}}}
+	b := newBuilder(stmt, Env{Sources: map[string]*Source{source.Name: source}})
+	holds, err = attempt(func() Evaluator {
+		b.from()
+		return b.evaluator(b.compileAs(condition, types.Boolean, "the condition of WHERE"))
+	})
+	return b.query, holds, err
+}
+
 func push(stmt *syntax.Select, env Env) *Query {
 	b := newBuilder(stmt, env)
 	b.build()

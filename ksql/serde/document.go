@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/serde/internal/shape"
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/types"
@@ -47,26 +48,57 @@ func (p Place) documentWriter(format Format, role types.Role, columns types.Sche
 // that it was written with. The result needs no type to be understood: a record
 // is a MAP from its fields' names, and every MAP's keys are STRING.
 func (p Place) Describe(format Format, columns types.Schema, data []byte) (types.Value, error) {
-	message, body, err := p.open(format, columns, data)
-	if err != nil {
-		return types.Value{}, err
-	}
-	v, err := message.Read(body, nil)
-	if err != nil {
-		return types.Value{}, fmt.Errorf("reading %s: %w", format.Name, err)
-	}
-	return message.Shape.Describe(v), nil
+	return p.describer(format, columns)(data)
 }
 
-func (p Place) open(format Format, columns types.Schema, data []byte) (message *shape.Message, body []byte, err error) {
-	if format.Name = strings.ToUpper(format.Name); format.Name != ProtobufNoSR {
-		return newFrameReader(p.Registry, format.Name).open(data)
+// ToJSON returns the reverse of [Place.FromJSON], for one goroutine. It reads
+// each record with the schema that it was written with.
+func (p Place) ToJSON(format Format, columns types.Schema) func(data []byte) ([]byte, error) {
+	describe := p.describer(format, columns)
+	return func(data []byte) ([]byte, error) {
+		v, err := describe(data)
+		return appendDescribed(nil, v), err
+	}
+}
+
+func appendDescribed(dst []byte, v types.Value) []byte {
+	switch v.Kind() {
+	case types.Array:
+		return arrayWriter(appendDescribed)(dst, v)
+	case types.Map:
+		return mapWriter(appendDescribed)(dst, v)
+	default:
+		return scalar.AppendJSON(dst, v)
+	}
+}
+
+func (p Place) describer(format Format, columns types.Schema) func(data []byte) (types.Value, error) {
+	format.Name = strings.ToUpper(format.Name)
+	open := p.opener(format, columns)
+	return func(data []byte) (types.Value, error) {
+		message, body, err := open(data)
+		if err != nil {
+			return types.Value{}, err
+		}
+		v, err := message.Read(body, nil)
+		if err != nil {
+			return types.Value{}, fmt.Errorf("reading %s: %w", format.Name, err)
+		}
+		return message.Shape.Describe(v), nil
+	}
+}
+
+func (p Place) opener(format Format, columns types.Schema) func(data []byte) (message *shape.Message, body []byte, err error) {
+	if format.Name != ProtobufNoSR {
+		return newFrameReader(p.Registry, format.Name).open
 	}
 	l, err := newUnframed(format, columns)
-	if err != nil {
-		return nil, nil, err
+	return func(data []byte) (*shape.Message, []byte, error) {
+		if err != nil {
+			return nil, nil, err
+		}
+		return l.writer.message, data, nil
 	}
-	return l.writer.message, data, nil
 }
 
 // Text shows the body of a record, which has no frame, as PRINT would. The

@@ -11,6 +11,8 @@ import { Health } from "./shell/health";
 import { bindPalette } from "./shell/palette";
 import { bindShell } from "./shell/shell";
 import { SourcePage, SourcesPage } from "./sources/page";
+import { TopicList } from "./topics/list";
+import { TopicPage } from "./topics/page";
 import { rememberZone } from "./zone";
 
 rememberZone();
@@ -24,6 +26,8 @@ customElements.define("ksql-health", Health);
 customElements.define("ksql-catalog", Catalog);
 customElements.define("ksql-notebook", Notebook);
 customElements.define("ksql-explorer", Explorer);
+customElements.define("ksql-topics", TopicList);
+customElements.define("ksql-topic", TopicPage);
 customElements.define("ksql-functions", FunctionsPage);
 customElements.define("ksql-connectors", ConnectorsPage);
 customElements.define("ksql-queries", QueriesPage);

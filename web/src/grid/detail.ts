@@ -57,7 +57,7 @@ function plain(column: Column, value: Value): HTMLElement {
   return h("dl", "", ...fact(`In ${zone.name}`, shown(column, value)), ...fact(stored, value));
 }
 
-function pagedText(text: string): HTMLElement {
+export function pagedText(text: string): HTMLElement {
   const pages = parts(text, pageLength);
   const content = h("pre");
   Object.assign(content, { tabIndex: 0, role: "group", ariaLabel: "Text" });

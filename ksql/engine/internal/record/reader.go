@@ -2,7 +2,6 @@ package record
 
 import (
 	"errors"
-	"slices"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/plan"
@@ -89,7 +88,7 @@ func (r *Reader) Read(record *topic.Record) (*operator.Row, error) {
 		return nil, &DecodeError{Value, err}
 	}
 	for _, column := range r.headers {
-		row.Values[plan.SlotFirstColumn+column] = headerValue(r.scan.Source.Schema[column], record.Headers)
+		row.Values[plan.SlotFirstColumn+column] = serde.HeaderValue(r.scan.Source.Schema[column], record.Headers)
 	}
 	if row.Time, err = r.rowTime(record); err != nil {
 		return nil, err
@@ -136,25 +135,4 @@ func (r *Reader) rowTime(record *topic.Record) (int64, error) {
 	default:
 		return record.Time, nil
 	}
-}
-
-// headerValue returns every header or, for a column that names one, the last of that name.
-func headerValue(column types.Column, headers []topic.Header) types.Value {
-	var all []types.Value
-	var last types.Value
-	for _, h := range headers {
-		var value types.Value
-		if h.Value != nil {
-			value = types.NewBytes(slices.Clone(h.Value))
-		}
-		if column.HeaderKey == "" {
-			all = append(all, types.NewStruct([]types.Value{types.NewString(h.Key), value}))
-		} else if h.Key == column.HeaderKey {
-			last = value
-		}
-	}
-	if column.HeaderKey == "" {
-		return types.NewArray(all)
-	}
-	return last
 }

@@ -1,0 +1,210 @@
+import { messageOf } from "../api";
+import { button, find, isTyping, onActions } from "../dom";
+import { openMenu } from "../menu";
+import { Notices, notice } from "../notice";
+import { poll } from "../poll";
+import { toast } from "../toast";
+import { zone } from "../zone";
+import { Drawer } from "./drawer";
+import { copyRecords, exportEntries } from "./export";
+import { paintBlank, paintFoot, type Standing } from "./foot";
+import { Pager } from "./pager";
+import { RecordTable } from "./table";
+import { readSeek } from "./times";
+import { Toolbar } from "./toolbar";
+import type { Choices, Place, Seek, Selection, TopicRecord, TopicState } from "./wire";
+
+const tailEveryMs = 400;
+
+/** Joins the toolbar, the list of records and the drawer. */
+export class RecordBrowser {
+  readonly toolbar: Toolbar;
+  readonly #root: HTMLElement;
+  readonly #pager: Pager;
+  readonly #table: RecordTable;
+  readonly #drawer: Drawer;
+  readonly #trouble: Notices;
+  #state: TopicState;
+  #tail?: AbortController;
+
+  constructor(root: HTMLElement, route: string, state: TopicState, choices: Choices) {
+    [this.#root, this.#state] = [root, state];
+    this.toolbar = new Toolbar(root);
+    this.#pager = new Pager(`${route}/scan`, () => this.#selection);
+    this.#table = new RecordTable(root, (record) => this.#select(record, true));
+    this.#drawer = new Drawer(root, route);
+    this.#trouble = new Notices(find(root, ".record-trouble"));
+
+    this.toolbar.offer(state.ends.length, choices);
+    this.toolbar.addEventListener("select", () => this.#pager.open());
+    this.toolbar.addEventListener("reformat", () => this.reread());
+    this.toolbar.addEventListener("seek", () => this.#seekTyped());
+    this.#pager.addEventListener("change", () => this.#paint());
+    this.#table.scroller.addEventListener("scrollend", () => this.#paintWords());
+    zone.addEventListener("change", () => this.#redraw());
+    document.addEventListener("keydown", (event) => this.#press(event));
+    onActions(root, {
+      page: (source) => source.ariaDisabled || this.#page((source as HTMLButtonElement).value),
+      stop: () => this.#stop(),
+      previous: () => this.#step(-1),
+      next: () => this.#step(1),
+      close: () => this.#close(),
+      copy: () => copyRecords(route, this.#selection, this.#pager),
+      export: (source) => openMenu(source, exportEntries(route, this.#selection, this.#pager)),
+    });
+
+    const offset = new URLSearchParams(location.search).get("offset");
+    if (offset) void this.#land({ offset: Number(offset) }, true);
+    else void this.#pager.open();
+  }
+
+  set state(state: TopicState) {
+    this.#state = state;
+    this.#paintWords();
+  }
+
+  toggleTail(on = !this.#tail): void {
+    this.#tail?.abort();
+    this.#tail = on ? new AbortController() : undefined;
+    find(this.#root, "[data-action=tail]").ariaPressed = String(on);
+    if (on) {
+      this.#table.scroller.scrollTop = 0;
+      const turn = async () => (this.#pager.busy || this.#tailState === "held" ? undefined : this.#pager.catchUp());
+      poll(turn, tailEveryMs, this.#tail?.signal);
+      void (this.#pager.high ? this.#pager.catchUp() : this.#pager.open());
+    }
+    this.#paintWords();
+  }
+
+  showNewest(): void {
+    void this.#pager.open();
+  }
+
+  showRecord({ partition, offset }: Place): void {
+    this.toolbar.choose("where", "");
+    this.toolbar.choose("partition", String(partition));
+    void this.#land({ offset }, true);
+  }
+
+  /** Reads from the same place again. */
+  async reread(): Promise<void> {
+    const { high, records } = this.#pager;
+    await this.#pager.open({ from: high, limit: Math.max(100, records.length) });
+    this.#table.reveal(this.#table.current, "center");
+    this.#redraw();
+  }
+
+  get #selection(): Selection {
+    const { formats, partition, where } = this.toolbar;
+    return { id: this.#state.id, formats, partition, where };
+  }
+
+  get #tailState(): Standing["tail"] {
+    if (!this.#tail) return "off";
+    return this.#table.scroller.scrollTop > 0 ? "held" : "on";
+  }
+
+  async #page(which: string): Promise<void> {
+    if (which === "Newest") return this.showNewest();
+    this.toggleTail(false);
+    const { records } = this.#pager;
+    const edge = which === "Newer" ? records[0] : records.at(-1);
+    if (which === "Oldest") await this.#pager.open({ newer: true });
+    else await this.#pager.extend(which === "Newer");
+    this.#table.reveal(which === "Oldest" ? this.#pager.records.at(-1) : edge, which === "Older" ? "start" : "end");
+  }
+
+  #seekTyped(): void {
+    const text = this.toolbar.control("seek").value.trim();
+    const near = this.#table.current ?? this.#pager.records[0];
+    try {
+      if (text) void this.#land(readSeek(this.toolbar.control("by").value, text, near && Number(near.time)), false);
+      else this.showNewest();
+    } catch (error) {
+      this.#trouble.show("records", notice("error", { title: messageOf(error) }));
+    }
+  }
+
+  async #land(seek: Seek, open: boolean): Promise<void> {
+    this.toggleTail(false);
+    const record = await this.#pager.seek(seek);
+    const { error, stopped, busy } = this.#pager;
+    const missed = "offset" in seek && record?.offset !== seek.offset;
+    if (record) this.#select(record, open && !missed, "center");
+    if (error || stopped || busy || this.toolbar.where) return;
+    if (!record) toast("No record is that late, so these are the newest.");
+    else if (missed) toast("No record has that offset, so this is the next.");
+  }
+
+  #select(record: TopicRecord, open: boolean, block?: ScrollLogicalPosition): void {
+    this.#table.select(record, block);
+    if (open || this.#drawer.open) this.#drawer.show(record, this.toolbar.formats);
+  }
+
+  /** Past either end it reads on. */
+  async #step(by: 1 | -1): Promise<void> {
+    const neighbour = () => {
+      const at = this.#pager.records.indexOf(this.#table.current as TopicRecord);
+      return this.#pager.records[at < 0 ? 0 : at + by];
+    };
+    if (!neighbour() && !this.#pager.busy && !this.#tail) await this.#pager.extend(by < 0);
+    const record = neighbour();
+    if (record) this.#select(record, false);
+  }
+
+  #stop(): void {
+    this.toggleTail(false);
+    this.#pager.stop();
+  }
+
+  #close(): void {
+    this.#drawer.close();
+    this.#table.element.focus({ preventScroll: true });
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest("dialog, [popover]")) return;
+    const { records, progress } = this.#pager;
+    const jump = (record: TopicRecord | undefined, open = false) => record && this.#select(record, open);
+    const inGrid: Record<string, () => unknown> = {
+      ArrowDown: () => this.#step(1),
+      ArrowUp: () => this.#step(-1),
+      Home: () => jump(records[0]),
+      End: () => jump(records.at(-1)),
+      Enter: () => jump(this.#table.current ?? records[0], true),
+    };
+    const action =
+      (event.key === "Escape" && progress && (() => this.#stop())) ||
+      (event.target === this.#table.element && inGrid[event.key]) ||
+      (!isTyping(event) && { j: inGrid.ArrowDown, k: inGrid.ArrowUp }[event.key]) ||
+      (!isTyping(event) && event.key === "Escape" && this.#drawer.open && (() => this.#close()));
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  #redraw(): void {
+    this.#table.redraw(this.toolbar.formats);
+    if (this.#table.current) this.#select(this.#table.current, false);
+  }
+
+  #paint(): void {
+    const { records, error } = this.#pager;
+    this.#table.show(records, this.toolbar.formats, this.#tailState !== "on");
+    const title = /^At character/.test(error) ? "The filter was not applied" : "The records cannot be read";
+    const action = !this.#tail && title.includes("records") && button("btn small", () => this.reread(), "Retry");
+    if (error) this.#trouble.show("records", notice("error", { title, detail: error, action }));
+    else this.#trouble.clear("records");
+    this.#paintWords();
+  }
+
+  #paintWords(): void {
+    const standing = { pager: this.#pager, state: this.#state, selection: this.#selection, tail: this.#tailState };
+    paintFoot(this.#root, standing);
+    paintBlank(this.#root, standing, () => {
+      this.toolbar.choose("where", "");
+      this.toolbar.control("where").focus();
+      this.showNewest();
+    });
+  }
+}

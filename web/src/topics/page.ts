@@ -1,0 +1,135 @@
+import { call, messageOf, RequestError } from "../api";
+import { button, find, h, isTyping, onActions, setText } from "../dom";
+import { explorer } from "../explore/explorer";
+import { type Reading, watchOverview } from "../explore/overview";
+import { refill } from "../explore/parts";
+import { counted } from "../format";
+import { notice } from "../notice";
+import { poll } from "../poll";
+import { offerInPalette } from "../shell/palette";
+import { toast } from "../toast";
+import { zone } from "../zone";
+import { RecordBrowser } from "./browser";
+import { between } from "./foot";
+import { createCommand, sourceLinks, topicSidebar } from "./list";
+import { cleanupText, createTopic, deleteTopic, setCleanup } from "./manage";
+import { showPrinted } from "./printed";
+import { produce } from "./produce";
+import type { Choices, TopicState } from "./wire";
+
+const stateEveryMs = 2000;
+
+/** The page of one topic. */
+export class TopicPage extends HTMLElement {
+  readonly #name = this.dataset.topic ?? "";
+  readonly #route = explorer().route("topics", this.#name);
+  #browser?: RecordBrowser;
+  #state?: TopicState;
+  #reading: Reading = {};
+
+  connectedCallback(): void {
+    find(this, ".side").append(topicSidebar(this.#name));
+    watchOverview((reading) => {
+      this.#reading = reading;
+      this.#paintFacts();
+    });
+    const printed = this.querySelector<HTMLElement>(".printed");
+    this.#bind(printed ? showPrinted(printed, this.#name) : () => this.#browser?.toggleTail());
+    if (printed) return;
+    const nameZone = () => {
+      for (const label of this.querySelectorAll(".time-zone")) setText(label, zone.name);
+    };
+    nameZone();
+    zone.addEventListener("change", nameZone);
+    void this.#refresh().then(() => poll(() => this.#refresh(), stateEveryMs));
+  }
+
+  #bind(tail: () => void): void {
+    const writable = this.querySelector("#produce") !== null;
+    const change = (action: (state: TopicState) => unknown) => () => writable && this.#state && action(this.#state);
+    const actions = {
+      tail,
+      createTopic,
+      produce: change((state) => this.#produce(state)),
+      setCleanup: change((state) => setCleanup(this.#name, state, (saved) => this.#show(saved))),
+      deleteTopic: change((state) => deleteTopic(this.#name, state)),
+    };
+    onActions(this, actions);
+    document.addEventListener("keydown", (event) => {
+      const action = { t: tail, w: actions.produce }[event.key];
+      if (!action || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    });
+    const disabled = !writable;
+    offerInPalette(() => [
+      { label: "Tail the topic", icon: "radio", keys: "T", run: tail },
+      { label: "Write a record", icon: "plus", keys: "W", disabled, run: actions.produce },
+      { label: "Set cleanup and retention", icon: "settings-2", disabled, run: actions.setCleanup },
+      { label: "Delete the topic", icon: "trash-2", disabled, run: actions.deleteTopic },
+      createCommand(),
+    ]);
+  }
+
+  async #refresh(): Promise<void> {
+    const { banners } = explorer();
+    const before = this.#state;
+    try {
+      const state = await call<TopicState>("GET", `${this.#route}/state?id=${before?.id ?? ""}`);
+      const firstRecords = before && !between(before.starts, before.ends) && between(state.starts, state.ends) > 0;
+      const choices = (!before || firstRecords) && (await call<Choices>("GET", `${this.#route}/formats`));
+      if (choices && this.#browser) {
+        this.#browser.toolbar.offer(state.ends.length, choices);
+        void this.#browser.reread();
+      } else if (choices) this.#browser = new RecordBrowser(this, this.#route, state, choices);
+      this.#show(state);
+      banners.clear("topic");
+      this.classList.remove("gone");
+    } catch (error) {
+      const status = error instanceof RequestError ? error.status : 0;
+      if (status === 0) return; // The page already has a banner for that.
+      const gone = before ? "This topic has been deleted" : "There is no topic of this name";
+      const action = button("btn", () => location.reload(), "Reload");
+      const title = status === 404 ? gone : "The topic cannot be read";
+      banners.show("topic", notice("error", { title, detail: status !== 404 && messageOf(error), action }));
+      this.classList.toggle("gone", status === 404);
+      if (status === 404) this.#browser?.toggleTail(false);
+    }
+  }
+
+  #show(state: TopicState): void {
+    this.#state = state;
+    if (this.#browser) this.#browser.state = state;
+    const all = between(state.starts, state.ends);
+    const cards = state.ends.map((end, p) => {
+      const start = state.starts[p] ?? 0;
+      const share = all > 0 && h("span", "meta end", `${((100 * (end - start)) / all).toFixed(1)}% of records`);
+      const span = end > start ? ["Offsets ", h("b", "", `${start}`), " to ", h("b", "", `${end - 1}`)] : ["No records"];
+      return h("div", "", h("div", "row", `Partition ${p}`, share), h("div", "meta", ...span));
+    });
+    refill(find(this, ".partitions"), ...cards);
+    this.#paintFacts();
+  }
+
+  #paintFacts(): void {
+    const state = this.#state;
+    const listed = this.#reading.overview?.topics.find(({ name }) => name === this.#name);
+    const facts = state
+      ? [counted(between(state.starts, state.ends), "record"), cleanupText(state)]
+      : [listed && counted(listed.partitions, "partition")];
+    const words = [...facts, listed && !listed.sources && "no stream reads it yet"].filter(Boolean).join(" · ");
+    refill(find(this, ".topic-facts"), h("span", "", words), ...(listed ? sourceLinks(listed, this.#reading) : []));
+  }
+
+  #produce({ id, compacted }: TopicState): void {
+    const browser = this.#browser as RecordBrowser;
+    const tables = this.#reading.overview?.sources.filter((s) => s.topic === this.#name && s.kind === "table") ?? [];
+    const keyedIn = [...tables.map(({ name }) => `the table ${name}`), ...(compacted ? ["this compacted topic"] : [])];
+    produce({ topic: this.#name, id, formats: browser.toolbar.formats, keyedIn }, async (at) => {
+      const show = { label: "Show", run: () => browser.showRecord(at) };
+      toast(`Wrote offset ${at.offset} of partition ${at.partition}`, show);
+      await this.#refresh();
+      browser.showNewest();
+    });
+  }
+}

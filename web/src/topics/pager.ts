@@ -1,0 +1,150 @@
+import { messageOf, request } from "../api";
+import type { Cut, PageRequest, Progress, Seek, Selection, TopicRecord } from "./wire";
+
+const pageSize = 100;
+export const maxRecords = 500;
+
+/**
+ * The records between two cuts of a topic, newest first. It grows at either end, and past its limit it
+ * shrinks at the other. It dispatches "change".
+ */
+export class Pager extends EventTarget {
+  records: TopicRecord[] = [];
+  low?: Cut;
+  high?: Cut;
+  /** What the filter has been through since the list was last emptied. */
+  tally = { scanned: 0, matched: 0, skipped: 0, cause: "" };
+  /** The last report of a scan that is taking a while. */
+  progress?: Progress;
+  stopped = false;
+  error = "";
+  readonly #route: string;
+  readonly #selection: () => Selection;
+  #scan?: AbortController;
+
+  constructor(route: string, selection: () => Selection) {
+    super();
+    this.#route = route;
+    this.#selection = selection;
+  }
+
+  get busy(): boolean {
+    return this.#scan !== undefined;
+  }
+
+  /** Starts afresh: with no request, at the newest records. */
+  open(page: PageRequest = {}): Promise<Progress | undefined> {
+    let fresh = true;
+    return this.#read(page, (report) => {
+      if (fresh) this.#empty(report.from); // Only now, so that a bad filter leaves the records as they were.
+      fresh = false;
+      this.#take(report, page.newer || !!page.seek);
+    });
+  }
+
+  /** Resolves to the record that it landed on. Unless there is a filter, older records follow. */
+  async seek(seek: Seek): Promise<TopicRecord | undefined> {
+    const last = await this.open({ seek });
+    if (!last) return undefined;
+    const { landed } = last;
+    const found = this.records.find((r) => r.partition === landed?.partition && r.offset === landed.offset);
+    const first = found ?? this.records.at(-1);
+    if (!this.#selection().where) await this.extend(false);
+    return first;
+  }
+
+  extend(newer: boolean): Promise<Progress | undefined> {
+    return this.#read({ newer, from: newer ? this.high : this.low }, (report) => this.#take(report, newer));
+  }
+
+  /** Takes in what has arrived. It reads from the newest back, so a flood costs no more than one list's worth. */
+  async catchUp(): Promise<void> {
+    const arrived: TopicRecord[] = [];
+    await this.#read({ until: this.high, limit: maxRecords }, (report) => {
+      arrived.push(...(report.records ?? []));
+      if (!report.done) return;
+      if (report.left > 0 || !this.low) [this.records, this.low] = [[], report.reached];
+      this.#take({ ...report, records: arrived.reverse(), reached: report.from }, true);
+    });
+  }
+
+  stop(): void {
+    if (!this.#scan) return;
+    this.#scan.abort();
+    this.#settle();
+    this.stopped = true;
+    this.#changed();
+  }
+
+  #empty(at: Cut | undefined): void {
+    [this.records, this.low, this.high] = [[], at && [...at], at && [...at]];
+    this.tally = { scanned: 0, matched: 0, skipped: 0, cause: "" };
+  }
+
+  #take({ records = [], reached = [] }: Progress, newer: boolean): void {
+    if (newer) {
+      [this.records, this.high] = [[...records.toReversed(), ...this.records], reached];
+      for (const r of this.records.splice(maxRecords).reverse()) (this.low as Cut)[r.partition] = r.offset + 1;
+    } else {
+      [this.records, this.low] = [[...this.records, ...records], reached];
+      const excess = this.records.length - maxRecords;
+      for (const r of this.records.splice(0, excess)) (this.high as Cut)[r.partition] = r.offset;
+    }
+  }
+
+  /** Resolves to the last report, unless the scan fails or gives way to another. */
+  async #read(page: PageRequest, take: (report: Progress) => void): Promise<Progress | undefined> {
+    this.#scan?.abort();
+    this.#scan = new AbortController();
+    const { signal } = this.#scan;
+    let before: Progress | undefined;
+    try {
+      const body = { ...this.#selection(), limit: pageSize, ...page };
+      for await (const report of reports(await request("POST", this.#route, body, { signal }))) {
+        if (signal.aborted) return undefined;
+        if (report.error) throw new Error(report.error);
+        if (report.reached) {
+          take(report);
+          this.#count(report, before);
+          before = report;
+        }
+        [this.progress, this.error, this.stopped] = [report, "", false];
+        if (report.done) break;
+        this.#changed();
+      }
+      if (!before?.done) throw new Error("The workbench stopped answering.");
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      [this.error, before] = [messageOf(error), undefined];
+    }
+    this.#settle();
+    this.#changed();
+    return before;
+  }
+
+  #count(report: Progress, before: Progress | undefined): void {
+    const { tally } = this;
+    tally.scanned += report.scanned - (before?.scanned ?? 0);
+    tally.skipped += (report.skipped ?? 0) - (before?.skipped ?? 0);
+    tally.matched += report.records?.length ?? 0;
+    tally.cause ||= report.cause ?? "";
+  }
+
+  #settle(): void {
+    this.#scan = this.progress = undefined;
+  }
+
+  #changed(): void {
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+async function* reports(response: Response): AsyncGenerator<Progress> {
+  const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
+}
