@@ -39,6 +39,7 @@ func (p *Plan) word(statement string, relations Relations) error {
 	w.wordFlatMap()
 	w.wordEnd()
 	w.wordProject()
+	w.wordWindowedState()
 	return nil
 }
 
@@ -148,6 +149,16 @@ func (w wording) wordProject() {
 			step.Caption = "1 column"
 		}
 		step.Facts = []Fact{{Label: "SELECT", SQL: list(w.query.Items)}}
+	}
+}
+
+// wordWindowedState is for the steps that keep a table whose key includes a window.
+func (w wording) wordWindowedState() {
+	windowed := w.query.Window != nil || len(w.query.GroupBy) == 0 && w.Steps[0].hasColumn("WINDOWSTART")
+	for _, step := range w.Steps {
+		if step.Kind == Project && windowed || step.Kind == Source && step.hasColumn("WINDOWSTART") {
+			step.keeps("a row per window", "and "+keyOf(step))
+		}
 	}
 }
 

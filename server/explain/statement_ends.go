@@ -70,6 +70,8 @@ func (w wording) wordResult(step *Step) {
 	if w.query.Kind() == syntax.Pull {
 		step.Summary, step.Caption = []string{"rows as of now"}, "Pull query"
 		w.asPull()
+	} else if w.QueryID != "" && (len(w.query.GroupBy) > 0 || w.relations[w.Steps[0].Relation].Type == string(syntax.Table)) {
+		w.Notes = append(w.Notes, "If a cell started this query, its last columns may be keys that the workbench added to tell rows apart. The cell does not show them.")
 	}
 	if limit := w.query.Limit; limit != nil {
 		step.Summary = append(step.Summary, "LIMIT "+syntax.Format(limit))

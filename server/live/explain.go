@@ -47,7 +47,7 @@ func Explain(ctx context.Context, client *ksql.Client, request Request, index in
 	var cell CellPlan
 	for _, st := range statements {
 		if HasPlan(st.kind) {
-			cell.Queries = append(cell.Queries, CellQuery{st.index, fmt.Sprintf("%.60s", strings.Join(strings.Fields(st.piece.Text), " "))})
+			cell.Queries = append(cell.Queries, CellQuery{st.index, labelOf(st.piece.Text)})
 		}
 	}
 	at := slices.IndexFunc(cell.Queries, func(q CellQuery) bool { return q.Statement >= index })
@@ -63,6 +63,14 @@ func Explain(ctx context.Context, client *ksql.Client, request Request, index in
 		cell.Error = statements[cell.Statement].failure(err)
 	}
 	return cell, nil
+}
+
+func labelOf(statement string) string {
+	text := strings.Join(strings.Fields(statement), " ")
+	if start := fmt.Sprintf("%.72s", text); start != text {
+		return start + "…"
+	}
+	return text
 }
 
 func (st *statement) explain(ctx context.Context, from string) (*explain.Plan, error) {

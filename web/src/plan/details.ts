@@ -70,7 +70,6 @@ function factsOf(step: Step, { base, started }: DetailsContext): Fact[] {
     internalTopics
       ? [plural(internalTopics.length, "Internal topic"), ...names(internalTopics)]
       : kind === "repartition" && ["Internal topic", "None"],
-    state && ["Keeps", state.summary?.join(" ")],
     state && [plural(state.stores.length, "State store"), ...names(state.stores)],
   ];
 }
