@@ -40,7 +40,15 @@ test("R5, R6, R7: keys and values read as they are, in a guess that can be chang
     "1",
     "abcdefgh",
   ]);
-  await expect(column(page, "Value")).toContainText(["{}", "[]", "null", "Tombstone", "Not JSON00 ff", "Empty", "9007199254740993"]);
+  await expect(column(page, "Value")).toContainText([
+    "{}",
+    "[]",
+    "null",
+    "Tombstone",
+    "Not JSON00 ff",
+    "Empty",
+    "9007199254740993",
+  ]);
   await expect(column(page, "Headers").last()).toHaveText("from=shop");
   await expect(page.getByLabel("Key format").first()).toHaveAccessibleDescription("guess");
 
@@ -69,7 +77,11 @@ test("R8: a time that is shown, pasted in, lands on its record", async ({ page, 
   await createTopic(workbench, "late", 2);
   const clocksGoBack = Date.UTC(2026, 9, 25, 1);
   const seconds = [900, 5, 300, 2, 600, 7];
-  await produce(workbench, "late", ...seconds.map((s, i) => ({ key: `k${i}`, partition: i % 2, time: clocksGoBack + s * 1001 })));
+  await produce(
+    workbench,
+    "late",
+    ...seconds.map((s, i) => ({ key: `k${i}`, partition: i % 2, time: clocksGoBack + s * 1001 })),
+  );
   await openTopic(page, workbench, "late");
   const current = page.getByRole("row", { selected: true });
   for (const [zone, key, shown] of [
@@ -140,6 +152,8 @@ test("R26: a filter runs on the server, with progress and Stop", failingRequests
   await openTopic(page, workbench, "NUMBERS");
   await submit(page, "Filter records", "m > 1");
   await expect(page.getByRole("alert")).toContainText("At character 1: the records have no column M");
+  await press(page, "Older");
+  await expectOffsets(page, 49_999, 49_800);
   await submit(page, "Filter records", "n BETWEEN 7 AND 9");
   await expectOffsets(page, 9, 7);
   await expect(status(page)).toHaveText("3 of 50,000 records match");
@@ -161,7 +175,10 @@ test("R26: a filter runs on the server, with progress and Stop", failingRequests
 });
 
 test("R25: a 5 MB value has a preview at once, the rest on demand, and a download", async ({ page, workbench }) => {
-  const value = JSON.stringify({ items: Array.from({ length: 100_000 }, (_, n) => ({ n, text: "x".repeat(30) })), last: 1 });
+  const value = JSON.stringify({
+    items: Array.from({ length: 100_000 }, (_, n) => ({ n, text: "x".repeat(30) })),
+    last: 1,
+  });
   await createTopic(workbench, "big");
   await produce(workbench, "big", { value });
   await openTopic(page, workbench, "big");
@@ -175,5 +192,7 @@ test("R25: a 5 MB value has a preview at once, the rest on demand, and a downloa
   await page.getByRole("treeitem", { name: "items" }).click();
   await expect(page.getByRole("treeitem").last()).toHaveText("last: 1");
   await expect(page.getByRole("treeitem")).toHaveCount(103);
-  expect((await downloaded(page, () => page.getByRole("link", { name: "Download the value" }).click())) === value).toBe(true);
+  expect((await downloaded(page, () => page.getByRole("link", { name: "Download the value" }).click())) === value).toBe(
+    true,
+  );
 });

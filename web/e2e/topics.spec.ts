@@ -1,5 +1,6 @@
 import { audit } from "./audit";
 import { click, createClicks, expect, failingRequests, keys, press, test } from "./fixtures";
+import { recorded, test as replay } from "./replay";
 import { column, createTopic, expectOffsets, openTopic } from "./topic-fixtures";
 
 const countClicks = "CREATE TABLE totals AS SELECT k, COUNT(*) AS n FROM clicks GROUP BY k;";
@@ -31,7 +32,14 @@ test("a topic is created, written to and given a retention", failingRequests, as
   await audit(page);
   await writing.getByLabel("Value", { exact: true }).fill('{"n":1}');
   await press(writing, "Write");
-  await expect(page.locator(".record-grid td")).toHaveText(["0", "0", "2026-01-02 03:04:05.006", "a", '{"n":1}', /^url=http:..a, empty=Empty/]);
+  await expect(page.locator(".record-grid td")).toHaveText([
+    "0",
+    "0",
+    "2026-01-02 03:04:05.006",
+    "a",
+    '{"n":1}',
+    /^url=http:..a, empty=Empty/,
+  ]);
   await expect(page.getByLabel("Value format").first()).toHaveValue("JSON");
 
   await keys(page, "w");
@@ -53,27 +61,37 @@ test("a topic is created, written to and given a retention", failingRequests, as
   await expect(page.locator(".topic-facts")).toContainText("2 records · kept for 7 days");
 });
 
-test("deleting a topic names what is on it, and other tabs are told", failingRequests, async ({ page, context, workbench }) => {
-  await workbench.execute(createClicks + countClicks + click("a", 1));
-  const other = await context.newPage();
-  await openTopic(other, workbench, "clicks");
-  await expectOffsets(other, 0, 0);
-  await page.goto(workbench.url("/connections/embedded/topics"));
-  await expect(page.getByRole("row", { name: "clicks" }).getByRole("cell")).toHaveText(["clicks", "1", "1", /./, "CLICKS"]);
-  await page.keyboard.type("/clicks\n");
-  await page.waitForURL("**/topics/clicks");
-  await expectOffsets(page, 0, 0);
-  await press(page, "Delete the topic");
-  const question = page.locator("#confirm");
-  await expect(question).toContainText(/its 1 record .*stream CLICKS.*CTAS_TOTALS/);
-  await press(question, "Delete the topic");
-  await expect(page.getByRole("row", { name: "TOTALS" })).toBeVisible();
-  await expect(page.getByRole("row", { name: "clicks" })).toHaveCount(0);
-  await other.bringToFront();
-  await expect(other.getByRole("alert")).toContainText("This topic has been deleted");
-  await other.reload();
-  await expect(other.getByRole("alert")).toContainText("There is no topic of this name");
-});
+test(
+  "deleting a topic names what is on it, and other tabs are told",
+  failingRequests,
+  async ({ page, context, workbench }) => {
+    await workbench.execute(createClicks + countClicks + click("a", 1));
+    const other = await context.newPage();
+    await openTopic(other, workbench, "clicks");
+    await expectOffsets(other, 0, 0);
+    await page.goto(workbench.url("/connections/embedded/topics"));
+    await expect(page.getByRole("row", { name: "clicks" }).getByRole("cell")).toHaveText([
+      "clicks",
+      "1",
+      "1",
+      /./,
+      "CLICKS",
+    ]);
+    await page.keyboard.type("/clicks\n");
+    await page.waitForURL("**/topics/clicks");
+    await expectOffsets(page, 0, 0);
+    await press(page, "Delete the topic");
+    const question = page.locator("#confirm");
+    await expect(question).toContainText(/its 1 record .*stream CLICKS.*CTAS_TOTALS/);
+    await press(question, "Delete the topic");
+    await expect(page.getByRole("row", { name: "TOTALS" })).toBeVisible();
+    await expect(page.getByRole("row", { name: "clicks" })).toHaveCount(0);
+    await other.bringToFront();
+    await expect(other.getByRole("alert")).toContainText("This topic has been deleted");
+    await other.reload();
+    await expect(other.getByRole("alert")).toContainText("There is no topic of this name");
+  },
+);
 
 test("of 5,000 topics only those in view are drawn", async ({ page, workbench }) => {
   const topics = Array.from({ length: 5000 }, (_, n) => ({ name: `topic-${n}`, partitions: 1, records: n }));
@@ -117,4 +135,17 @@ test("read-only shows the records and offers no change", async ({ page, launch }
   await keys(page, "w");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.getByRole("button", { name: /Write a record|New topic|Delete the topic|Cleanup/ })).toHaveCount(0);
+});
+
+replay("the list and PRINT are drawn from what ksqlDB really says", async ({ page, replaying }) => {
+  const [listing, printing] = [recorded("catalog/show-topics"), recorded("print/json")];
+  const workbench = await replaying((sql) =>
+    sql.startsWith("PRINT") ? printing("PRINT 's' FROM BEGINNING LIMIT 3;") : listing(sql),
+  );
+  await page.goto(workbench.printed.href);
+  await page.getByRole("link", { name: "Topics", exact: true }).click();
+  await expect(page.getByRole("row", { name: "WIN" }).getByRole("cell")).toContainText(["WIN", "1", "Not reported"]);
+  await page.getByRole("link", { name: "WIN", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Records" })).toContainText(/Value format: JSON/);
+  await expect(page.getByRole("gridcell", { name: "rowtime:" }).first()).toContainText("partition: 0");
 });

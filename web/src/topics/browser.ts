@@ -1,5 +1,5 @@
 import { messageOf } from "../api";
-import { button, find, isTyping, onActions } from "../dom";
+import { button, find, onActions } from "../dom";
 import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
 import { poll } from "../poll";
@@ -7,7 +7,8 @@ import { toast } from "../toast";
 import { zone } from "../zone";
 import { Drawer } from "./drawer";
 import { copyRecords, exportEntries } from "./export";
-import { paintBlank, paintFoot, type Standing } from "./foot";
+import { between, paintBlank, paintFoot, type Standing } from "./foot";
+import { onKeys } from "./keys";
 import { Pager } from "./pager";
 import { RecordTable } from "./table";
 import { readSeek } from "./times";
@@ -30,36 +31,39 @@ export class RecordBrowser {
   constructor(root: HTMLElement, route: string, state: TopicState, choices: Choices) {
     [this.#root, this.#state] = [root, state];
     this.toolbar = new Toolbar(root);
-    this.#pager = new Pager(`${route}/scan`, () => this.#selection);
+    this.toolbar.offer(state.ends.length, choices);
+    this.#pager = new Pager(`${route}/scan`, this.#selection);
     this.#table = new RecordTable(root, (record) => this.#select(record, true));
     this.#drawer = new Drawer(root, route);
     this.#trouble = new Notices(find(root, ".record-trouble"));
 
-    this.toolbar.offer(state.ends.length, choices);
-    this.toolbar.addEventListener("select", () => this.#pager.open());
-    this.toolbar.addEventListener("reformat", () => this.reread());
+    this.toolbar.addEventListener("select", () => this.showNewest());
+    this.toolbar.addEventListener("reformat", () => this.#reread());
     this.toolbar.addEventListener("seek", () => this.#seekTyped());
     this.#pager.addEventListener("change", () => this.#paint());
     this.#table.scroller.addEventListener("scrollend", () => this.#paintWords());
     zone.addEventListener("change", () => this.#redraw());
-    document.addEventListener("keydown", (event) => this.#press(event));
+    this.#bindKeys();
     onActions(root, {
       page: (source) => source.ariaDisabled || this.#page((source as HTMLButtonElement).value),
       stop: () => this.#stop(),
       previous: () => this.#step(-1),
       next: () => this.#step(1),
       close: () => this.#close(),
-      copy: () => copyRecords(route, this.#selection, this.#pager),
-      export: (source) => openMenu(source, exportEntries(route, this.#selection, this.#pager)),
+      copy: () => copyRecords(route, this.#pager),
+      export: (source) => openMenu(source, exportEntries(route, this.#pager)),
     });
 
     const offset = new URLSearchParams(location.search).get("offset");
     if (offset) void this.#land({ offset: Number(offset) }, true);
-    else void this.#pager.open();
+    else this.showNewest();
   }
 
   set state(state: TopicState) {
     this.#state = state;
+    const { records, high, busy, selection } = this.#pager;
+    const hasFirst = records.length === 0 && !selection.where && between(high, state.ends, selection.partition) > 0;
+    if (hasFirst && !busy) this.showNewest();
     this.#paintWords();
   }
 
@@ -71,13 +75,13 @@ export class RecordBrowser {
       this.#table.scroller.scrollTop = 0;
       const turn = async () => (this.#pager.busy || this.#tailState === "held" ? undefined : this.#pager.catchUp());
       poll(turn, tailEveryMs, this.#tail?.signal);
-      void (this.#pager.high ? this.#pager.catchUp() : this.#pager.open());
+      void (this.#pager.high ? this.#pager.catchUp() : this.#pager.open(this.#selection));
     }
     this.#paintWords();
   }
 
   showNewest(): void {
-    void this.#pager.open();
+    void this.#pager.open(this.#selection);
   }
 
   showRecord({ partition, offset }: Place): void {
@@ -87,11 +91,10 @@ export class RecordBrowser {
   }
 
   /** Reads from the same place again. */
-  async reread(): Promise<void> {
+  async #reread(): Promise<void> {
     const { high, records } = this.#pager;
-    await this.#pager.open({ from: high, limit: Math.max(100, records.length) });
-    this.#table.reveal(this.#table.current, "center");
-    this.#redraw();
+    await this.#pager.open(this.#selection, { from: high, limit: Math.max(100, records.length) });
+    if (this.#table.current) this.#select(this.#table.current, false, "center");
   }
 
   get #selection(): Selection {
@@ -104,12 +107,38 @@ export class RecordBrowser {
     return this.#table.scroller.scrollTop > 0 ? "held" : "on";
   }
 
+  #bindKeys(): void {
+    const jump = (index: number) => {
+      const record = this.#pager.records.at(index);
+      if (record) this.#select(record, false);
+    };
+    const [down, up] = [() => this.#step(1), () => this.#step(-1)];
+    const cancel = () => (this.#pager.progress ? this.#stop() : this.#drawer.open && this.#close());
+    const inGrid = {
+      ArrowDown: down,
+      ArrowUp: up,
+      Home: () => jump(0),
+      End: () => jump(-1),
+      Enter: () => this.#enter(),
+    };
+    onKeys(this.#table.element, inGrid);
+    onKeys(document.body, { j: down, k: up, Escape: cancel });
+    this.toolbar.control("where").addEventListener("keydown", ({ key }) => key === "Escape" && this.#pager.stop());
+  }
+
+  /** The first opens the drawer, and the second goes into it. */
+  #enter(): void {
+    const record = this.#table.current ?? this.#pager.records[0];
+    if (this.#drawer.open) this.#drawer.element.focus();
+    else if (record) this.#select(record, true);
+  }
+
   async #page(which: string): Promise<void> {
     if (which === "Newest") return this.showNewest();
     this.toggleTail(false);
     const { records } = this.#pager;
     const edge = which === "Newer" ? records[0] : records.at(-1);
-    if (which === "Oldest") await this.#pager.open({ newer: true });
+    if (which === "Oldest") await this.#pager.open(this.#selection, { newer: true });
     else await this.#pager.extend(which === "Newer");
     this.#table.reveal(which === "Oldest" ? this.#pager.records.at(-1) : edge, which === "Older" ? "start" : "end");
   }
@@ -127,18 +156,18 @@ export class RecordBrowser {
 
   async #land(seek: Seek, open: boolean): Promise<void> {
     this.toggleTail(false);
-    const record = await this.#pager.seek(seek);
-    const { error, stopped, busy } = this.#pager;
+    const record = await this.#pager.seek(this.#selection, seek);
+    const { error, refusal, stopped, busy } = this.#pager;
     const missed = "offset" in seek && record?.offset !== seek.offset;
     if (record) this.#select(record, open && !missed, "center");
-    if (error || stopped || busy || this.toolbar.where) return;
+    if (error || refusal || stopped || busy || this.toolbar.where) return;
     if (!record) toast("No record is that late, so these are the newest.");
     else if (missed) toast("No record has that offset, so this is the next.");
   }
 
   #select(record: TopicRecord, open: boolean, block?: ScrollLogicalPosition): void {
     this.#table.select(record, block);
-    if (open || this.#drawer.open) this.#drawer.show(record, this.toolbar.formats);
+    if (open || this.#drawer.open) this.#drawer.show(record, this.#pager.selection.formats);
   }
 
   /** Past either end it reads on. */
@@ -162,44 +191,25 @@ export class RecordBrowser {
     this.#table.element.focus({ preventScroll: true });
   }
 
-  #press(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest("dialog, [popover]")) return;
-    const { records, progress } = this.#pager;
-    const jump = (record: TopicRecord | undefined, open = false) => record && this.#select(record, open);
-    const inGrid: Record<string, () => unknown> = {
-      ArrowDown: () => this.#step(1),
-      ArrowUp: () => this.#step(-1),
-      Home: () => jump(records[0]),
-      End: () => jump(records.at(-1)),
-      Enter: () => jump(this.#table.current ?? records[0], true),
-    };
-    const action =
-      (event.key === "Escape" && progress && (() => this.#stop())) ||
-      (event.target === this.#table.element && inGrid[event.key]) ||
-      (!isTyping(event) && { j: inGrid.ArrowDown, k: inGrid.ArrowUp }[event.key]) ||
-      (!isTyping(event) && event.key === "Escape" && this.#drawer.open && (() => this.#close()));
-    if (!action) return;
-    event.preventDefault();
-    action();
-  }
-
   #redraw(): void {
-    this.#table.redraw(this.toolbar.formats);
+    this.#table.redraw(this.#pager.selection.formats);
     if (this.#table.current) this.#select(this.#table.current, false);
   }
 
   #paint(): void {
-    const { records, error } = this.#pager;
-    this.#table.show(records, this.toolbar.formats, this.#tailState !== "on");
-    const title = /^At character/.test(error) ? "The filter was not applied" : "The records cannot be read";
-    const action = !this.#tail && title.includes("records") && button("btn small", () => this.reread(), "Retry");
-    if (error) this.#trouble.show("records", notice("error", { title, detail: error, action }));
+    const { records, error, refusal, selection } = this.#pager;
+    this.#table.show(records, selection.formats, this.#tailState !== "on");
+    const action = !this.#tail && button("btn small", () => this.#reread(), "Retry");
+    const trouble = refusal
+      ? { title: this.toolbar.where ? "The filter was not applied" : "That cannot be shown", detail: refusal }
+      : error && { title: "The records cannot be read", detail: error, action };
+    if (trouble) this.#trouble.show("records", notice("error", trouble));
     else this.#trouble.clear("records");
     this.#paintWords();
   }
 
   #paintWords(): void {
-    const standing = { pager: this.#pager, state: this.#state, selection: this.#selection, tail: this.#tailState };
+    const standing = { pager: this.#pager, state: this.#state, tail: this.#tailState };
     paintFoot(this.#root, standing);
     paintBlank(this.#root, standing, () => {
       this.toolbar.choose("where", "");

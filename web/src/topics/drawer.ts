@@ -103,7 +103,11 @@ export class Drawer {
     const inDump = format === "HEX" && name === "value";
     return part(
       name === "key" ? "Key" : "Value",
-      [h("span", "meta clip", `${format} · ${sizeText(size)}`), this.#copier(name, (all) => all[name]?.text ?? ""), save],
+      [
+        h("span", "meta clip", `${format} · ${sizeText(size)}`),
+        this.#copier(name, (all) => all[name]?.text ?? ""),
+        save,
+      ],
       problem && h("p", "warn", `Not ${this.#formats[name]}: ${problem}.`),
       !inDump && (tree ? new Tree(text).element : partial ? h("pre", "", `${text.slice(0, 600)}…`) : pagedText(text)),
       !inDump && partial && showAll(`Show all ${sizeText(size)}`),

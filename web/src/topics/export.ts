@@ -15,10 +15,11 @@ function exportPath(topicRoute: string, selection: Selection & PageRequest, as: 
   return `${topicRoute}/export?${new URLSearchParams({ as, selection: JSON.stringify(selection) })}`;
 }
 
-export async function copyRecords(topicRoute: string, selection: Selection, { records, low, high }: Pager) {
+export async function copyRecords(topicRoute: string, { selection, records, low, high }: Pager) {
   if (records.length === 0) return;
   const size = records.reduce((sum, { key, value }) => sum + (key?.size ?? 0) + (value?.size ?? 0), 0);
-  if (size > maxCopyBytes) return toast("These records are over 16 MB, which is too much to copy. Export them instead.");
+  if (size > maxCopyBytes)
+    return toast("These records are over 16 MB, which is too much to copy. Export them instead.");
   try {
     const reply = await request("GET", exportPath(topicRoute, { ...selection, from: high, until: low }, "jsonl"));
     await copyText(await reply.text(), `${counted(records.length, "record")} as JSON Lines`);
@@ -27,7 +28,7 @@ export async function copyRecords(topicRoute: string, selection: Selection, { re
   }
 }
 
-export function exportEntries(topicRoute: string, selection: Selection, { low, high }: Pager): MenuEntry[] {
+export function exportEntries(topicRoute: string, { selection, low, high }: Pager): MenuEntry[] {
   const entries = (which: string, range: PageRequest) =>
     Object.entries(formats).map(([as, name]) => {
       const href = url(exportPath(topicRoute, { ...selection, ...range }, as));

@@ -2,12 +2,11 @@
 import { button, fill, find, h, setText } from "../dom";
 import { count, counted } from "../format";
 import { maxRecords, type Pager } from "./pager";
-import type { Cut, Selection, TopicState } from "./wire";
+import type { Cut, TopicState } from "./wire";
 
 export interface Standing {
   pager: Pager;
   state: TopicState;
-  selection: Selection;
   /** It is held while the list is scrolled down. */
   tail: "off" | "on" | "held";
 }
@@ -19,8 +18,8 @@ export function between(low: Cut | undefined, high: Cut | undefined, partition?:
 }
 
 export function paintFoot(root: HTMLElement, standing: Standing): void {
-  const { pager, state, selection, tail } = standing;
-  const { progress, records } = pager;
+  const { pager, state, tail } = standing;
+  const { progress, records, selection } = pager;
   const older = between(state.starts, pager.low, selection.partition);
   const newer = between(pager.high, state.ends, selection.partition);
   const enable = (selector: string, enabled: boolean) => {
@@ -43,8 +42,8 @@ export function paintFoot(root: HTMLElement, standing: Standing): void {
   status.title = [status.textContent, pager.tally.cause].join("\n").trim();
 }
 
-function summary({ pager, selection, tail }: Standing): (string | false)[] {
-  const { progress, tally, records } = pager;
+function summary({ pager, tail }: Standing): (string | false)[] {
+  const { progress, tally, records, selection } = pager;
   if (progress && !progress.reached) return [`Looked through ${counted(progress.scanned, "record")} for that time`];
   const shown = `${counted(records.length, "record")} shown${records.length === maxRecords ? ", the most at once" : ""}`;
   return [
@@ -57,17 +56,23 @@ function summary({ pager, selection, tail }: Standing): (string | false)[] {
 
 /** It is redrawn only when its sentence changes, so that its button keeps the focus. */
 export function paintBlank(root: HTMLElement, standing: Standing, clearFilter: () => void): void {
-  const { pager, selection } = standing;
-  const blank = find(root, ".list-blank");
-  if (!pager.low && !pager.error && !pager.stopped) return;
-  const sentence = pager.records.length > 0 || pager.error || !pager.low ? "" : whyNone(standing);
+  const { records, low, busy, error, selection } = standing.pager;
+  if (!low && busy) return;
+  const blank = find(root, ".record-scroller > .list-blank");
+  const sentence = records.length > 0 || error || !low ? "" : whyNone(standing);
   if (blank.dataset.sentence === sentence) return;
   blank.dataset.sentence = sentence;
-  fill(blank, sentence && h("p", "", sentence), sentence && selection.where && button("btn", clearFilter, "Clear the filter"));
+  fill(
+    blank,
+    sentence && h("p", "", sentence),
+    sentence && selection.where && button("btn", clearFilter, "Clear the filter"),
+  );
 }
 
-function whyNone({ pager, selection, tail }: Standing): string {
-  if (selection.where) return pager.progress || pager.stopped ? "No record has matched so far." : "No record matches.";
+function whyNone({ pager, state, tail }: Standing): string {
+  const { where, partition } = pager.selection;
+  const unread = between(state.starts, pager.low, partition) + between(pager.high, state.ends, partition);
+  if (where) return unread > 0 ? "No record has matched so far." : "No record matches.";
   const hint = tail === "off" ? "Press T to watch for new ones." : "New ones appear here as they arrive.";
-  return `This ${selection.partition === undefined ? "topic" : "partition"} has no records. ${hint}`;
+  return `This ${partition === undefined ? "topic" : "partition"} has no records. ${hint}`;
 }

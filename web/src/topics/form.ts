@@ -32,7 +32,10 @@ export class FormDialog {
       try {
         if ((await this.#mayWrite()) && (await submit())) this.element.close();
       } catch (error) {
-        setText(this.#problem, messageOf(error).replace(/^./, (first) => first.toUpperCase()));
+        setText(
+          this.#problem,
+          messageOf(error).replace(/^./, (first) => first.toUpperCase()),
+        );
       }
       form.ariaBusy = null;
     };

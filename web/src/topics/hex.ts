@@ -32,7 +32,8 @@ export function hexDump(route: string, size: number, signal: AbortSignal, failed
     }
     shown += bytes.length;
     fill(note, shown < size && `First ${count(shown)} of ${count(size)} bytes`);
-    if (shown >= size && more.matches(":focus")) more.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
+    if (shown >= size && more.matches(":focus"))
+      more.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
     more.hidden = shown >= size;
   };
   const more = button("value-link", () => load(moreBytes).catch(failed), "Show more bytes");

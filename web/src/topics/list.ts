@@ -19,7 +19,12 @@ const spec: ListSpec<Topic> = {
   empty: () => ["There are no topics yet.", canCreate() && button("btn", createTopic, "Create a topic")],
 };
 
-export const createCommand = () => ({ label: "New topic", icon: "plus" as const, disabled: !canCreate(), run: createTopic });
+export const createCommand = () => ({
+  label: "New topic",
+  icon: "plus" as const,
+  disabled: !canCreate(),
+  run: createTopic,
+});
 
 /** Keeps a list up to date. `seen` is told of each reading first. */
 function follow(list: FilteredList<Topic>, seen: (reading: Reading) => void): void {
@@ -46,7 +51,13 @@ export class TopicList extends HTMLElement {
       ...spec,
       icon: () => "logs",
       columns: [
-        { title: "Partitions", width: 104, numeric: true, cell: (t) => count(t.partitions), sortBy: (t) => t.partitions },
+        {
+          title: "Partitions",
+          width: 104,
+          numeric: true,
+          cell: (t) => count(t.partitions),
+          sortBy: (t) => t.partitions,
+        },
         {
           title: "Records",
           width: 124,

@@ -32,7 +32,8 @@ function followPolicy(form: FormDialog): void {
 
 function cleanupIn(form: FormDialog): Cleanup {
   const policy = form.field("policy").value;
-  const retentionMs = policy === "compact" ? 0 : Number(form.field("retention").value) * Number(form.field("unit").value);
+  const retentionMs =
+    policy === "compact" ? 0 : Number(form.field("retention").value) * Number(form.field("unit").value);
   if (!Number.isSafeInteger(retentionMs)) throw new Error("That retention is too long. Leave it empty for no limit.");
   return { compacted: policy !== "delete", retentionMs };
 }

@@ -1,5 +1,5 @@
 import { call, messageOf, RequestError } from "../api";
-import { button, find, h, isTyping, onActions, setText } from "../dom";
+import { button, find, h, onActions, setText } from "../dom";
 import { explorer } from "../explore/explorer";
 import { type Reading, watchOverview } from "../explore/overview";
 import { refill } from "../explore/parts";
@@ -11,6 +11,7 @@ import { toast } from "../toast";
 import { zone } from "../zone";
 import { RecordBrowser } from "./browser";
 import { between } from "./foot";
+import { onKeys } from "./keys";
 import { createCommand, sourceLinks, topicSidebar } from "./list";
 import { cleanupText, createTopic, deleteTopic, setCleanup } from "./manage";
 import { showPrinted } from "./printed";
@@ -55,12 +56,7 @@ export class TopicPage extends HTMLElement {
       deleteTopic: change((state) => deleteTopic(this.#name, state)),
     };
     onActions(this, actions);
-    document.addEventListener("keydown", (event) => {
-      const action = { t: tail, w: actions.produce }[event.key];
-      if (!action || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    });
+    onKeys(document.body, { t: tail, w: actions.produce });
     const disabled = !writable;
     offerInPalette(() => [
       { label: "Tail the topic", icon: "radio", keys: "T", run: tail },
@@ -80,7 +76,7 @@ export class TopicPage extends HTMLElement {
       const choices = (!before || firstRecords) && (await call<Choices>("GET", `${this.#route}/formats`));
       if (choices && this.#browser) {
         this.#browser.toolbar.offer(state.ends.length, choices);
-        void this.#browser.reread();
+        this.#browser.showNewest();
       } else if (choices) this.#browser = new RecordBrowser(this, this.#route, state, choices);
       this.#show(state);
       banners.clear("topic");
@@ -103,8 +99,12 @@ export class TopicPage extends HTMLElement {
     const all = between(state.starts, state.ends);
     const cards = state.ends.map((end, p) => {
       const start = state.starts[p] ?? 0;
-      const share = all > 0 && h("span", "meta end", `${((100 * (end - start)) / all).toFixed(1)}% of records`);
-      const span = end > start ? ["Offsets ", h("b", "", `${start}`), " to ", h("b", "", `${end - 1}`)] : ["No records"];
+      const share =
+        all > 0 &&
+        state.ends.length > 1 &&
+        h("span", "meta end", `${((100 * (end - start)) / all).toFixed(1)}% of records`);
+      const span =
+        end > start ? ["Offsets ", h("b", "", `${start}`), " to ", h("b", "", `${end - 1}`)] : ["No records"];
       return h("div", "", h("div", "row", `Partition ${p}`, share), h("div", "meta", ...span));
     });
     refill(find(this, ".partitions"), ...cards);
@@ -126,10 +126,12 @@ export class TopicPage extends HTMLElement {
     const tables = this.#reading.overview?.sources.filter((s) => s.topic === this.#name && s.kind === "table") ?? [];
     const keyedIn = [...tables.map(({ name }) => `the table ${name}`), ...(compacted ? ["this compacted topic"] : [])];
     produce({ topic: this.#name, id, formats: browser.toolbar.formats, keyedIn }, async (at) => {
-      const show = { label: "Show", run: () => browser.showRecord(at) };
-      toast(`Wrote offset ${at.offset} of partition ${at.partition}`, show);
       await this.#refresh();
       browser.showNewest();
+      toast(`Wrote offset ${at.offset} of partition ${at.partition}`, {
+        label: "Show",
+        run: () => browser.showRecord(at),
+      });
     });
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf, request } from "../api";
+import { messageOf, RequestError, request } from "../api";
 import type { Cut, PageRequest, Progress, Seek, Selection, TopicRecord } from "./wire";
 
 const pageSize = 100;
@@ -9,6 +9,8 @@ export const maxRecords = 500;
  * shrinks at the other. It dispatches "change".
  */
 export class Pager extends EventTarget {
+  /** The one that the records were read with. */
+  selection: Selection;
   records: TopicRecord[] = [];
   low?: Cut;
   high?: Cut;
@@ -18,38 +20,34 @@ export class Pager extends EventTarget {
   progress?: Progress;
   stopped = false;
   error = "";
+  /** Why the last selection was not taken up. */
+  refusal = "";
   readonly #route: string;
-  readonly #selection: () => Selection;
-  #scan?: AbortController;
+  #scan?: { control: AbortController; opens: boolean };
 
-  constructor(route: string, selection: () => Selection) {
+  constructor(route: string, selection: Selection) {
     super();
-    this.#route = route;
-    this.#selection = selection;
+    [this.#route, this.selection] = [route, selection];
   }
 
   get busy(): boolean {
     return this.#scan !== undefined;
   }
 
-  /** Starts afresh: with no request, at the newest records. */
-  open(page: PageRequest = {}): Promise<Progress | undefined> {
-    let fresh = true;
-    return this.#read(page, (report) => {
-      if (fresh) this.#empty(report.from); // Only now, so that a bad filter leaves the records as they were.
-      fresh = false;
-      this.#take(report, page.newer || !!page.seek);
-    });
+  /** Starts afresh: with no page, at the newest records. Until it has an answer, all stays as it was. */
+  open(selection: Selection, page: PageRequest = {}): Promise<Progress | undefined> {
+    this.refusal = "";
+    return this.#read(page, (report) => this.#take(report, page.newer || !!page.seek), selection);
   }
 
   /** Resolves to the record that it landed on. Unless there is a filter, older records follow. */
-  async seek(seek: Seek): Promise<TopicRecord | undefined> {
-    const last = await this.open({ seek });
+  async seek(selection: Selection, seek: Seek): Promise<TopicRecord | undefined> {
+    const last = await this.open(selection, { seek });
     if (!last) return undefined;
     const { landed } = last;
     const found = this.records.find((r) => r.partition === landed?.partition && r.offset === landed.offset);
     const first = found ?? this.records.at(-1);
-    if (!this.#selection().where) await this.extend(false);
+    if (!selection.where) await this.extend(false);
     return first;
   }
 
@@ -70,14 +68,14 @@ export class Pager extends EventTarget {
 
   stop(): void {
     if (!this.#scan) return;
-    this.#scan.abort();
+    this.#scan.control.abort();
     this.#settle();
     this.stopped = true;
     this.#changed();
   }
 
-  #empty(at: Cut | undefined): void {
-    [this.records, this.low, this.high] = [[], at && [...at], at && [...at]];
+  #empty(selection: Selection, at: Cut = []): void {
+    [this.selection, this.records, this.low, this.high] = [selection, [], [...at], [...at]];
     this.tally = { scanned: 0, matched: 0, skipped: 0, cause: "" };
   }
 
@@ -92,30 +90,33 @@ export class Pager extends EventTarget {
     }
   }
 
-  /** Resolves to the last report, unless the scan fails or gives way to another. */
-  async #read(page: PageRequest, take: (report: Progress) => void): Promise<Progress | undefined> {
-    this.#scan?.abort();
-    this.#scan = new AbortController();
-    const { signal } = this.#scan;
+  /** Resolves to the last report, unless the scan fails or gives way to another. With a selection it starts afresh. */
+  async #read(page: PageRequest, take: (report: Progress) => void, fresh?: Selection): Promise<Progress | undefined> {
+    if (!fresh && this.#scan?.opens) return undefined; // It would extend records that are about to go.
+    this.#scan?.control.abort();
+    const scan = { control: new AbortController(), opens: fresh !== undefined };
+    const { signal } = scan.control;
+    this.#scan = scan;
     let before: Progress | undefined;
     try {
-      const body = { ...this.#selection(), limit: pageSize, ...page };
+      const body = { ...(fresh ?? this.selection), limit: pageSize, ...page };
       for await (const report of reports(await request("POST", this.#route, body, { signal }))) {
-        if (signal.aborted) return undefined;
-        if (report.error) throw new Error(report.error);
+        signal.throwIfAborted();
         if (report.reached) {
+          if (fresh && scan.opens) this.#empty(fresh, report.from);
+          scan.opens = false;
           take(report);
           this.#count(report, before);
           before = report;
         }
         [this.progress, this.error, this.stopped] = [report, "", false];
-        if (report.done) break;
-        this.#changed();
+        if (!report.done) this.#changed();
       }
-      if (!before?.done) throw new Error("The workbench stopped answering.");
+      signal.throwIfAborted();
     } catch (error) {
       if (signal.aborted) return undefined;
-      [this.error, before] = [messageOf(error), undefined];
+      this[error instanceof RequestError && error.status === 400 && fresh ? "refusal" : "error"] = messageOf(error);
+      before = undefined;
     }
     this.#settle();
     this.#changed();
@@ -139,12 +140,19 @@ export class Pager extends EventTarget {
   }
 }
 
+/** It ends with the report that is done, or else fails. */
 async function* reports(response: Response): AsyncGenerator<Progress> {
   const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (rest + chunk.value).split("\n");
+  for (let rest = ""; ; ) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (value === undefined) throw new Error("The workbench stopped answering.");
+    const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
+    for (const line of lines) {
+      const report: Progress = JSON.parse(line);
+      if (report.error) throw new Error(report.error);
+      yield report;
+      if (report.done) return;
+    }
   }
 }

@@ -9,7 +9,7 @@ export function showPrinted(root: HTMLElement, topic: string): () => void {
   const print = (clauses: string) => {
     const sql = `PRINT '${topic}'${clauses};`; // A topic's name has nothing to escape.
     tailing = !clauses;
-    setText(find(root, ".topic-tools code"), sql);
+    setText(find(root, ".topic-tools > code"), sql);
     void run.run(sql, { from: tailing ? "latest" : "earliest" });
   };
   const printFirst = () => print(" FROM BEGINNING LIMIT 100");

@@ -50,7 +50,8 @@ export function produce({ topic, id, formats, keyedIn }: Destination, written: (
     };
     const deletes = draft.value === null && draft.key !== null && keyedIn.length > 0;
     const details = [`A tombstone deletes the key ${draft.key} from ${keyedIn.join(", ")}.`];
-    if (deletes && !(await confirm({ title: "Delete this key?", details, action: "Write the tombstone" }))) return false;
+    if (deletes && !(await confirm({ title: "Delete this key?", details, action: "Write the tombstone" })))
+      return false;
     written(await call("POST", `${explorer().route("topics", topic, "records")}?id=${id}`, draft));
     return true;
   });

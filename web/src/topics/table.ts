@@ -33,8 +33,8 @@ export class RecordTable {
     }
     this.#rows = rows;
     if (!anchor) {
-      const wide = formats.window || records.some(({ key }) => key?.window);
-      if (holdStill || formats.window) this.element.classList.toggle("windowed", !!wide);
+      const windowed = Boolean(formats.window) || records.some(({ key }) => key?.window);
+      if (holdStill) this.element.classList.toggle("windowed", windowed);
       this.scroller.scrollTop = 0;
     } else if (holdStill) this.scroller.scrollTop = scrolled + anchor.offsetTop - top;
     this.#mark();
