@@ -38,7 +38,7 @@ func (e *Engine) publish(c *catalog.Catalog) {
 	var fresh []*runner
 	for _, q := range c.Queries {
 		if next.runners[q] = old.runners[q]; next.runners[q] == nil || next.runners[q].stopped {
-			next.runners[q] = e.newRunner(q)
+			next.runners[q] = e.newRunner(q, old.runners[old.Queries[q.ID]])
 			fresh = append(fresh, next.runners[q])
 		}
 	}

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"time"
 
-	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
@@ -35,13 +33,14 @@ type Cursor struct {
 	remaining int64 // until the LIMIT, and negative without one
 	notified  int64 // how many skips the reader knows of
 	batch     Batch
-	activity  atomic.Pointer[ksql.QueryActivity] // for other goroutines
+	trail     *trail
 }
 
 // rowSource pushes rows to Cursor.collect.
 type rowSource interface {
 	// fill pushes some rows, or waits until there may be some. It reports whether there can be more.
 	fill(ctx context.Context) (more bool, err error)
+	progress() progress
 	close() error
 }
 
@@ -97,22 +96,34 @@ func (e *Engine) Query(ctx context.Context, s *Statement) (c *Cursor, err error)
 		return nil, s.Blame(err)
 	}
 	c = &Cursor{
-		ID: transientID(tree, query), Columns: query.Columns, TablePull: query.TablePull,
+		ID: transientID(tree), Columns: query.Columns, TablePull: query.TablePull,
 		statement: s, query: query, engine: e, remaining: query.Limit,
 	}
+	if c.TablePull {
+		c.ID = e.tablePullID()
+	}
+	c.trail = &trail{query: QueryInfo{ID: c.ID, SQL: s.Text, Properties: s.Session.Properties, Plan: query, Status: Running}}
 	c.ended, c.end = context.WithCancelCause(context.Background())
 	if err := c.open(ctx, tree); err != nil {
 		c.end(err)
 		return nil, s.Blame(err)
 	}
+	e.trails.add(c.trail)
 	return c, nil
 }
 
-func transientID(tree *syntax.Select, query *plan.Query) string {
-	if query.TablePull {
-		return fmt.Sprintf("query_%d", time.Now().UnixMilli())
-	}
+func transientID(tree *syntax.Select) string {
 	return fmt.Sprintf("transient_%s_%d", tree.From.Qualifier(), rand.Int64())
+}
+
+// tablePullID has the time in it, as in ksqlDB, but is never given twice.
+func (e *Engine) tablePullID() string {
+	for {
+		last := e.lastPull.Load()
+		if next := max(last+1, time.Now().UnixMilli()); e.lastPull.CompareAndSwap(last, next) {
+			return fmt.Sprint("query_", next)
+		}
+	}
 }
 
 func (c *Cursor) open(ctx context.Context, tree *syntax.Select) (err error) {
@@ -122,12 +133,14 @@ func (c *Cursor) open(ctx context.Context, tree *syntax.Select) (err error) {
 	}
 	if c.TablePull {
 		c.rows, err = c.readTable(tree.From)
+	} else {
+		c.rows, err = c.readTopics(ctx, pull)
+	}
+	if err != nil {
 		return err
 	}
-	if c.rows, err = c.readTopics(ctx, pull); err != nil {
-		return err
-	}
-	if !c.engine.cursors.add(c) {
+	c.trail.publish(c.rows.progress())
+	if !c.TablePull && !c.engine.cursors.add(c) {
 		return errors.Join(c.rows.close(), syntax.Errorf(tree, "the limit of %d push queries at a time is reached", maxCursors).
 			WithHint("stop one; SHOW QUERIES lists them"))
 	}
@@ -156,6 +169,7 @@ func (c *Cursor) step(ctx context.Context) (err error) {
 		err = errLimitReached
 	} else if err = cmp.Or(context.Cause(c.ended), ctx.Err()); err == nil {
 		more, err = c.rows.fill(ctx)
+		c.trail.publish(c.rows.progress())
 	}
 	if err != nil {
 		err = cmp.Or(context.Cause(c.ended), err)
@@ -167,6 +181,9 @@ func (c *Cursor) step(ctx context.Context) (err error) {
 		c.batch.End = Completed
 	case err != nil:
 		return err
+	}
+	if c.batch.End != NotEnded {
+		c.engine.trails.close(c.trail) // Before the reader can learn of the end, and ask why.
 	}
 	return c.reportMishaps()
 }
@@ -194,13 +211,10 @@ func (c *Cursor) full() bool { return len(c.batch.Rows) >= rowsPerBatch }
 
 // collect is where the operators' rows end up.
 func (c *Cursor) collect(r *operator.Row) error {
-	switch {
-	case !r.Deleted:
-		c.batch.Rows = append(c.batch.Rows, Row{Values: slices.Clone(r.Values)})
-	case c.query.Root.Table:
+	if r.Deleted {
 		c.batch.Rows = append(c.batch.Rows, Row{Values: c.tombstone(r), Tombstone: true})
-	default:
-		return nil // A stream's record with no value is no row.
+	} else {
+		c.batch.Rows = append(c.batch.Rows, Row{Values: slices.Clone(r.Values)})
 	}
 	if c.remaining--; c.remaining == 0 {
 		return errLimitReached
@@ -228,5 +242,7 @@ func (c *Cursor) tombstone(r *operator.Row) []types.Value {
 func (c *Cursor) Close() error {
 	c.end(errTerminated)
 	c.engine.cursors.remove(c)
+	c.engine.trails.close(c.trail)
+	c.query.OnFailure, c.query.OnLoss = nil, nil // The trail keeps the plan, and must not keep the operators.
 	return c.rows.close()
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/catalog"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/engine/internal/state"
@@ -12,14 +14,21 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
+// shownKeys is how many keys explain a look-up that finds nothing.
+const shownKeys = 5
+
 // tableRows is a pull query on a table. It reads the view that the table's query
 // has committed, a page at a time, so a slow reader holds on to nothing.
 type tableRows struct {
-	engine  *Engine
-	writer  *catalog.Query
-	push    operator.Push
-	lookups [][]types.Value // the keys still to read, or nil for a scan
-	page    []byte          // where a scan goes on
+	engine   *Engine
+	writer   *catalog.Query
+	pipeline *operator.Pipeline
+	lookups  [][]types.Value // the keys still to read, or nil for a scan
+	page     []byte          // where a scan goes on
+
+	since  int64
+	sought ksql.SourceActivity
+	found  bool
 }
 
 func (c *Cursor) readTable(from *syntax.Relation) (*tableRows, error) {
@@ -30,8 +39,14 @@ func (c *Cursor) readTable(from *syntax.Relation) (*tableRows, error) {
 			WithHint(fmt.Sprintf("add EMIT CHANGES, or query a copy: CREATE TABLE %s AS SELECT * FROM %s;", syntax.QuoteName(table.Name+"_COPY"), from.Source))
 	}
 	c.mishaps = c.engine.watchMishaps(c.ID, c.query)
-	push := operator.New(c.query, operator.Options{}, c.collect).Inputs[0]
-	return &tableRows{engine: c.engine, writer: writers[0], push: push, lookups: distinctKeys(c.query.Lookups)}, nil
+	t := &tableRows{
+		engine: c.engine, writer: writers[0], pipeline: c.engine.newPipeline(c.query, operator.Options{}, c.mishaps, c.collect),
+		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name},
+	}
+	for _, key := range t.lookups[:min(len(t.lookups), shownKeys)] {
+		t.sought.Lookups = append(t.sought.Lookups, operator.Literal(key...))
+	}
+	return t, nil
 }
 
 func distinctKeys(keys [][]types.Value) [][]types.Value {
@@ -45,7 +60,11 @@ func distinctKeys(keys [][]types.Value) [][]types.Value {
 
 func (t *tableRows) fill(context.Context) (more bool, err error) {
 	scope := state.Open(t.engine.store, uint64(t.writer.Number), false)
-	rows, more := t.read(t.engine.viewOf(t.writer, scope))
+	view := t.engine.viewOf(t.writer, scope)
+	rows, more := t.read(view)
+	if t.found = t.found || len(rows) > 0; !t.found && !more && t.lookups != nil {
+		t.sought.Keys = view.SomeKeys(shownKeys)
+	}
 	if err := scope.Err(); err != nil {
 		return false, err
 	}
@@ -54,7 +73,7 @@ func (t *tableRows) fill(context.Context) (more bool, err error) {
 		return false, fmt.Errorf("the query of the %s ended while it was being read", t.writer.Sink)
 	}
 	for i := range rows {
-		if err := t.push(&rows[i]); err != nil {
+		if err := t.pipeline.Push(0, nil, &rows[i]); err != nil {
 			return false, err
 		}
 	}
@@ -70,6 +89,12 @@ func (t *tableRows) read(view *operator.View) (rows []operator.Row, more bool) {
 		rows, t.lookups = append(rows, view.Lookup(t.lookups[0])...), t.lookups[1:]
 	}
 	return rows, len(t.lookups) > 0
+}
+
+func (t *tableRows) progress() progress {
+	steps := t.pipeline.Activity()
+	steps[0].Source = new(t.sought)
+	return progress{activity: &ksql.QueryActivity{Since: t.since, Steps: steps}}
 }
 
 func (*tableRows) close() error { return nil }

@@ -31,7 +31,7 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 		return nil, err
 	}
 	t := &topicRows{cursor: c, bounded: bounded, stateID: firstTransientState | rand.Uint64()}
-	spec := flowSpec{id: c.ID, query: c.query, properties: properties, from: from, state: state.Open(e.store, t.stateID, true)}
+	spec := flowSpec{id: c.ID, query: c.query, properties: properties, from: from, state: state.Open(e.store, t.stateID, true), rowsOnly: true}
 	if t.flow, err = e.openFlow(spec, c.collect); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,6 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 		return nil, err
 	}
 	c.mishaps = t.mishaps
-	c.activity.Store(t.activity())
 	return t, nil
 }
 
@@ -48,7 +47,6 @@ func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
 	if err := t.awaitRecords(ctx); err != nil {
 		return false, err
 	}
-	defer func() { t.cursor.activity.Store(t.activity()) }()
 	for range t.cursor.engine.batchSize {
 		found, err := t.advance(ctx)
 		if t.idle = !found; err != nil {

@@ -48,6 +48,8 @@ type Engine struct {
 	closed   bool
 	now      atomic.Pointer[world]
 	cursors  cursorSet
+	trails   trailSet
+	lastPull atomic.Int64 // the number in the id of a pull query on a table
 	cleaner  *worker
 }
 
@@ -122,6 +124,7 @@ func (e *Engine) Reset(ctx context.Context) error {
 		return ErrClosed
 	}
 	e.cursors.endAll(errors.New("the engine's data was reset"))
+	e.trails.forget()
 	e.now.Load().stopAllBut(catalog.New())
 	e.publish(catalog.New())
 	// Half a reset would leave the stored catalog and the published one apart.

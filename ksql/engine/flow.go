@@ -31,8 +31,9 @@ type flow struct {
 	readers  []*record.Reader
 	pipeline *operator.Pipeline
 	mishaps  *mishaps
-	current  *topic.Record // the record that is being processed
-	since    time.Time
+	current  *topic.Record      // the record that is being processed
+	activity ksql.QueryActivity // without its steps
+	read     bool               // a record, since activity was brought up to date
 }
 
 type flowSpec struct {
@@ -43,10 +44,11 @@ type flowSpec struct {
 	state      *state.Scope
 	// upgradable keeps all of a table's columns, for a query that may replace this one.
 	upgradable bool
+	rowsOnly   bool // as in operator.Options
 }
 
 func (e *Engine) openFlow(spec flowSpec, out operator.Push) (*flow, error) {
-	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query), since: time.Now()}
+	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query), activity: ksql.QueryActivity{Since: time.Now().UnixMilli()}}
 	var inputs []input.Input
 	for _, scan := range spec.query.Scans {
 		source, err := e.log.Find(scan.Source.Topic)
@@ -61,9 +63,20 @@ func (e *Engine) openFlow(spec flowSpec, out operator.Push) (*flow, error) {
 		inputs = append(inputs, input.Input{Topic: source, Table: scan.Table, Time: reader.Time})
 	}
 	partitions := e.partitionsOf(inputs[0].Topic.Partitions())
-	f.pipeline = operator.New(spec.query, operator.Options{State: spec.state, Partitions: partitions, Upgradable: spec.upgradable}, out)
+	f.pipeline = e.newPipeline(spec.query, operator.Options{State: spec.state, Partitions: partitions, Upgradable: spec.upgradable, RowsOnly: spec.rowsOnly}, f.mishaps, out)
 	f.input = input.New(inputs, spec.from)
 	return f, nil
+}
+
+func (e *Engine) newPipeline(query *plan.Query, options operator.Options, m *mishaps, out operator.Push) *operator.Pipeline {
+	options.Inspect = record.Inspector(e.registry)
+	pipeline := operator.New(query, options, out)
+	query.OnLoss = m.lost
+	query.OnFailure = func(err error) {
+		m.failed(err)
+		pipeline.Failed(err)
+	}
+	return pipeline
 }
 
 // startingPositions places a new query. As in ksqlDB, streams are read from now
@@ -101,26 +114,36 @@ func (f *flow) advance(ctx context.Context) (bool, error) {
 }
 
 func (f *flow) push(scan int, r *topic.Record) error {
+	f.read = true
 	row, err := f.readers[scan].Read(r)
 	if err != nil {
 		return f.skip(f.query.Scans[scan], r, err)
 	}
 	f.current = r
-	return cmp.Or(f.pipeline.Inputs[scan](row), f.state.Err())
+	return cmp.Or(f.pipeline.Push(scan, r, row), f.state.Err())
 }
 
 // skip passes over a record that makes no row, unless that is to fail the query.
 func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
-	_, undecodable := errors.AsType[*record.DecodeError](cause)
-	cause = fmt.Errorf("the record at offset %d of partition %d of %s: %w", r.Offset, r.Partition, scan.Source.Topic, cause)
-	if errors.Is(cause, registry.ErrUnavailable) || !undecodable && f.properties[throwOnInvalidTime] == "true" {
-		return cause
+	reason := operator.BadTime
+	if _, undecodable := errors.AsType[*record.DecodeError](cause); undecodable {
+		reason = operator.Undecodable
 	}
-	f.pipeline.CountUndecodable(scan)
-	f.mishaps.skipped(scan.Source.Topic, cause)
+	err := fmt.Errorf("the record at offset %d of partition %d of %s: %w", r.Offset, r.Partition, scan.Source.Topic, cause)
+	if errors.Is(err, registry.ErrUnavailable) || reason == operator.BadTime && f.properties[throwOnInvalidTime] == "true" {
+		return err
+	}
+	f.pipeline.Skip(scan, r, reason, cause)
+	f.mishaps.skipped(scan.Source.Topic, err)
 	return nil
 }
 
-func (f *flow) activity() *ksql.QueryActivity {
-	return &ksql.QueryActivity{Since: f.since.UnixMilli(), Steps: f.pipeline.Activity()}
+// progress is taken between batches, so that no record pays for a clock or a lock.
+func (f *flow) progress() progress {
+	if f.read {
+		f.activity.LastRead, f.read = time.Now().UnixMilli(), false
+	}
+	activity := f.activity
+	activity.Steps = f.pipeline.Activity()
+	return progress{f.input.Positions(), &activity}
 }

@@ -27,15 +27,14 @@ type QueryInfo struct {
 	Persistent bool
 	// Sink is nil for a push query, and for the query of a CREATE SOURCE TABLE.
 	Sink   *plan.Source
-	Status Status // empty for a statement that is only explained
-	// Activity is nil until the query has started.
-	Activity *ksql.QueryActivity
+	Status Status // empty for a statement that is only explained, and for a query that has ended
 
-	// The rest is known of persistent queries only.
+	// The rest is known of a query that has been started.
 
 	// Offsets has, for each of the plan's scans, the next offset to read in each partition.
-	Offsets [][]int64
-	Faults  []Fault
+	Offsets  [][]int64
+	Activity *ksql.QueryActivity
+	Faults   []Fault
 }
 
 // Status is how a query is doing, in ksqlDB's words.
@@ -62,21 +61,11 @@ func (e *Engine) Queries() []QueryInfo {
 		infos = append(infos, now.runners[q].info())
 	}
 	for _, c := range e.cursors.running() {
-		infos = append(infos, c.info())
+		if info := c.trail.info(); info.Status == Running {
+			infos = append(infos, info)
+		}
 	}
 	return infos
-}
-
-// TransientQuery describes a push query, or a pull query on a stream.
-func (e *Engine) TransientQuery(id string) (QueryInfo, bool) {
-	if c := e.cursors.find(id); c != nil {
-		return c.info(), true
-	}
-	return QueryInfo{}, false
-}
-
-func (c *Cursor) info() QueryInfo {
-	return QueryInfo{ID: c.ID, SQL: c.statement.Text, Properties: c.statement.Session.Properties, Plan: c.query, Status: Running, Activity: c.activity.Load()}
 }
 
 func describeQuery(q *catalog.Query) QueryInfo {
@@ -88,11 +77,9 @@ func describeQuery(q *catalog.Query) QueryInfo {
 }
 
 func (r *runner) info() QueryInfo {
-	info, latest := describeQuery(r.Query), r.report.Load()
-	info.Status, info.Activity, info.Faults = latest.status, latest.activity, latest.faults
-	for _, position := range latest.positions {
-		info.Offsets = append(info.Offsets, position.Offsets)
-	}
+	latest := r.report.Load()
+	info := latest.describe(describeQuery(r.Query))
+	info.Status, info.Faults = latest.status, latest.faults
 	return info
 }
 
@@ -128,7 +115,7 @@ func explain(d *draft, s *Statement) (QueryInfo, error) {
 		if err != nil {
 			return QueryInfo{}, err
 		}
-		return QueryInfo{ID: transientID(query, planned), SQL: inner.Text, Properties: s.Session.Properties, Plan: planned}, nil
+		return QueryInfo{ID: transientID(query), SQL: inner.Text, Properties: s.Session.Properties, Plan: planned}, nil
 	}
 	return explainPersistent(d.scratch(), &inner)
 }

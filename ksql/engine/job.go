@@ -113,6 +113,7 @@ func (j *job) write(row *operator.Row) error {
 	}
 	if r.Time, err = j.sinkTime(row); err != nil {
 		j.mishaps.failed(err)
+		j.pipeline.Unwritten(err)
 		return nil
 	}
 	r.Headers = j.current.Headers

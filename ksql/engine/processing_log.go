@@ -77,7 +77,6 @@ func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
 	if slices.ContainsFunc(query.Scans, func(scan *plan.Scan) bool { return scan.Source.Topic == plan.ProcessingLogTopic }) {
 		m.log = nil
 	}
-	query.OnFailure, query.OnLoss = m.failed, m.lost
 	return m
 }
 

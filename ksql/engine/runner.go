@@ -9,7 +9,6 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/catalog"
-	"ksqlworkbench/ksql/engine/internal/input"
 )
 
 // A query that fails is tried again, ever more slowly, as in ksqlDB.
@@ -31,18 +30,22 @@ type runner struct {
 
 // report is how a query was doing at one moment. It is immutable.
 type report struct {
-	status    Status
-	positions []input.Position
-	activity  *ksql.QueryActivity
-	faults    []Fault
-	outdated  chan struct{} // closed once there is a newer report
+	status Status
+	progress
+	faults   []Fault
+	outdated chan struct{} // closed once there is a newer report
 }
 
-func (e *Engine) newRunner(q *catalog.Query) *runner {
+// newRunner keeps the counts of a paused query's last runner, which may be nil.
+func (e *Engine) newRunner(q *catalog.Query, last *runner) *runner {
 	r := &runner{Query: q, engine: e}
 	first := &report{status: Running, outdated: make(chan struct{})}
+	first.activity = &ksql.QueryActivity{Since: time.Now().UnixMilli()}
 	if q.Paused {
 		first.status = Paused
+	}
+	if q.Paused && last != nil && last.Plan == q.Plan {
+		first.activity = last.report.Load().activity
 	}
 	if err := loadProgress(e.store, q.Number, 0, &first.positions); err != nil {
 		first.status, first.faults = Failed, []Fault{{time.Now(), err.Error()}}
@@ -120,7 +123,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 
 func (r *runner) progressed(j *job) {
 	r.update(func(next *report) {
-		next.status, next.positions, next.activity = Running, j.input.Positions(), j.activity()
+		next.status, next.progress = Running, j.progress()
 	})
 }
 

@@ -89,6 +89,7 @@ func (b *builder) groupBy(step *Aggregate) {
 		exprs = []syntax.Expr{&syntax.Literal{Span: b.stmt.Span, Value: types.NewInteger(1)}}
 	}
 	keys, values := b.newKeys(exprs, "GROUP BY")
+	b.trace(step, b.scope, exprs...)
 	b.names = b.scope.namer() // The result's names are made up in the order of SELECT, for keys too.
 	step.Repartitioned = !slices.EqualFunc(b.keys, keys, func(old, key keyColumn) bool { return old.spelledBy(key.spellings[0].id) })
 	step.Key, step.Keys, b.keys = keySchema(keys), b.evaluators(values), keys

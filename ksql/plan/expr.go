@@ -2,7 +2,6 @@ package plan
 
 import (
 	"errors"
-	"fmt"
 
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
@@ -134,7 +133,7 @@ func (c *compiler) evaluator(x compiled) Evaluator {
 			return value
 		}
 		if !errors.Is(err, errNull) {
-			onFailure(fmt.Errorf("%.200s: %w", syntax.Format(x.node), err))
+			onFailure(&Failure{x.node, err})
 		}
 		return types.Value{}
 	}

@@ -30,6 +30,8 @@ func (b *builder) join(clause *syntax.Join) {
 	checkJoinWindows(clause, left, right)
 
 	step := &Join{Type: clause.Type}
+	b.trace(step, left.scope, left.expr)
+	b.trace(step, right.scope, right.expr)
 	switch {
 	case left.isTable() && !right.isTable():
 		panic(syntax.Errorf(clause.Right, "a table cannot be joined to a stream").WithHint("put the stream first"))

@@ -121,6 +121,7 @@ func (b *builder) project(keys types.Schema, items []item) {
 		if x.typ.Contains(types.Null) {
 			panic(syntax.Errorf(it.expr, "a column cannot be a NULL of no type").WithHint(castNull))
 		}
+		b.trace(step, b.scope, it.expr)
 		step.Columns = append(step.Columns, b.evaluator(x))
 		step.Row = append(step.Row, types.Column{Name: it.name, Type: x.typ})
 	}

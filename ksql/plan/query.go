@@ -23,6 +23,9 @@ type Query struct {
 	TablePull bool
 	Lookups   [][]types.Value
 
+	// Lineages traces the columns of Root, and the keys of each Aggregate and Join.
+	Lineages map[Step][]Lineage
+
 	// OnFailure is told of each expression that fails and so gives NULL.
 	OnFailure func(error)
 	// OnLoss is told of each row that a window or a join had to give up.
@@ -132,7 +135,7 @@ func keySchema(keys []keyColumn) types.Schema {
 }
 
 func newBuilder(stmt *syntax.Select, env Env) *builder {
-	q := &Query{Limit: NoLimit, OnFailure: func(error) {}, OnLoss: func(error) {}}
+	q := &Query{Limit: NoLimit, Lineages: map[Step][]Lineage{}, OnFailure: func(error) {}, OnLoss: func(error) {}}
 	return &builder{stmt: stmt, query: q, compiler: compiler{env: env, onFailure: func(err error) { q.OnFailure(err) }}}
 }
 
@@ -197,7 +200,7 @@ func (b *builder) scan(relation *syntax.Relation) flow {
 func (b *builder) filter(condition syntax.Expr, clause string) {
 	if condition != nil {
 		x := b.compileAs(condition, types.Boolean, "the condition of "+clause)
-		b.step = &Filter{Shape: *b.step.Output(), Input: b.step, Condition: b.evaluator(x)}
+		b.step = &Filter{Shape: *b.step.Output(), Input: b.step, Condition: b.evaluator(x), Clause: clause, Terms: b.terms(condition)}
 	}
 }
 

@@ -49,6 +49,8 @@ type Filter struct {
 	Shape
 	Input     Step
 	Condition Evaluator
+	Clause    string // WHERE or HAVING
+	Terms     []Term
 }
 
 // Rekey gives each row a new key, and appends the key's columns to it.

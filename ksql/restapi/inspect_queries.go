@@ -56,6 +56,7 @@ func (a *api) describeQueries(ctx context.Context) (ksql.Entity, error) {
 		return nil, err
 	}
 	return &ksql.QueryDescriptionList{Queries: mapList(a.engine.Queries(), func(q engine.QueryInfo) ksql.QueryDescription {
+		q.Activity = q.Activity.Counts()
 		return describeQuery(q, topics)
 	})}, nil
 }

@@ -27,7 +27,7 @@ func usageOf(queries []engine.QueryInfo) usage {
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(q.Plan.SourceNames()))) {
 			u.readers[name] = append(u.readers[name], q)
 		}
-		if q.Activity != nil {
+		if len(q.Activity.Steps) > 0 {
 			u.count(q)
 		}
 		if q.Sink != nil {

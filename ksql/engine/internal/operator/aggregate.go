@@ -37,6 +37,14 @@ func (g *grouping) keyOf(values []types.Value) []types.Value {
 	return g.groupKey
 }
 
+// dropUngrouped gives up a row for which keyOf has found no group.
+func (g *grouping) dropUngrouped(r *Row) error {
+	if r.Deleted {
+		return g.dropTombstone()
+	}
+	return g.drop(nullKey, "a value of GROUP BY is NULL")
+}
+
 // continued returns a copy of a group that can be changed, or a new group.
 func (g *grouping) continued(group, key []types.Value) []types.Value {
 	if group != nil {
@@ -131,7 +139,7 @@ func (g *groups) pushChange(r *Row) error {
 
 func (g *groups) apply(r *Row, key, removed, added []types.Value) error {
 	if key == nil {
-		return g.drop(NullKey)
+		return g.dropUngrouped(r)
 	}
 	grouped := Row{Key: key}
 	if g.step.Window.Present() {

@@ -24,6 +24,7 @@ func pairOf(side int, own, other []types.Value) (p pair) {
 // joiner is what every kind of join shares.
 type joiner struct {
 	outlet
+	watch  *joinWatch
 	step   *plan.Join
 	widths [2]int
 	// keeps says of each side whether its rows are emitted when nothing matches them.
@@ -38,7 +39,7 @@ type joiner struct {
 func newJoiner(step *plan.Join, out outlet) *joiner {
 	full := step.Type == syntax.FullJoin
 	return &joiner{
-		outlet: out, step: step,
+		outlet: out, watch: watchJoin(step, out), step: step,
 		widths: [2]int{len(step.Left.Output().Row), len(step.Right.Output().Row)},
 		keeps:  [2]bool{full || step.Type == syntax.LeftJoin, full || step.Type == syntax.RightJoin},
 	}
@@ -62,12 +63,17 @@ func (j *joiner) merge(dst []types.Value, p pair, key []types.Value) []types.Val
 func (j *joiner) emitPair(r *Row, current, old pair) error {
 	j.values = j.merge(j.values, current, r.Key)
 	j.row = Row{Key: r.Key, Window: r.Window, Time: r.Time, Values: j.values, Deleted: !j.joins(current)}
+	if !j.row.Deleted {
+		j.watch.joined(current)
+	}
 	if j.joins(old) {
 		j.old = j.merge(j.old, old, r.Key)
 		j.row.Old = j.old
 	}
 	return j.emit(&j.row)
 }
+
+func (j *joiner) dropKeyless() error { return j.drop(nullKey, "the key to join by is NULL") }
 
 // lookupJoin joins each row of a stream to what a table holds at that moment.
 type lookupJoin struct {
@@ -80,21 +86,29 @@ func (j *lookupJoin) inputs() (stream, table Push) { return j.pushEvent, j.pushC
 func (j *lookupJoin) pushChange(r *Row) error {
 	j.key = appendRowKey(j.key[:0], r)
 	upsert(j.table, j.key, r)
+	if j.stored++; !r.Deleted {
+		j.watch.took(right, r.Key)
+		j.watch.arrived(j.key, r)
+	}
 	return nil
 }
 
 func (j *lookupJoin) pushEvent(r *Row) error {
+	if r.Deleted {
+		return j.dropTombstone()
+	}
+	j.watch.took(left, r.Key)
 	var match state.Entry
 	if r.hasKey() {
 		j.key = appendRowKey(j.key[:0], r)
-		match, _ = j.table.Get(j.key)
+		if match, _ = j.table.Get(j.key); match.Values == nil {
+			j.watch.lookedUp(j.key, r.Key, j.keeps[left])
+		}
+	} else if !j.keeps[left] {
+		return j.dropKeyless()
 	}
-	switch p := (pair{r.current(), match.Values}); {
-	case j.joins(p):
+	if p := (pair{r.Values, match.Values}); j.joins(p) {
 		return j.emitPair(r, p, pair{})
-	case r.hasKey():
-		return j.drop(NoMatch)
-	default:
-		return j.drop(NullKey)
 	}
+	return nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/plan"
-	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -21,17 +20,24 @@ type streamJoin struct {
 	unmatched [2]*state.Table
 	clock     state.Clock
 	serials   state.Clock // numbers each partition's rows, as several can have one key and time
+	lonely    lonelyRows
+	ledger    *ledger // of the unmatched, if they are held
 }
 
 func newStreamJoin(j *joiner, scope *state.Scope, name string, partitioner *Partitioner) *streamJoin {
 	span := *j.step.Span
 	retention := span.Before + span.After + span.Grace + 1
-	return &streamJoin{
+	s := &streamJoin{
 		joiner: j, JoinSpan: span, partitioner: partitioner,
 		recent:    [2]*state.Timeline{scope.Timeline(name+"-left", retention), scope.Timeline(name+"-right", retention)},
 		unmatched: [2]*state.Table{scope.Table(name + "-left-unmatched"), scope.Table(name + "-right-unmatched")},
-		clock:     scope.Clock(name + "-time"), serials: scope.Clock(name + "-serial"),
+		clock:     scope.Clock(name + "-time"), serials: scope.Clock(name + "-serial"), lonely: lonelyRows{},
 	}
+	if s.HoldUnmatched && s.keeps != [2]bool{} {
+		s.ledger = newLedger(j.outlet, s.clock, partitioner.partitions)
+		s.ledger.restore(s.restoreHolds)
+	}
+	return s
 }
 
 func (j *streamJoin) inputs() (Push, Push) {
@@ -47,13 +53,14 @@ func (j *streamJoin) reach(side int) (back, ahead int64) {
 }
 
 func (j *streamJoin) push(side int, r *Row) error {
-	switch {
-	case r.Deleted:
-		return j.drop(FilteredOut)
+	if r.Deleted {
+		return j.dropTombstone()
+	}
+	switch j.watch.took(side, r.Key); {
 	case !r.hasKey() && j.keeps[side]:
 		return j.emitPair(r, pairOf(side, r.Values, nil), pair{})
 	case !r.hasKey():
-		return j.drop(NullKey)
+		return j.dropKeyless()
 	}
 	j.key = j.appendKey(j.key[:0], r)
 	spot := state.Spot{Partition: j.partitioner.Of(r.Key), Key: j.key, Time: r.Time}
@@ -65,7 +72,7 @@ func (j *streamJoin) push(side int, r *Row) error {
 		return err
 	}
 	matched, err := j.emitMatches(side, r, spot)
-	if err != nil || matched {
+	if j.lonely.set(spot.Partition, spot.Tie, !matched && !j.keeps[side]); err != nil || matched {
 		return err
 	}
 	return j.keepUnmatched(side, r, spot, now)
@@ -84,9 +91,7 @@ func (j *streamJoin) emitMatches(side int, r *Row, spot state.Spot) (matched boo
 	back, ahead := j.reach(side)
 	matches := j.recent[1-side].Between(spot.Partition, spot.Key, r.Time-back, r.Time+ahead)
 	for _, match := range matches {
-		if j.HoldUnmatched && j.keeps[1-side] {
-			j.unmatched[1-side].Delete(unmatchedKey(state.Spot{Partition: spot.Partition, Key: spot.Key, Time: match.At, Tie: match.Tie}))
-		}
+		j.found(1-side, state.Spot{Partition: spot.Partition, Key: spot.Key, Time: match.At, Tie: match.Tie})
 		event := Row{Key: r.Key, Window: r.Window, Time: max(r.Time, match.At)}
 		if err := j.emitPair(&event, pairOf(side, r.Values, match.Values), pair{}); err != nil {
 			return true, err
@@ -95,51 +100,37 @@ func (j *streamJoin) emitMatches(side int, r *Row, spot state.Spot) (matched boo
 	return len(matches) > 0, nil
 }
 
+// found notes that an earlier row has a match.
+func (j *streamJoin) found(side int, spot state.Spot) {
+	if j.HoldUnmatched && j.keeps[side] {
+		key := unmatchedKey(spot)
+		j.unmatched[side].Delete(key)
+		id, _ := j.holdOf(side, spot.Partition, key)
+		j.ledger.remove(id)
+	} else if j.lonely.set(spot.Partition, spot.Tie, false) {
+		j.dropped[noMatch]--
+		j.losses[noMatch].takeBack(serialTag(spot))
+	}
+}
+
 func (j *streamJoin) keepUnmatched(side int, r *Row, spot state.Spot, now int64) error {
 	switch _, ahead := j.reach(side); {
 	case !j.keeps[side]:
+		if s := j.watch.alone(r.Key, false); s != nil {
+			s.tag = serialTag(spot)
+		}
 		return nil
 	case !j.HoldUnmatched || r.Time+ahead < now:
+		j.watch.alone(r.Key, true)
 		return j.emitPair(r, pairOf(side, r.Values, nil), pair{})
 	default:
 		bounds := []types.Value{types.NewBigint(r.Window.Start), types.NewBigint(r.Window.End)}
-		j.unmatched[side].Put(unmatchedKey(spot), state.Entry{Time: r.Time, Values: slices.Concat(bounds, r.Key, r.Values)})
+		key := unmatchedKey(spot)
+		j.unmatched[side].Put(key, state.Entry{Time: r.Time, Values: slices.Concat(bounds, r.Key, r.Values)})
+		id, window := j.holdOf(side, spot.Partition, key)
+		j.ledger.add(id, window, 1, 1)
 		return nil
 	}
 }
 
-func unmatchedKey(spot state.Spot) []byte {
-	return state.AppendTime(append(windowPrefix(nil, spot.Partition, spot.Time), spot.Key...), spot.Tie)
-}
-
-// releaseUnmatched emits, in the order of time, the rows whose chance of a match
-// ended as stream time moved on.
-func (j *streamJoin) releaseUnmatched(partition int, before, now int64) error {
-	if !j.HoldUnmatched || before == now {
-		return nil
-	}
-	type lone struct {
-		side int
-		state.Entry
-	}
-	var due []lone
-	for _, side := range []int{right, left} {
-		if !j.keeps[side] {
-			continue
-		}
-		_, ahead := j.reach(side)
-		bound := func(time int64) []byte { return windowPrefix(nil, partition, max(0, time-ahead-j.Grace)) }
-		for _, item := range j.unmatched[side].Scan(store.Range{From: bound(before), To: bound(now)}, state.All) {
-			j.unmatched[side].Delete(item.Key)
-			due = append(due, lone{side, item.Entry})
-		}
-	}
-	slices.SortStableFunc(due, func(a, b lone) int { return int(a.Time - b.Time) })
-	for _, row := range due {
-		window, key, values := Window{row.Values[0].Int(), row.Values[1].Int()}, row.Values[2:3], row.Values[3:]
-		if err := j.emitPair(&Row{Key: key, Window: window, Time: row.Time}, pairOf(row.side, values, nil), pair{}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func serialTag(spot state.Spot) string { return string(windowPrefix(nil, spot.Partition, spot.Tie)) }

@@ -26,11 +26,29 @@ func (j *tableJoin) push(side int, r *Row) error {
 	j.key = appendRowKey(j.key[:0], r)
 	old, existed := upsert(j.tables[side], j.key, r)
 	other, matched := j.tables[1-side].Get(j.key)
+	if !r.Deleted {
+		j.note(side, r.Key, matched)
+	}
 	if !matched && (!j.keeps[side] || r.Deleted && !existed) {
-		return j.drop(NoMatch)
+		return j.passOver(r)
 	}
 	change := Row{Key: r.Key, Window: r.Window, Time: max(r.Time, other.Time)}
 	return j.emitPair(&change, pairOf(side, r.current(), other.Values), pairOf(side, old.Values, other.Values))
+}
+
+// note tells the watch of a row with a value.
+func (j *tableJoin) note(side int, key []types.Value, matched bool) {
+	if j.watch.took(side, key); !matched {
+		j.watch.alone(key, j.keeps[side])
+	}
+}
+
+// passOver gives up a change that makes no row. One with a value has been counted by note.
+func (j *tableJoin) passOver(r *Row) error {
+	if r.Deleted {
+		return j.dropTombstone()
+	}
+	return nil
 }
 
 // foreignKeyJoin joins each row of a table to the row of another that it refers to.
@@ -46,25 +64,24 @@ func newForeignKeyJoin(j *joiner, scope *state.Scope, name string) *foreignKeyJo
 
 func (j *foreignKeyJoin) inputs() (Push, Push) { return j.pushLeft, j.pushRight }
 
-// referent returns the key that a left row refers to and the right row there. Either may be nil.
-func (j *foreignKeyJoin) referent(values []types.Value) (key []byte, row []types.Value) {
-	if values == nil {
-		return nil, nil
+// referent returns the key that a left row refers to, as a value and encoded, and the right row there. Each may be missing.
+func (j *foreignKeyJoin) referent(values []types.Value) (foreignKey types.Value, key []byte, row []types.Value) {
+	if values != nil {
+		foreignKey = j.step.ForeignKey(values)
 	}
-	foreignKey := j.step.ForeignKey(values)
 	if foreignKey.IsNull() {
-		return nil, nil
+		return foreignKey, nil, nil
 	}
 	key = state.AppendKey(nil, []types.Value{foreignKey})
 	entry, _ := j.tables[right].Get(key)
-	return key, entry.Values
+	return foreignKey, key, entry.Values
 }
 
 func (j *foreignKeyJoin) pushLeft(r *Row) error {
 	j.key = appendRowKey(j.key[:0], r)
 	old, existed := upsert(j.tables[left], j.key, r)
-	oldKey, oldMatch := j.referent(old.Values)
-	key, match := j.referent(r.current())
+	_, oldKey, oldMatch := j.referent(old.Values)
+	foreignKey, key, match := j.referent(r.current())
 	if oldKey != nil {
 		j.referrers.Delete(append(oldKey, j.key...))
 	}
@@ -72,8 +89,12 @@ func (j *foreignKeyJoin) pushLeft(r *Row) error {
 		j.referrers.Put(append(key, j.key...), state.Entry{Values: slices.Clone(r.Key)})
 	}
 	current := pair{r.current(), match}
+	if !r.Deleted {
+		// A row that has lost its match is emitted as a deletion.
+		j.note(left, []types.Value{foreignKey}, match != nil || existed && !j.keeps[left])
+	}
 	if !j.joins(current) && !existed {
-		return j.drop(NoMatch)
+		return j.passOver(r)
 	}
 	return j.emitPair(r, current, pair{old.Values, oldMatch})
 }
@@ -81,7 +102,14 @@ func (j *foreignKeyJoin) pushLeft(r *Row) error {
 func (j *foreignKeyJoin) pushRight(r *Row) error {
 	key := appendRowKey(nil, r)
 	old, _ := upsert(j.tables[right], key, r)
-	for _, referrer := range j.referrers.Scan(store.Prefix(key), state.All) {
+	if !r.Deleted {
+		j.watch.took(right, r.Key)
+	}
+	referrers := j.referrers.Scan(store.Prefix(key), state.All)
+	if len(referrers) == 0 {
+		j.stored++
+	}
+	for _, referrer := range referrers {
 		row, _ := j.tables[left].Get(referrer.Key[len(key):])
 		change := Row{Key: referrer.Values, Time: r.Time}
 		if err := j.emitPair(&change, pair{row.Values, r.current()}, pair{row.Values, old.Values}); err != nil {

@@ -3,6 +3,10 @@
 // An operator is a small state machine: it takes a row, updates its state and
 // emits. It has no goroutine, clock or socket. Time comes from the rows, so the
 // same input always gives the same output. Every update to a table is emitted.
+//
+// Each operator counts what it takes, emits and drops, and samples a few of its
+// losses. The watch files find out why; they never change a row, and do their
+// costly work only for a bounded number of rows or while nothing gets through.
 package operator
 
 import "ksqlworkbench/ksql/types"
@@ -37,48 +41,3 @@ func (r *Row) hasKey() bool { return len(r.Key) > 1 || len(r.Key) == 1 && !r.Key
 
 // Push takes a row. An error ends the query.
 type Push func(*Row) error
-
-// Counts says what became of the rows that a step was given.
-type Counts struct {
-	Step           string
-	Taken, Emitted int64
-	Dropped        [reasons]int64
-}
-
-// Reason is why a row was dropped.
-type Reason int
-
-// The reasons.
-const (
-	Undecodable Reason = iota
-	FilteredOut
-	NullKey
-	Late
-	NoMatch
-	Expired
-	reasons
-)
-
-// outlet is what all operators share: where their rows go, and the count of them.
-type outlet struct {
-	next   Push
-	counts *Counts
-}
-
-func (o outlet) emit(r *Row) error {
-	o.counts.Emitted++
-	return o.next(r)
-}
-
-func (o outlet) drop(reason Reason) error {
-	o.counts.Dropped[reason]++
-	return nil
-}
-
-// counting makes an operator's input count what it takes.
-func (o outlet) counting(push Push) Push {
-	return func(r *Row) error {
-		o.counts.Taken++
-		return push(r)
-	}
-}

@@ -8,17 +8,18 @@ import (
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic"
 )
 
 // Pipeline is the operators of one query.
 type Pipeline struct {
-	// Inputs takes the rows of each of the query's scans.
-	Inputs []Push
-
+	witness
+	inputs  []Push // for each of the query's scans
 	query   *plan.Query
 	options Options
 	names   map[plan.Step]string
-	counts  map[plan.Step]*Counts
+	tallies map[plan.Step]*tally
+	nulls   nullWatch
 }
 
 // Options is what a pipeline needs besides its plan.
@@ -29,60 +30,91 @@ type Options struct {
 	// Upgradable remembers a table's rows even if no step needs them, as a
 	// query that replaces this one may.
 	Upgradable bool
+	// RowsOnly leaves out a stream's records that have no value.
+	RowsOnly bool
+	Inspect  Inspector
 }
 
 // New connects the operators of a query to out.
 func New(query *plan.Query, options Options, out Push) *Pipeline {
-	p := &Pipeline{query: query, options: options, names: query.StepNames(), counts: map[plan.Step]*Counts{}}
+	p := &Pipeline{query: query, options: options, names: query.StepNames(), tallies: map[plan.Step]*tally{}}
+	p.nulls = nullWatch{witness: &p.witness, inspect: options.Inspect}
 	p.build(query.Root, out, options.Upgradable && !hasJoin(query))
 	return p
 }
 
 func hasJoin(query *plan.Query) bool { return len(query.Scans) > 1 }
 
-// Activity returns a copy of each step's counts, inputs first.
+// Push takes a row of one of the query's scans. Its record is nil if it comes from a table's view.
+func (p *Pipeline) Push(scan int, record *topic.Record, row *Row) error {
+	p.witness = witness{p.query.Scans[scan], record, row}
+	if len(p.nulls.unseen) > 0 && !row.Deleted {
+		p.nulls.read()
+	}
+	return p.inputs[scan](row)
+}
+
+// Skip notes a record that never became a row of a scan.
+func (p *Pipeline) Skip(scan *plan.Scan, record *topic.Record, reason Reason, cause error) {
+	p.witness = witness{scan: scan, record: record}
+	p.tallies[scan].taken++
+	p.tallies[scan].fail(reason, cause)
+}
+
+// Unwritten notes that the row being emitted had no time for its sink.
+func (p *Pipeline) Unwritten(cause error) {
+	p.tallies[p.query.Root].emitted--
+	p.tallies[p.query.Root].fail(BadTime, cause)
+}
+
+// Failed notes an error that the query has told to its OnFailure.
+func (p *Pipeline) Failed(err error) { p.nulls.failed(err) }
+
+// Activity says what each step has done, inputs first. The pipeline does not change what it returns.
 func (p *Pipeline) Activity() (steps []ksql.StepActivity) {
-	names := [reasons]ksql.DropReason{ksql.DropUndecodable, ksql.DropFiltered, ksql.DropNullKey, ksql.DropLate, ksql.DropNoMatch, ksql.DropExpired}
 	for _, step := range plan.Steps(p.query.Root) {
-		counts := p.counts[step]
-		activity := ksql.StepActivity{Step: counts.Step, Taken: counts.Taken, Emitted: counts.Emitted}
-		for reason, count := range counts.Dropped {
-			if count > 0 {
-				activity.Drops = append(activity.Drops, ksql.Drop{Reason: names[reason], Count: count})
-			}
-		}
-		steps = append(steps, activity)
+		steps = append(steps, p.tallies[step].activity(p.names[step]))
 	}
 	return steps
 }
 
-// CountUndecodable notes a record that never became a row of a scan.
-func (p *Pipeline) CountUndecodable(scan *plan.Scan) {
-	p.counts[scan].Taken++
-	p.counts[scan].Dropped[Undecodable]++
-}
-
 // build makes the operator for a step, and then those for its inputs.
 func (p *Pipeline) build(step plan.Step, next Push, needsOld bool) {
-	out := outlet{next, &Counts{Step: p.names[step]}}
-	p.counts[step] = out.counts
+	out, lineages := outlet{&tally{witness: &p.witness}, next}, p.query.Lineages[step]
+	p.tallies[step] = out.tally
 	switch step := step.(type) {
 	case *plan.Scan:
-		p.Inputs = append(p.Inputs, out.counting(p.source(step, out, needsOld)))
+		p.inputs = append(p.inputs, reading(step, out, p.source(step, out, needsOld)))
 	case *plan.Filter:
-		p.build(step.Input, out.counting(filter(step, out)), true)
+		p.build(step.Input, out.counting(filter(step, watchFilter(step, out, &p.nulls))), true)
 	case *plan.Project:
-		p.build(step.Input, out.counting(project(step, out)), needsOld)
+		watch := p.nulls.watchColumns(out, step.Row, lineages)
+		p.build(step.Input, out.counting(project(step, out, watch, p.options.RowsOnly && !step.Table)), needsOld)
 	case *plan.Rekey:
 		p.build(step.Input, out.counting(rekey(step, out)), false)
 	case *plan.FlatMap:
 		p.build(step.Input, out.counting(flatMap(step, out)), false)
 	case *plan.Aggregate:
+		p.nulls.watchKeys(out, lineages)
 		p.build(step.Input, out.counting(p.aggregate(step, out, needsOld)), true)
 	case *plan.Join:
 		left, right := p.join(step, out)
+		p.nulls.watchKeys(out, lineages)
 		p.build(step.Left, out.counting(left), false)
 		p.build(step.Right, out.counting(right), false)
+	}
+}
+
+// reading counts and samples what a source takes.
+func reading(step *plan.Scan, out outlet, push Push) Push {
+	var rows sampler
+	out.detail(func(a *ksql.StepActivity) {
+		a.Source, a.Samples = &ksql.SourceActivity{Name: step.Source.Name}, rows.samples()
+	})
+	return func(r *Row) error {
+		out.taken++
+		rows.offer(out.witness)
+		return push(r)
 	}
 }
 
@@ -143,7 +175,9 @@ func (p *Pipeline) timed(out outlet, push Push) Push {
 		if r.Time <= latestTime {
 			return push(r)
 		}
-		p.report(fmt.Errorf("its time, %d, is too far in the future for a window", r.Time))
-		return out.drop(Undecodable)
+		err := fmt.Errorf("its time, %d, is too far in the future for a window", r.Time)
+		p.report(err)
+		out.fail(BadTime, err)
+		return nil
 	}
 }

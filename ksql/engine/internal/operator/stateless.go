@@ -7,7 +7,7 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-func filter(step *plan.Filter, out outlet) Push {
+func filter(step *plan.Filter, out *filterWatch) Push {
 	matching := func(values []types.Value) []types.Value {
 		if values == nil || !step.Condition(values).Bool() {
 			return nil
@@ -18,20 +18,28 @@ func filter(step *plan.Filter, out outlet) Push {
 	return func(r *Row) error {
 		row = *r
 		row.Deleted, row.Old = matching(r.current()) == nil, matching(r.Old)
-		if row.Deleted && row.Old == nil {
-			return out.drop(FilteredOut)
+		switch {
+		case !row.Deleted || row.Old != nil:
+			return out.emit(&row)
+		case r.Deleted:
+			return out.dropTombstone()
+		default:
+			out.reject(r.Values)
+			return nil
 		}
-		return out.emit(&row)
 	}
 }
 
-func project(step *plan.Project, out outlet) Push {
+func project(step *plan.Project, out outlet, watch func([]types.Value), rowsOnly bool) Push {
 	values := make([]types.Value, 0, len(step.Columns))
 	var row Row
 	return func(r *Row) error {
 		row = Row{Key: r.Key, Window: r.Window, Deleted: r.Deleted, Time: r.Time}
 		if !r.Deleted {
 			row.Values = evaluate(values, step.Columns, r.Values)
+			watch(row.Values)
+		} else if rowsOnly {
+			return out.dropTombstone()
 		}
 		return out.emit(&row)
 	}
@@ -62,11 +70,14 @@ func flatMap(step *plan.FlatMap, out outlet) Push {
 	var row Row
 	return func(r *Row) error {
 		if r.Deleted {
-			return out.drop(FilteredOut)
+			return out.dropTombstone()
 		}
 		arrays, longest := evaluate(scratch, step.Arrays, r.Values), 0
 		for _, array := range arrays {
 			longest = max(longest, len(array.Elems()))
+		}
+		if longest == 0 {
+			return out.drop(filteredOut, "its table function gave no rows, as for an array that is empty or NULL")
 		}
 		for i := range longest {
 			row = *r

@@ -17,7 +17,7 @@ type tableSource struct {
 
 func (s *tableSource) push(r *Row) error {
 	if r.Key == nil {
-		return s.drop(NullKey)
+		return s.drop(nullKey, "a table's record needs a key")
 	}
 	if s.rows == nil {
 		return s.emit(r)

@@ -106,6 +106,19 @@ func (v *View) Page(cursor []byte, limit int) (rows []Row, next []byte) {
 	return rows, next
 }
 
+// SomeKeys spells the keys of the first few rows.
+func (v *View) SomeKeys(rows int) (keys []string) {
+	page, _ := v.Page(nil, rows)
+	for _, row := range page {
+		var key []types.Value
+		for _, slot := range v.slots[:len(v.table.Schema.Keys())] {
+			key = append(key, row.Values[slot])
+		}
+		keys = append(keys, Literal(key...))
+	}
+	return slices.Compact(keys)
+}
+
 func (v *View) windowRows(events []state.Event) []Row {
 	rows := make([]Row, len(events))
 	for i, event := range events {

@@ -18,20 +18,50 @@ type sessions struct {
 	byKey       *state.Timeline // at their end, with their start as the tie-breaker
 	unemitted   *state.Table    // for EMIT FINAL: by partition, end, start and key
 	clock       state.Clock
+	ledger      *ledger // only for EMIT FINAL
 }
 
 func newSessions(g *grouping, scope *state.Scope, name string, partitioner *Partitioner) *sessions {
 	timing := *g.step.Timing
-	return &sessions{
+	s := &sessions{
 		g, timing, partitioner,
-		scope.Timeline(name, timing.Retention+1), scope.Table(name + "-unemitted"), scope.Clock(name + "-now"),
+		scope.Timeline(name, timing.Retention+1), scope.Table(name + "-unemitted"), scope.Clock(name + "-now"), nil,
 	}
+	if s.Final {
+		s.ledger = newLedger(g.outlet, s.clock, partitioner.partitions)
+		s.ledger.restore(func(partition int, _ int64) {
+			for _, item := range s.unemitted.Scan(partitionFrom(partition, 0), maxRestored) {
+				id, window := s.holdOf(partition, item.Key)
+				s.ledger.add(id, window, 0, 0)
+			}
+		})
+	}
+	return s
+}
+
+// holdOf takes a key of s.unemitted.
+func (s *sessions) holdOf(partition int, key []byte) (holdID, Window) {
+	window := Window{Start: state.ReadTime(key[12:]), End: state.ReadTime(key[4:])}
+	return holdID{window.End + s.Size + s.Grace + 1, partition, string(key)}, window
+}
+
+// hold counts a row into its session, with those of the sessions that it joins.
+func (s *sessions) hold(spot state.Spot, window Window, neighbours []state.Event) {
+	rows := int64(1)
+	for _, session := range neighbours {
+		spot.Time, spot.Tie = session.At, session.Tie
+		id, _ := s.holdOf(spot.Partition, unemittedKey(spot))
+		rows += s.ledger.remove(id).held
+	}
+	spot.Time, spot.Tie = window.End, window.Start
+	id, _ := s.holdOf(spot.Partition, unemittedKey(spot))
+	s.ledger.add(id, window, rows, rows)
 }
 
 func (s *sessions) push(r *Row) error {
 	key := s.keyOf(r.current())
 	if key == nil {
-		return s.drop(NullKey)
+		return s.dropUngrouped(r)
 	}
 	spot := state.Spot{Partition: s.partitioner.Of(key), Key: state.AppendKey(s.stateKey[:0], key)}
 	s.stateKey = spot.Key
@@ -39,7 +69,11 @@ func (s *sessions) push(r *Row) error {
 
 	window, neighbours := s.around(spot, r.Time)
 	if window.End < s.firstOpen(now) {
-		return s.drop(Late)
+		s.dropLate(now)
+		return nil
+	}
+	if s.Final {
+		s.hold(spot, window, neighbours)
 	}
 	group := s.continued(nil, key)
 	for _, neighbour := range neighbours {
@@ -114,7 +148,8 @@ func (s *sessions) emitClosed(partition int, from, to int64) error {
 	closed := store.Range{From: windowPrefix(nil, partition, from), To: windowPrefix(nil, partition, to)}
 	for _, item := range s.unemitted.Scan(closed, state.All) {
 		s.unemitted.Delete(item.Key)
-		window := Window{Start: state.ReadTime(item.Key[12:]), End: state.ReadTime(item.Key[4:])}
+		id, window := s.holdOf(partition, item.Key)
+		s.ledger.emitted(id, window)
 		if err := s.emitChange(window, window.End, nil, item.Values); err != nil {
 			return err
 		}

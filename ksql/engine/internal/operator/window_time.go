@@ -18,23 +18,52 @@ type timeWindows struct {
 	open        *state.Table
 	clock       state.Clock
 	report      func(error)
+	ledger      *ledger // only for EMIT FINAL
 }
 
 func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner, report func(error)) *timeWindows {
-	return &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time"), report}
+	w := &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time"), report, nil}
+	if w.Final {
+		w.ledger = newLedger(g.outlet, w.clock, partitioner.partitions)
+		w.ledger.restore(w.restoreHolds)
+	}
+	return w
+}
+
+func (w *timeWindows) holdOf(partition int, start int64) (holdID, Window) {
+	return holdID{closesAt: start + w.Size + w.Grace, partition: partition}, Window{start, start + w.Size}
+}
+
+func (w *timeWindows) restoreHolds(partition int, now int64) {
+	from := w.firstOpen(now)
+	for range maxRestored {
+		items := w.open.Scan(partitionFrom(partition, from), 1)
+		if len(items) == 0 {
+			return
+		}
+		id, window := w.holdOf(partition, state.ReadTime(items[0].Key[4:]))
+		w.ledger.add(id, window, 0, 0)
+		from = window.Start + 1
+	}
 }
 
 func (w *timeWindows) push(r *Row) error {
 	key := w.keyOf(r.current())
 	if key == nil {
-		return w.drop(NullKey)
+		return w.dropUngrouped(r)
 	}
 	partition := w.partitioner.Of(key)
 	before, now := w.clock.Advance(partition, r.Time)
-	for start := w.firstStartAfter(r.Time); start <= r.Time; start += w.Advance {
-		if start < w.firstOpen(now) {
-			w.counts.Dropped[Late]++
-		} else if err := w.add(r, key, partition, start); err != nil {
+	first := max(w.firstStartAfter(r.Time), w.firstOpen(now))
+	if first > r.Time {
+		w.dropLate(now)
+	}
+	for start, held := first, int64(1); start <= r.Time; start, held = start+w.Advance, 0 {
+		if w.Final {
+			id, window := w.holdOf(partition, start)
+			w.ledger.add(id, window, 1, held)
+		}
+		if err := w.add(r, key, partition, start); err != nil {
 			return err
 		}
 	}
@@ -51,6 +80,11 @@ func (w *timeWindows) firstOpen(now int64) int64 { return w.firstStartAfter(now 
 
 func windowPrefix(dst []byte, partition int, start int64) []byte {
 	return state.AppendTime(state.AppendPartition(dst, partition), start)
+}
+
+// partitionFrom is the keys of a partition from some time on.
+func partitionFrom(partition int, time int64) store.Range {
+	return store.Range{From: windowPrefix(nil, partition, time), To: state.AppendPartition(nil, partition+1)}
 }
 
 func (w *timeWindows) add(r *Row, key []types.Value, partition int, start int64) error {
@@ -71,7 +105,7 @@ func (w *timeWindows) close(partition int, before, now int64) error {
 	closed := store.Range{From: windowPrefix(nil, partition, from), To: windowPrefix(nil, partition, to)}
 	if w.Final {
 		for _, item := range w.open.Scan(closed, state.All) {
-			if err := w.emitFinal(state.ReadTime(item.Key[4:]), item.Entry, now); err != nil {
+			if err := w.emitFinal(partition, state.ReadTime(item.Key[4:]), item.Entry, now); err != nil {
 				return err
 			}
 		}
@@ -86,11 +120,14 @@ func (w *timeWindows) close(partition int, before, now int64) error {
 
 // emitFinal loses a window that a jump in time has closed and put past its
 // retention at once, as ksqlDB does.
-func (w *timeWindows) emitFinal(start int64, group state.Entry, now int64) error {
+func (w *timeWindows) emitFinal(partition int, start int64, group state.Entry, now int64) error {
+	id, window := w.holdOf(partition, start)
 	if newest := now / w.Advance * w.Advance; start >= newest-w.Retention {
-		return w.emitChange(Window{start, start + w.Size}, group.Time, nil, group.Values)
+		w.ledger.emitted(id, window)
+		return w.emitChange(window, group.Time, nil, group.Values)
 	}
 	w.report(fmt.Errorf("before EMIT FINAL could give the window that starts at %d, time jumped to %d, past its retention of %d ms. "+
 		"ksqlDB loses such a window too; a longer RETENTION keeps it", start, now, w.Retention))
-	return w.drop(Expired)
+	w.ledger.lost(id)
+	return nil
 }
