@@ -115,6 +115,8 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/plan/progress", s.on(showPlanProgress)},
 
 		// Funnels.
+		{http.MethodGet, conn + "/funnel", s.on(s.showFunnel)},
+		{http.MethodGet, conn + "/funnel/log", s.on(showProcessingLog)},
 
 		// Functions and connectors.
 		{http.MethodGet, conn + "/functions", s.on(s.showFunctions)},

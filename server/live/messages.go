@@ -191,6 +191,7 @@ type Span struct {
 // Header describes the rows that follow.
 type Header struct {
 	QueryID string   `json:"queryId,omitempty"`
+	Sources []string `json:"sources,omitempty"`
 	Columns []Column `json:"columns"`
 	View    View     `json:"view"`
 	// WhyNotKeyed is a sentence for the user, with ViewChanges.

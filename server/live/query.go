@@ -47,6 +47,11 @@ func openQuery(ctx context.Context, st *statement, from string) (q *query, err e
 	}
 	selection, _ := st.tree.(*syntax.Select)
 	markTimes(q.header.Columns, selection)
+	if selection != nil {
+		for _, relation := range selection.Relations() {
+			q.header.Sources = append(q.header.Sources, relation.Source.Text)
+		}
+	}
 	return q, nil
 }
 
