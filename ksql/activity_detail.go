@@ -101,6 +101,8 @@ type WindowActivity struct {
 	// Open has the first few to close. Closed has the last few that did.
 	Open   []WindowCounts `json:"open,omitempty"`
 	Closed []WindowCounts `json:"closed,omitempty"`
+	// Sessions is set for windows that stay open for a gap as well as a grace period.
+	Sessions bool `json:"sessions,omitempty"`
 	// StreamTime is that of the partition whose window is the first to close. Each has its own.
 	StreamTime int64    `json:"streamTime"`
 	Partition  int      `json:"partition"`

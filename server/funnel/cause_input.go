@@ -90,7 +90,7 @@ func (e *evidence) emptyTopic(source overview.Source) *Verdict {
 
 // quiet is careful: before its counts began, a persistent query may have read any number of records.
 func (e *evidence) quiet(source overview.Source) *Verdict {
-	none := say("record has arrived in ", name(source.Name), " since ", at(e.Activity.Since))
+	none := say("record has arrived in ", name(source.Name), " since ", at(e.Activity.Since/1000*1000))
 	if sink, _ := e.source(e.listed.Sink); !isEmpty(sink) || !e.fromNow(source) {
 		return &Verdict{Cause: Quiet, Sentence: say("No ", none, ", when these counts began.")}
 	}

@@ -6,6 +6,8 @@ import (
 	"ksqlworkbench/ksql"
 )
 
+const asItWas = ", and a stream is joined to the table as it was at that moment."
+
 // blameSide looks into the side of a join that has given it no rows. steps are those before the join.
 func (e *evidence) blameSide(steps []ksql.StepActivity, join ksql.StepActivity) *Verdict {
 	right := slices.IndexFunc(steps, func(s ksql.StepActivity) bool { return s.Source != nil && s.Source.Name == join.Join.Right.Sources[0] })
@@ -19,7 +21,11 @@ func (e *evidence) blameSide(steps []ksql.StepActivity, join ksql.StepActivity) 
 	if source, _ := e.source(steps[right].Source.Name); e.persistent() && steps[right].Taken == 0 && !isEmpty(source) {
 		return nil
 	}
-	return e.blockage(steps[right:])
+	v := e.blockage(steps[right:])
+	if v.Cause == Reading && !join.Join.Streams { // Records are read in the order of time, and the table's turn has not come.
+		return likely(&Verdict{Cause: CameLater, Sentence: say("every row of ", name(steps[right].Source.Name), " came later than the stream's rows that were read", asItWas)})
+	}
+	return v
 }
 
 // blameUnmatched explains an outer join that has emitted rows, but never one with both sides.
@@ -69,5 +75,5 @@ func cameLater(join ksql.JoinActivity) Sentence {
 	if *row.MatchTime > row.Time {
 		when = say(" came later (", at(*row.MatchTime), ") than the stream's row (", at(row.Time), ")")
 	}
-	return say("the row of ", table, " with the key ", code(join.LaterKey), when, ", and a stream is joined to the table as it was at that moment.")
+	return say("the row of ", table, " with the key ", code(join.LaterKey), when, asItWas)
 }

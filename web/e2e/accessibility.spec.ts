@@ -24,7 +24,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     );
     await press(page, "Run all");
     await expect(cell(page, 3)).toHaveAttribute("data-state", "failed");
-    await expect(cell(page, 2)).toContainText("Waiting for rows");
+    await expect(cell(page, 2)).toContainText("Likely cause");
     await page.locator("ksql-catalog").getByTitle("CLICKS", { exact: true }).click();
     await press(cell(page, 1), "Cell actions");
     await audit(page);

@@ -111,7 +111,7 @@ test("a quiet query offers the beginning, which repeats no insert", async ({ pag
   await open(page, workbench, fence(`${createClicks}\n${click("a", 1)}\n${watchClicks}`));
   const feed = cell(page, 0);
   await press(feed, "Run");
-  await expect(feed).toContainText("Waiting for rows");
+  await expect(feed).toContainText("the query started from now");
   await press(feed, "Start from the beginning");
   await expectRows(feed, [["a", "1"]]);
   await workbench.execute(click("b", 2));

@@ -58,6 +58,7 @@ export interface Span {
 }
 
 export interface Header {
+  sources?: string[];
   queryId?: string;
   columns: Column[];
   view: "list" | "feed" | "keyed" | "changes";

@@ -2,6 +2,7 @@ import type { Extension } from "@codemirror/state";
 import { fill, find, h, icon, onActions, setText } from "../dom";
 import type { EditorContext } from "../editor/context";
 import { sqlMode } from "../editor/editor";
+import type { Span } from "../live/messages";
 import type { Socket } from "../live/socket";
 import { Preview } from "../plan/preview";
 import type { RunState } from "../results/run";
@@ -161,7 +162,21 @@ export class SqlCell extends Cell {
       reveal: (at) => this.editor.focus(at),
       underline: (span) => (!span || unedited()) && this.editor.underline(span),
       fixFor: async (span) => (unedited() ? this.editor.fixFor(span) : undefined),
+      replacer: (span, from, to) => (unedited() ? this.#replacer(span, from, to) : undefined),
       addBelow: (sql, then) => context.addBelow(this, sql)[then](),
+    };
+  }
+
+  /** The edit runs the cell again, unless that would also run another statement. */
+  #replacer(span: Span, from: string, to: string): (() => void) | undefined {
+    const { text } = this.data;
+    const [before, after] = [text.slice(0, span.from), text.slice(span.to)];
+    const parts = text.slice(span.from, span.to).split(from);
+    if (parts.length !== 2) return undefined;
+    return () => {
+      this.editor.setText(before + parts.join(to) + after);
+      this.focus({ preventScroll: true });
+      if (/^[\s;]*$/.test(before + after)) void this.run();
     };
   }
 

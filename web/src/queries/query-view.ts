@@ -3,6 +3,7 @@ import { explorer } from "../explore/explorer";
 import { countText, notReported, type Query, type Reading, rateText } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { clock } from "../format";
+import { FunnelView } from "../funnel/funnel-view";
 import { notice } from "../notice";
 import { PlanView } from "../plan/plan-view";
 import { badge, conditionOf, conditionText } from "./condition";
@@ -69,6 +70,7 @@ export class QueryView {
     return {
       details: ["Details", () => detailsView(id)],
       plan: ["Plan", () => ({ element: new PlanView({ connection: explorer().connection, query: id }) })],
+      funnel: ["Funnel", () => ({ element: new FunnelView({ connection: explorer().connection, query: id }) })],
       ...(!push && { rows: ["Rows", rows] }),
       errors: ["Errors", () => errorsView(id)],
     };

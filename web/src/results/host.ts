@@ -26,6 +26,8 @@ export interface ResultHost extends Fence {
   underline(span: Span | null): void;
   /** Resolves to the editor's fix for the statement at a span, if it has one. */
   fixFor(span: Span): Promise<Fix | undefined>;
+  /** Returns what replaces some text in the statement at a span, if that has it just once. */
+  replacer?(statement: Span, from: string, to: string): (() => void) | undefined;
   /** Adds a KSQL cell under this one. It is run, or else opened for editing. */
   addBelow(sql: string, then: "run" | "edit"): void;
 }

@@ -1,5 +1,6 @@
 import { button, fill, h, icon, isTyping, setText } from "../dom";
 import { clock, duration } from "../format";
+import type { CellFunnel } from "../funnel/cell-funnel";
 import type { Batch, Header } from "../live/messages";
 import { Notices, notice } from "../notice";
 import type { Subject } from "../plan/subject";
@@ -31,6 +32,8 @@ export interface QueryContext {
   source?: QuerySource;
   /** For a SELECT: what its Plan tab draws. */
   plan?: Subject;
+  /** For a SELECT: what says why it has no rows. */
+  funnel?: CellFunnel;
   /** For an aggregate that is not a table: offers the statement that would make it one. */
   makeTable?(): void;
 }
@@ -64,7 +67,15 @@ export class QueryResult {
     });
     this.#filterPlace.append(this.#filter.element);
     const { panel } = this.#views.tabs;
-    fill(this.element, this.#bar(), this.#filterPlace, panel, this.#notices.element, this.#foot());
+    fill(
+      this.element,
+      this.#bar(),
+      this.#filterPlace,
+      panel,
+      this.#notices.element,
+      context.funnel?.view,
+      this.#foot(),
+    );
     panel.addEventListener("keydown", (event) => this.#filterOnSlash(event));
     // The counters rest once the query has ended, and a grid can change them by itself.
     panel.addEventListener("arranged", () => this.#outcome && this.tick());
@@ -78,6 +89,7 @@ export class QueryResult {
     const first = this.#tally.received === 0;
     this.#views.apply(batch, now);
     this.#tally.add(batch, now);
+    this.#context.funnel?.add(batch);
     if (first) this.tick();
   }
 
@@ -100,12 +112,14 @@ export class QueryResult {
   dispose(): void {
     zone.removeEventListener("change", this.#zoneChanged);
     this.#views.dispose();
+    this.#context.funnel?.dispose();
   }
 
   end(outcome: Outcome): void {
     this.#outcome = outcome;
     const took = duration(performance.now() - this.#context.startedAt);
     this.#tally.finish = { whole: outcome === "complete" || outcome === "limit", took, at: Date.now() };
+    this.#context.funnel?.end(this.#tally.finish.whole);
     this.#paintState();
   }
 
@@ -116,7 +130,7 @@ export class QueryResult {
     this.#filter.toggle.hidden = this.#filterPlace.hidden = !this.#views.grid;
     if (countsSince) setText(this.#since, `Counting since ${clock(countsSince)}`);
 
-    const waiting = view !== "list" && !this.#outcome && this.#tally.received === 0;
+    const waiting = !this.#context.funnel && view !== "list" && !this.#outcome && this.#tally.received === 0;
     const overdue = performance.now() - this.#context.startedAt > waitingAfterMs;
     if (waiting && overdue) this.#notices.show("waiting", this.#waiting());
     else this.#notices.clear("waiting");
@@ -140,7 +154,7 @@ export class QueryResult {
 
   #foot(): HTMLElement {
     const views = this.#views;
-    const { cell, source, makeTable } = this.#context;
+    const { cell, source, makeTable, funnel } = this.#context;
     const exporter = new Exporter({
       fileStem: () => cell.fileStem(),
       shown: () => this.#shown(),
@@ -152,7 +166,7 @@ export class QueryResult {
       views.marksPartial && h("span", "grid-key", " · ", h("span", "warn", "~"), " marks a partial window");
     const since = this.#header.countsSince !== undefined && h("span", "meta", this.#since, partial);
     const offer = makeTable && button("btn ghost small", makeTable, icon("table-2"), "Make it a table");
-    const tools = h("span", "row end tools", offer, copyMenu(views), exporter.button);
+    const tools = h("span", "row end tools", offer, funnel?.toggle, copyMenu(views), exporter.button);
     return h("div", "foot query-foot", views.form, this.#tally.totals, since, tools);
   }
 

@@ -1,5 +1,6 @@
 import { button, fill, h, icon, setText } from "../dom";
 import { counted, duration } from "../format";
+import { CellFunnel, withFunnel } from "../funnel/cell-funnel";
 import type { Answer, Ask, Ending, Failure, Header, Message, Notice, Plan, Result, Span } from "../live/messages";
 import { Notices, notice } from "../notice";
 import type { QueryPlan } from "../plan/plan";
@@ -131,6 +132,7 @@ export class Statement {
     const { source } = this.#host;
     const { connection } = source;
     let parts = commandResult(result, this.#took(), this.#host);
+    if (result.queryId) parts = withFunnel(parts, { connection, query: result.queryId });
     if (plan) parts = explained(parts, { connection, plan });
     else if (result.queryId) parts = withPlanTab(parts, { connection, query: result.queryId });
     else if (this.opening.kind === "persistent") parts = withPlanTab(parts, source);
@@ -146,9 +148,22 @@ export class Statement {
       fromBeginning: host.fromBeginning,
       source: this.opening.kind === "pull" ? host.source : undefined,
       plan: this.opening.kind === "print" ? undefined : { ...host.source, from: header.from, query: header.queryId },
+      funnel: this.#funnelOf(header),
       makeTable: asTable ? () => host.addBelow(asTable, "edit") : undefined,
     });
     fill(this.#body, this.#query.element);
+  }
+
+  #funnelOf({ queryId, sources }: Header): CellFunnel | undefined {
+    if (!queryId) return undefined;
+    const { source, fromBeginning, replacer } = this.#host;
+    const { span } = this.opening;
+    const funnel = new CellFunnel(
+      { connection: source.connection, query: queryId, sources },
+      { fromBeginning, replacer: (from, to) => replacer?.(span, from, to) },
+    );
+    funnel.expectRows(source.sql.slice(span.from, span.to));
+    return funnel;
   }
 
   #note({ kind, message, count }: Notice): void {

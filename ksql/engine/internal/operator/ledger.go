@@ -25,6 +25,7 @@ type ledger struct {
 	out        outlet
 	clock      state.Clock
 	partitions int
+	sessions   bool
 	open       *btreemap.BTreeMap[holdID, *hold]
 	closed     []ksql.WindowCounts
 	held       int64
@@ -110,7 +111,7 @@ func merged(windows []ksql.WindowCounts, w ksql.WindowCounts) []ksql.WindowCount
 }
 
 func (l *ledger) describe(a *ksql.StepActivity) {
-	w := &ksql.WindowActivity{Closed: slices.Clone(l.closed), Partitions: l.partitions}
+	w := &ksql.WindowActivity{Closed: slices.Clone(l.closed), Sessions: l.sessions, Partitions: l.partitions}
 	if first, _, found := l.open.Min(); found {
 		w.Partition = first.partition
 	}

@@ -29,6 +29,7 @@ func newSessions(g *grouping, scope *state.Scope, name string, partitioner *Part
 	}
 	if s.Final {
 		s.ledger = newLedger(g.outlet, s.clock, partitioner.partitions)
+		s.ledger.sessions = true
 		s.ledger.restore(func(partition int, _ int64) {
 			for _, item := range s.unemitted.Scan(partitionFrom(partition, 0), maxRestored) {
 				id, window := s.holdOf(partition, item.Key)
