@@ -48,10 +48,10 @@ func (p *Plan) design(ctx context.Context) error {
 	for _, c := range p.columns {
 		t, chosen := chosenTypes[c]
 		p.settle(c, t.Kind == types.Integer || t.Kind == types.Bigint)
-		if !chosen {
-			t = p.infer(c, c == clock)
-		}
 		if name := p.nameFor(c, renames); name != "" {
+			if !chosen {
+				t = p.infer(c, c == clock)
+			}
 			p.add(c, types.Column{Name: name, Type: t}, keys[c])
 			p.noteProofs(c, t.Kind)
 		} else if keys[c] {
@@ -92,21 +92,6 @@ func (p *Plan) add(c *column, as types.Column, isKey bool) {
 	}
 	c.into = len(p.from)
 	p.from, p.Target.Columns = append(p.from, c), append(p.Target.Columns, as)
-}
-
-func (p *Plan) infer(c *column, isClock bool) types.Type {
-	t := c.tally.Type(c.conventions.Decimal, p.layout.JSON)
-	epoch := c.conventions.Epoch
-	switch {
-	case isClock && t.Kind == types.Bigint && (epoch == spelling.Millis || epoch == "" && !c.tally.Small):
-	case isClock:
-		return types.Of(types.Timestamp)
-	case t.Kind == types.String:
-		if spoiler, most := c.tally.Spoiler(); spoiler.Line > 0 {
-			p.note("%s is a STRING because line %d has %s, though most of its values are %s.", fault.Quote(c.name), spoiler.Line, fault.Quote(spoiler.Text), most)
-		}
-	}
-	return t
 }
 
 func (p *Plan) designTime(clock *column) {

@@ -42,6 +42,8 @@ type Plan struct {
 	limit int
 	// sharedLines says that some rows are on one line, so a line does not name a row.
 	sharedLines bool
+	// wordsLine is that of the first row, if it has no number or time, as a row of units has none.
+	wordsLine int
 	// nullKeys says that some row of a stream has no key.
 	nullKeys bool
 	refusal  Refusal

@@ -80,8 +80,9 @@ test("a table is created from a file in another encoding, by keyboard", async ({
   await open(page, workbench, fence("SHOW TABLES;"));
   await command(page, "import a csv");
   const dialog = dialogOf(page);
-  await audit(page);
   const chooser = page.waitForEvent("filechooser");
+  await expect(dialog.getByRole("button", { name: "Choose a file" })).toBeFocused();
+  await audit(page);
   await keys(page, "Enter");
   const buffer = Buffer.from("Part no\tName\tWeight\n7\tcafé\t1.5\n8\tnaïve\t2\n", "latin1");
   await (await chooser).setFiles({ name: "Spare parts.tsv", mimeType: "text/plain", buffer });

@@ -83,6 +83,7 @@ export class Choices {
     const cut = value.lastIndexOf("=");
     if (option === newStream) this.aimAt();
     else if (option === "map") this.change(value.slice(0, cut), { into: value.slice(cut + 1) });
+    else if (option === "type") this.change(value.slice(0, cut), { type: value.slice(cut + 1) });
     else if (option === "skip")
       this.#field(option).value = [this.#field(option).value, value].filter(Boolean).join(", ");
     else this.#field(option).value = value;

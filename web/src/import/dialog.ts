@@ -116,6 +116,7 @@ export class ImportDialog {
 
   #show(preview: Preview, cluster: string): void {
     const { json, separator, columns, rows, whole, create, oneByOne, notes } = preview;
+    this.#dialog.classList.toggle("json", json);
     this.#choices.showTimes(preview);
     this.#sheet.show(preview);
     const slow = cluster && oneByOne && notice("warning", { title: "This will be slow", detail: oneByOne });

@@ -15,12 +15,12 @@ const headRows = 100
 // firstRows splits the start of a file, as far as it can, and leaves out the empty rows.
 func (r *Reader) firstRows(head string, separator rune) (rows []row) {
 	s := splitter{r.headText(strings.NewReader(strings.ToValidUTF8(head, "?"))), string(separator)}
+	_, declares := declaredSeparator(head)
 	for len(rows) < headRows {
 		var next row
 		if s.split(&next) != nil {
 			break
 		}
-		_, declares := declaredSeparator(head)
 		if next.err == nil && next.filled() > 0 && (next.line > 1 || !declares) && next.line >= r.options.Header {
 			rows = append(rows, next)
 		}
@@ -46,6 +46,9 @@ func (r *Reader) findSeparator(head string) (best rune) {
 	}
 	var most []int
 	for _, separator := range "\t;,|" {
+		if strings.Trim(head, " \r\n"+string(separator)) == "" { // an empty sheet
+			return separator
+		}
 		rows := r.firstRows(head, separator)
 		count, width := commonWidth(rows)
 		score := []int{count, width}
@@ -103,11 +106,12 @@ func typedIn(row row) (n int) {
 
 // findHeader returns the line of the row that names the columns, below any titles.
 func (r *Reader) findHeader(rows []row) (line int, err error) {
+	_, width := commonWidth(rows)
 	filled := make([]int, len(rows))
 	for i := range rows {
-		filled[i] = rows[i].filled()
+		filled[i] = min(rows[i].filled(), max(width, 1)) // A row with too many fields is no better a header.
 	}
-	usual := slices.Sorted(slices.Values(filled))[len(rows)/2]
+	usual := slices.Sorted(slices.Values(filled))[len(rows)*3/4]
 	first := slices.IndexFunc(filled, func(n int) bool { return n*2 > usual })
 	// A row of group names, or of an export's details, has fewer fields than the header below it.
 	header := first

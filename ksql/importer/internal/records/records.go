@@ -113,12 +113,13 @@ type Reader struct {
 	record  Record
 }
 
-// Open finds a file's layout. What is wrong with the file is a *fault.Fault.
+// Open finds a file's layout. What is wrong with the file is a *fault.Fault,
+// with which the Reader has as much of the layout as was found.
 func Open(file File, options Options) (*Reader, error) {
 	r := &Reader{options: options, text: openText(file, options.Encoding)}
 	head, err := r.text.head()
 	if err != nil {
-		return nil, err
+		return r, err
 	}
 	if r.JSON = isJSON(file.Name, head); r.JSON {
 		return r, r.openJSON(file.Name, head)

@@ -3,8 +3,6 @@ package spelling
 import (
 	"cmp"
 	"strings"
-
-	"ksqlworkbench/ksql/types"
 )
 
 // giveUp is how many of a column's values must fail to be of a kind before the rest are not tried.
@@ -37,10 +35,12 @@ type Tally struct {
 	Fraction bool
 	// Small says that some number is too small to be surely milliseconds since 1970.
 	Small bool
+	// Currency is the first such sign beside a number.
+	Currency string
 
 	booleans, numbers, dates, clocks trial
 	hasClock                         bool
-	currency                         string
+	notSerial                        bool
 	// withPoint and withComma see the numbers as each mark reads them, and json all that is not text.
 	withPoint, withComma, json sieve
 	texts, others              int
@@ -75,7 +75,7 @@ func IsNumberOrTime(text string) bool {
 // AddText takes in a field, or what a JSON string holds.
 func (t *Tally) AddText(line int, text string) {
 	t.Values++
-	if text = strings.TrimSpace(text); isNull(text) {
+	if text = strings.TrimSpace(text); isNull(text) || isFailure(text) {
 		return
 	}
 	t.texts++
@@ -95,25 +95,36 @@ func (t *Tally) AddText(line int, text string) {
 	}
 }
 
+// isFailure knows what a failed calculation leaves. It says nothing of a column's type, and is a bad value in most.
+func isFailure(text string) bool {
+	switch text {
+	case "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity":
+		return true
+	}
+	return false
+}
+
 // AddJSON takes in a valid JSON value that is neither a string nor null.
 func (t *Tally) AddJSON(raw string) {
 	t.Values++
 	t.others++
-	t.Small = t.Small || isSmall(raw)
+	t.measure(raw)
 	t.json.add(raw)
 }
 
-func isSmall(plain string) bool {
+func (t *Tally) measure(plain string) {
 	whole, _, _ := strings.Cut(plain, ".")
-	return len(whole) < len("100000000000")
+	t.Small = t.Small || len(whole) < len("100000000000")
+	t.notSerial = t.notSerial || len(whole) != len("45306") || whole < "2" || whole >= "6"
 }
+
+// Serial reports whether a column of numbers could be a spreadsheet's dates, from 1954 to 2064.
+func (t *Tally) Serial() bool { return !t.notSerial }
 
 func (t *Tally) addNumber(line int, text string) bool {
 	n := readNumber(text)
-	if t.numbers.hits == 0 {
-		t.currency = n.currency
-	}
-	t.numbers.count(n.ok() && !isCode(text) && n.currency == t.currency, line, text)
+	sameCurrency := n.currency == "" || n.currency == cmp.Or(t.Currency, n.currency)
+	t.numbers.count(n.ok() && !isCode(text) && sameCurrency, line, text)
 	switch {
 	case !n.ok():
 		return false
@@ -127,7 +138,8 @@ func (t *Tally) addNumber(line int, text string) bool {
 	case n.with(t.Decimal) == "":
 		t.numbers.count(false, line, text)
 	}
-	t.Small = t.Small || isSmall(n.with(t.Decimal))
+	t.Currency = cmp.Or(t.Currency, n.currency)
+	t.measure(n.with(t.Decimal))
 	t.withPoint.add(n.point)
 	t.withComma.add(n.comma)
 	return true
@@ -159,41 +171,4 @@ func (t *Tally) addMoment(line int, text string, m moment, ok bool) {
 		t.Dates = either(m.dayFirst.ok, DayFirst, MonthFirst)
 		t.DateProof.keepFirst(line, text)
 	}
-}
-
-// Type returns a type for all the values, when numbers have a decimal mark.
-// Text in JSON can be a time, but is never taken for a number or a boolean.
-func (t *Tally) Type(mark Mark, inJSON bool) types.Type {
-	switch {
-	case t.others > 0 && t.texts == 0:
-		return t.json.Type()
-	case t.others > 0:
-	case t.dates.holds() && t.hasClock:
-		return types.Of(types.Timestamp)
-	case t.dates.holds():
-		return types.Of(types.Date)
-	case t.clocks.holds():
-		return types.Of(types.Time)
-	case inJSON:
-	case t.booleans.holds():
-		return types.Of(types.Boolean)
-	case t.numbers.holds() && mark == Comma:
-		return t.withComma.Type()
-	case t.numbers.holds():
-		return t.withPoint.Type()
-	}
-	return types.Of(types.String)
-}
-
-// Spoiler returns the first of a few values that keep a column from being what most of its values are.
-func (t *Tally) Spoiler() (s Sighting, most string) {
-	if t.others > t.texts {
-		return t.firstText, "not text"
-	}
-	for name, trial := range map[string]*trial{"true or false": &t.booleans, "numbers": &t.numbers, "dates": &t.dates, "times": &t.clocks} {
-		if trial.open() && trial.misses > 0 && trial.hits > trial.misses {
-			return trial.firstMiss, name
-		}
-	}
-	return s, ""
 }
