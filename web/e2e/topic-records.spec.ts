@@ -104,52 +104,62 @@ test("R8: a time that is shown, pasted in, lands on its record", async ({ page, 
   await expectOffsets(page, 2, 0);
 });
 
-test("pages join both ways, and the tail is bounded and keeps still", async ({ page, workbench, context }) => {
-  await workbench.execute(createNumbers);
-  await addNumbers(workbench, 0, 999);
-  await openTopic(page, workbench, "NUMBERS");
-  await expect(page.getByLabel("Value format").first()).toHaveAccessibleDescription("declared");
-  await expectOffsets(page, 999, 900);
-  for (let oldest = 800; oldest >= 400; oldest -= 100) {
+test(
+  "pages join both ways, and the tail is bounded, keeps still and resumes",
+  failingRequests,
+  async ({ page, workbench, context }) => {
+    await workbench.execute(createNumbers);
+    await addNumbers(workbench, 0, 999);
+    await openTopic(page, workbench, "NUMBERS");
+    await expect(page.getByLabel("Value format").first()).toHaveAccessibleDescription("declared");
+    await expectOffsets(page, 999, 900);
+    for (let oldest = 800; oldest >= 400; oldest -= 100) {
+      await press(page, "Older");
+      await expectOffsets(page, Math.min(999, oldest + 499), oldest);
+    }
+    await press(page, "Newer");
+    await expectOffsets(page, 999, 500);
+    await press(page, "Oldest");
+    await expectOffsets(page, 99, 0);
+    await page.getByLabel("Seek by").selectOption("Offset");
+    await submit(page, "Seek", "250");
+    await expectOffsets(page, 349, 150);
+    await expect(page.getByRole("row", { selected: true })).toBeInViewport();
+
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await press(page, "Copy");
+    await expect(page.locator(".toast")).toContainText("Copied 200 records");
+    const copied = (await page.evaluate(() => navigator.clipboard.readText())).trim().split("\n");
+    expect([copied.length, JSON.parse(copied[0] ?? "").value]).toEqual([200, { N: 349 }]);
+
+    await press(page, "Newest");
+    await expectOffsets(page, 999, 900);
+    await keys(page, "t");
+    await addNumbers(workbench, 1000, 1000);
+    await expectOffsets(page, 1000, 900);
+    await workbench.stop();
+    await expect(page.locator(".record-trouble")).toContainText("The records cannot be read");
+    await workbench.start();
+    await addNumbers(workbench, 1001, 1001);
+    await expectOffsets(page, 1001, 900);
+    await page.locator(".record-scroller").evaluate((scroller) => scroller.scrollTo(0, 200));
+    await expect(status(page)).toContainText("Tail waits");
+    await addNumbers(workbench, 1002, 2999);
+    await expect(page.locator(".topic-facts")).toContainText("3,000 records");
+    await expectOffsets(page, 1001, 900);
+    await page.locator(".record-scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
+    await expectOffsets(page, 2999, 2500);
     await press(page, "Older");
-    await expectOffsets(page, Math.min(999, oldest + 499), oldest);
-  }
-  await press(page, "Newer");
-  await expectOffsets(page, 999, 500);
-  await press(page, "Oldest");
-  await expectOffsets(page, 99, 0);
-  await page.getByLabel("Seek by").selectOption("Offset");
-  await submit(page, "Seek", "250");
-  await expectOffsets(page, 349, 150);
-  await expect(page.getByRole("row", { selected: true })).toBeInViewport();
-
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await press(page, "Copy");
-  await expect(page.locator(".toast")).toContainText("Copied 200 records");
-  const copied = (await page.evaluate(() => navigator.clipboard.readText())).trim().split("\n");
-  expect([copied.length, JSON.parse(copied[0] ?? "").value]).toEqual([200, { N: 349 }]);
-
-  await press(page, "Newest");
-  await expectOffsets(page, 999, 900);
-  await keys(page, "t");
-  await addNumbers(workbench, 1000, 1001);
-  await expectOffsets(page, 1001, 900);
-  await page.locator(".record-scroller").evaluate((scroller) => scroller.scrollTo(0, 200));
-  await expect(status(page)).toContainText("Tail waits");
-  await addNumbers(workbench, 1002, 2999);
-  await expect(page.locator(".topic-facts")).toContainText("3,000 records");
-  await expectOffsets(page, 1001, 900);
-  await page.locator(".record-scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
-  await expectOffsets(page, 2999, 2500);
-  await press(page, "Older");
-  await expectOffsets(page, 2899, 2400);
-  await expect(page.getByRole("button", { name: "Tail" })).toHaveAttribute("aria-pressed", "false");
-});
+    await expectOffsets(page, 2899, 2400);
+    await expect(page.getByRole("button", { name: "Tail" })).toHaveAttribute("aria-pressed", "false");
+  },
+);
 
 test("R26: a filter runs on the server, with progress and Stop", failingRequests, async ({ page, workbench }) => {
   await workbench.execute(createNumbers);
   await addNumbers(workbench, 0, 49_999);
   await openTopic(page, workbench, "NUMBERS");
+  await expectOffsets(page, 49_999, 49_900);
   await submit(page, "Filter records", "m > 1");
   await expect(page.getByRole("alert")).toContainText("At character 1: the records have no column M");
   await press(page, "Older");

@@ -210,7 +210,7 @@ func Topic(p Page, v TopicView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if v.writable(p) {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<button type=\"button\" class=\"btn ghost needs-topic\" data-action=\"produce\" title=\"Write a record (W)\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<button type=\"button\" class=\"btn ghost needs-topic needs-link\" data-action=\"produce\" title=\"Write a record (W)\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -222,11 +222,11 @@ func Topic(p Page, v TopicView) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = iconButton("btn ghost icon needs-topic", "setCleanup", "settings-2", "Cleanup and retention").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = iconButton("btn ghost icon needs-topic needs-link", "setCleanup", "settings-2", "Cleanup and retention").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = iconButton("btn ghost icon needs-topic", "deleteTopic", "trash-2", "Delete the topic").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = iconButton("btn ghost icon needs-topic needs-link", "deleteTopic", "trash-2", "Delete the topic").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
