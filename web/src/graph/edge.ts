@@ -23,8 +23,6 @@ export class Edge implements Link {
   constructor({ from, to }: Link) {
     this.from = from;
     this.to = to;
-    this.#over.setAttribute("y", "-7");
-    this.#under.setAttribute("y", "16");
     this.element.append(this.#line, this.#tip);
     this.labels.append(this.#over, this.#under);
   }
@@ -32,7 +30,9 @@ export class Edge implements Link {
   draw({ path, tip, label }: Route): void {
     this.#line.setAttribute("d", path);
     this.#tip.setAttribute("d", `M${tip.x} ${tip.y}l-7-4v8z`);
-    this.labels.setAttribute("transform", `translate(${label.x} ${label.y})`);
+    for (const text of [this.#over, this.#under]) text.setAttribute("x", `${label.x}`);
+    this.#over.setAttribute("y", `${label.y - 7}`);
+    this.#under.setAttribute("y", `${label.y + 16}`);
   }
 
   label(over: string, under = ""): void {

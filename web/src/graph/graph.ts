@@ -40,9 +40,8 @@ export class Graph {
     const drawing = svg("svg", "graph-edges");
     drawing.ariaHidden = "true";
     drawing.append(this.#lines, this.#labels);
-    const { sheet, element, controls } = this.view;
-    sheet.append(drawing);
-    sheet.style.padding = `${margin.top}px ${margin.x}px`;
+    const { element, controls } = this.view;
+    this.pin(drawing, { column: 0, row: 0 });
     element.role = "group";
     element.ariaLabel = options.label;
     element.addEventListener("keydown", (event) => this.#move(event));
@@ -85,9 +84,11 @@ export class Graph {
   }
 
   /** Puts an element on the sheet, with its corner at that of a cell. */
-  pin(element: HTMLElement, cell: Cell): void {
+  pin(element: HTMLElement | SVGElement, cell: Cell): void {
     const { x, y } = corner(cell, this.#options.grid);
-    element.style.translate = `${x}px ${y}px`;
+    // With a transform on each of hundreds of nodes, the browser is slow to scroll.
+    element.style.left = `${margin.x + x}px`;
+    element.style.top = `${margin.top + y}px`;
     if (element.parentNode !== this.view.sheet) this.view.sheet.append(element);
   }
 
