@@ -14,7 +14,7 @@ type route struct {
 
 func (s *Server) routes() []route {
 	const conn = "/connections/:connection"
-	exports := newExports(s.hub)
+	exports, profiles := newExports(s.hub), &profiles{Server: s}
 	return []route{
 		{http.MethodGet, "", s.showHome},
 		{http.MethodGet, "/", s.showHome},
@@ -85,6 +85,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/topics/:topic/records/:partition/:offset/:part", s.browsing(downloadBytes)},
 
 		// The profile of a topic.
+		{http.MethodPost, conn + "/topics/:topic/profile", s.on(profiles.show)},
 
 		// Imports.
 		{http.MethodPost, conn + "/sources/:name/import", s.writes(s.on(s.importFile))},

@@ -56,7 +56,7 @@ func TestEveryRouteChecksTokenHostAndOrigin(t *testing.T) {
 }
 
 // readingPosts change nothing: they are POSTs only because they have a body.
-var readingPosts = regexp.MustCompile(`^POST /(prose|describe|formatted|markdown/.*|connections/embedded/(topics/.*/scan|complete|help/.*|sources/.*/query|plan|findings|fixed))$`)
+var readingPosts = regexp.MustCompile(`^POST /(prose|describe|formatted|markdown/.*|connections/embedded/(topics/.*/(scan|profile)|complete|help/.*|sources/.*/query|plan|findings|fixed))$`)
 
 func TestReadOnlyRefusesEveryRouteThatCouldWrite(t *testing.T) {
 	s := newServer(t, readOnly)

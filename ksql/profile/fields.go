@@ -1,8 +1,6 @@
 package profile
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -136,11 +134,15 @@ func elementsOf(values []types.Value) (elements []types.Value) {
 
 func (f *Field) summarize(values []types.Value) {
 	counts := map[string]int{}
+	var texts []string
 	for _, v := range values {
-		counts[v.String()]++
+		text := v.String()
+		if counts[text]++; counts[text] == 1 {
+			texts = append(texts, text)
+		}
 	}
 	f.Distinct = len(counts)
-	texts := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	slices.SortStableFunc(texts, func(a, b string) int { return counts[b] - counts[a] })
 	for _, text := range texts[:min(len(texts), commonValues)] {
 		f.Common = append(f.Common, Count{excerpt(text), float64(counts[text]) / float64(len(values))})
 	}

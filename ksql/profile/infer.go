@@ -72,18 +72,22 @@ var kafkaRemarks = map[types.Kind]string{
 	types.Integer: "4 bytes, big endian",
 	types.Bigint:  "8 bytes, big endian",
 	types.Double:  "8 bytes, big endian",
-	types.Bytes:   "Kept as bytes: some are not text",
+	types.Bytes:   "Kept as bytes, and shown in base64",
+	types.String:  "Some are not UTF-8, which only BYTES would keep whole",
 }
 
 func (in inference) kafka() side {
-	kind := in.Kind
-	if kind == types.Null {
+	kind, allText := in.Kind, !slices.ContainsFunc(in.data, func(data []byte) bool { return !utf8.Valid(data) })
+	switch {
+	case kind != types.Null:
+	case allText:
 		kind = types.String
-		if slices.ContainsFunc(in.data, func(data []byte) bool { return !utf8.Valid(data) }) {
-			kind = types.Bytes
-		}
+	default:
+		kind = types.Bytes
 	}
-	in.remarks.add(in.lone, kafkaRemarks[kind])
+	if kind != types.String || !allText {
+		in.remarks.add(in.lone, kafkaRemarks[kind])
+	}
 	return side{format: serde.Format{Name: serde.Kafka}, columns: types.Schema{{Name: in.lone, Type: types.Of(kind)}}}
 }
 

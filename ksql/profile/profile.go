@@ -40,7 +40,8 @@ type Options struct {
 
 // A Profile is a statement, and what it makes of a sample.
 type Profile struct {
-	Name string `json:"name"`
+	Name  string `json:"name"`
+	Table bool   `json:"table"`
 	// Statement creates the source, and Select reads it.
 	Statement string `json:"statement"`
 	Select    string `json:"select,omitempty"`

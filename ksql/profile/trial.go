@@ -86,7 +86,7 @@ func (s *Sample) readerFor(env plan.Env, p *Profile) (*rowReader, error) {
 	if !ok || create.As != nil {
 		return nil, errors.New("only a CREATE STREAM or CREATE TABLE with no query can be tried")
 	}
-	p.Name, p.Select = create.Name.Text, selectFrom(create)
+	p.Name, p.Table, p.Select = create.Name.Text, create.Type == syntax.Table, selectFrom(create)
 	if existing := env.Sources[p.Name]; existing != nil && !create.OrReplace && !create.IfNotExists {
 		return nil, fmt.Errorf("the %s already exists (choose another name)", existing)
 	}

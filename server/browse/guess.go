@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -21,25 +22,40 @@ const (
 // guessable are in order of preference. Text comes before numbers, whose bytes are seldom all printable.
 var guessable = []Format{Avro, Protobuf, JSONSR, JSON, String, Int, Double, Bigint}
 
-// sample returns the keys and the values of the newest records, except those with no bytes.
-func (t *Topic) sample(ctx context.Context, records int) (keys, values [][]byte, err error) {
+// newest returns up to a number of records, the newest first.
+func (t *Topic) newest(ctx context.Context, count int) (records []topic.Record, err error) {
 	w, err := t.walk(ctx, Range{})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	for size := 0; w.more() && records > 0 && size < sampleBytes; records-- {
+	for size := 0; w.more() && len(records) < count && size < sampleBytes; {
 		r, err := w.next(ctx)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if size += r.Size(); len(r.Key) > 0 {
+		records, size = append(records, *r), size+r.Size()
+	}
+	return records, nil
+}
+
+// sample returns the keys and the values of the newest records.
+func (t *Topic) sample(ctx context.Context, count int) (keys, values [][]byte, err error) {
+	records, err := t.newest(ctx, count)
+	keys, values = bytesIn(records)
+	return keys, values, err
+}
+
+// bytesIn leaves out the keys and the values that have no bytes.
+func bytesIn(records []topic.Record) (keys, values [][]byte) {
+	for _, r := range records {
+		if len(r.Key) > 0 {
 			keys = append(keys, r.Key)
 		}
 		if len(r.Value) > 0 {
 			values = append(values, r.Value)
 		}
 	}
-	return keys, values, nil
+	return keys, values
 }
 
 // guess returns the format of nine keys in ten, or of most values: among values,

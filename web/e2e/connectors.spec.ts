@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { audit } from "./audit";
+import { audit, auditBothThemes } from "./audit";
 import { cell, expect, keys, press } from "./fixtures";
 import { recorded, test } from "./replay";
 import type { Workbench } from "./workbench";
@@ -49,8 +49,7 @@ test("a real server's failed task shows its error, with no secret", async ({ pag
   await tasks.getByText("Stack trace").press("Enter");
   await expect(tasks.getByText("FileStreamSinkTask.java:74")).toBeVisible();
   expect(await page.content()).not.toContain("hunter2");
-  await page.emulateMedia({ colorScheme: "dark" });
-  await audit(page);
+  await auditBothThemes(page);
 });
 
 test("a server with no Kafka Connect says so", async ({ page, replaying }) => {

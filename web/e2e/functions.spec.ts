@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { audit } from "./audit";
+import { audit, auditBothThemes } from "./audit";
 import { append, cell, createClicks, expect, expectRows, fence, keys, open, press } from "./fixtures";
 import { recorded, test } from "./replay";
 import type { Workbench } from "./workbench";
@@ -34,8 +34,7 @@ test("a function is found by what it does, and its examples run after one yes", 
   await press(example(page), "Run");
   await press(page.getByRole("dialog"), "Create it and run");
   await expectRows(example(page), [["305"]]);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await audit(page);
+  await auditBothThemes(page);
 
   await find(page, "sum");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("SUM");

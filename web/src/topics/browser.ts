@@ -3,6 +3,7 @@ import { button, find, onActions } from "../dom";
 import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
 import { poll } from "../poll";
+import type { ProfilePanel } from "../profile/panel";
 import { toast } from "../toast";
 import { zone } from "../zone";
 import { Drawer } from "./drawer";
@@ -54,6 +55,7 @@ export class RecordBrowser {
       export: (source) => openMenu(source, exportEntries(route, this.#pager)),
     });
 
+    this.profile();
     const offset = new URLSearchParams(location.search).get("offset");
     if (offset) void this.#land({ offset: Number(offset) }, true);
     else this.showNewest();
@@ -92,9 +94,15 @@ export class RecordBrowser {
 
   /** Reads from the same place again. */
   async #reread(): Promise<void> {
+    this.profile();
     const { high, records } = this.#pager;
     await this.#pager.open(this.#selection, { from: high, limit: Math.max(100, records.length) });
     if (this.#table.current) this.#select(this.#table.current, false, "center");
+  }
+
+  /** Has the profile sample the topic anew, in the formats that are chosen. */
+  profile(): void {
+    find<ProfilePanel>(this.#root, "ksql-profile").follow(this.toolbar.formats, (place) => this.showRecord(place));
   }
 
   get #selection(): Selection {

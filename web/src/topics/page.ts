@@ -77,6 +77,7 @@ export class TopicPage extends HTMLElement {
       if (choices && this.#browser) {
         this.#browser.toolbar.offer(state.ends.length, choices);
         this.#browser.showNewest();
+        this.#browser.profile();
       } else if (choices) this.#browser = new RecordBrowser(this, this.#route, state, choices);
       this.#show(state);
       banners.clear("topic");
