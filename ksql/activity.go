@@ -50,7 +50,7 @@ type StepActivity struct {
 	Drops []Drop `json:"drops,omitempty"`
 	// Samples are of the rows that a source has read, or that the last step has emitted.
 	Samples []Sample `json:"samples,omitempty"`
-	// Nulls has the last step's columns that were NULL in every row, and another
+	// Nulls has the first of the last step's columns that were NULL in every row, and another
 	// step's keys that were NULL for a known reason.
 	Nulls []NullValue `json:"nulls,omitempty"`
 

@@ -14,7 +14,9 @@ import (
 func BenchmarkPersistentQuery(b *testing.B) {
 	for _, query := range []struct{ name, sql string }{
 		{"filter", "STREAM out AS SELECT k, v * 2 FROM a WHERE v % 2 = 0"},
+		{"filter none", "STREAM out AS SELECT k, v FROM a WHERE v < 0"},
 		{"window", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k"},
+		{"emit final", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k EMIT FINAL"},
 		{"session", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW SESSION (1 MINUTE) GROUP BY k"},
 		{"table join", "STREAM out AS SELECT * FROM a JOIN t ON a.k = t.k"},
 		{"stream join", "STREAM out AS SELECT * FROM a JOIN b WITHIN 1 SECOND GRACE PERIOD 1 SECOND ON a.k = b.k"},

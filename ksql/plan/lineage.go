@@ -87,7 +87,10 @@ func (s *scope) field(e syntax.Expr) (Field, types.Type, bool) {
 func (b *builder) terms(condition syntax.Expr) (terms []Term) {
 	parts := conjuncts(nil, condition)
 	for _, e := range parts[:min(len(parts), maxTerms)] {
-		terms = append(terms, b.term(e))
+		// HAVING can use a whole GROUP BY expression, whose parts it cannot.
+		if term, err := attempt(func() Term { return b.term(e) }); err == nil {
+			terms = append(terms, term)
+		}
 	}
 	return terms
 }

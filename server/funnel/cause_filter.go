@@ -14,7 +14,8 @@ func (e *evidence) blameFilter(filter ksql.FilterActivity, rows int64) *Verdict 
 	i := slices.IndexFunc(filter.Terms, func(t ksql.FilterTerm) bool { return t.True == 0 })
 	noun := either(filter.Clause == "HAVING", "group", "record")
 	if i < 0 {
-		v.Sentence = say("each part of ", code(filter.Clause), " is true for some ", noun, "s, but none has met them all.")
+		parts := either(len(filter.Terms) > 1, ", though its parts are each true for some.", ".")
+		v.Sentence = say("no ", noun, " has met the whole of ", code(filter.Clause), parts)
 		return likely(v)
 	}
 	term := filter.Terms[i]

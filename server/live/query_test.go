@@ -97,7 +97,7 @@ func TestADeleteFindsItsRowThoughAnotherValueHasTheKeysName(t *testing.T) {
 	})
 	got := newBench(t, server).openTab().finish(Request{SQL: "SELECT v AS id FROM t EMIT CHANGES LIMIT 4;"})
 	wantLines(t, grid{}.apply(got...).lines(), `["2","k"]`)
-	want := &Header{QueryID: "transient_1", View: ViewKeyed, From: earliest, Columns: []Column{
+	want := &Header{QueryID: "transient_1", Sources: []string{"T"}, View: ViewKeyed, From: earliest, Columns: []Column{
 		{Name: "ID", Type: "INTEGER"}, {Name: "KEY_1", Type: "STRING", Key: true, Hidden: true},
 	}}
 	if header := got.first(TypeHeader).Header; !reflect.DeepEqual(header, want) {

@@ -1,4 +1,4 @@
-import { button, type Child, icon } from "../dom";
+import { button, type Child, h, icon } from "../dom";
 import type { Batch } from "../live/messages";
 import { type FunnelHost, FunnelView } from "./funnel-view";
 import type { Report, Subject } from "./report";
@@ -10,8 +10,9 @@ const recheckFactor = 4;
 
 /** Decides when a cell shows its query's funnel: unasked while there are no rows, or briefly if they look wrong. */
 export class CellFunnel {
-  readonly view: FunnelView;
+  readonly element = h("div", "stack");
   readonly toggle = button("btn ghost small", () => this.#choose(this.#mode !== "full"), icon("circle-help"), "Funnel");
+  readonly #view: FunnelView;
   readonly #more = button("btn ghost small", () => this.#choose(true), "Details");
   /** What the user has said, which holds over what the rows suggest. */
   #wanted?: boolean;
@@ -30,7 +31,7 @@ export class CellFunnel {
       button("btn ghost icon small", () => this.#choose(false), icon("x")),
       { ariaLabel: "Hide the funnel" },
     );
-    this.view = new FunnelView(subject, {
+    this.#view = new FunnelView(subject, {
       ...host,
       hasRows: () => !this.#expecting || this.#rows > 0,
       reported: (report) => this.#reported(report),
@@ -82,7 +83,7 @@ export class CellFunnel {
   }
 
   #check(): void {
-    if (this.#wanted === undefined && (this.#final || this.#nulls?.length)) void this.view.refresh();
+    if (this.#wanted === undefined && (this.#final || this.#nulls?.length)) void this.#view.refresh();
   }
 
   #reported({ verdict, since }: Report): void {
@@ -99,10 +100,11 @@ export class CellFunnel {
   #paint(): void {
     const mode = this.#mode;
     const focused = document.activeElement;
-    const losesFocus = mode === "hidden" ? this.view.contains(focused) : mode === "full" && focused === this.#more;
+    const losesFocus = mode === "hidden" ? this.#view.contains(focused) : mode === "full" && focused === this.#more;
     if (losesFocus) this.toggle.focus({ preventScroll: true });
-    this.view.hidden = mode === "hidden";
-    this.view.brief = mode === "brief";
+    if (mode === "hidden") this.#view.remove();
+    else if (!this.#view.parentNode) this.element.append(this.#view);
+    this.#view.brief = mode === "brief";
     this.#more.hidden = mode !== "brief";
     this.toggle.ariaExpanded = String(mode === "full");
   }
@@ -113,5 +115,5 @@ export function withFunnel([line, ...rest]: Child[], subject: Subject): Child[] 
   const funnel = new CellFunnel(subject);
   funnel.toggle.classList.add("funnel-toggle");
   if (line instanceof Element) line.append(funnel.toggle);
-  return [line, ...rest, funnel.view];
+  return [line, ...rest, funnel.element];
 }

@@ -7,7 +7,7 @@ import { type Report, readReport, type Subject, type Verdict } from "./report";
 import { Reported } from "./reported";
 import { Stages } from "./stages";
 import { timeline } from "./timeline";
-import { moment, refill, spell } from "./words";
+import { moment, fillIfChanged, spell } from "./words";
 
 /** What a cell can add to the view of its query. */
 export interface FunnelHost {
@@ -79,7 +79,7 @@ export class FunnelView extends HTMLElement {
     this.#details.hidden = brief;
   }
 
-  /** Asks once, also while the view is hidden. After a failure, the last report stays. */
+  /** Asks once, also while the view is off the page. After a failure, the last report stays. */
   async refresh(): Promise<void> {
     const askedAt = performance.now();
     this.#askedAt = askedAt;
@@ -119,19 +119,19 @@ export class FunnelView extends HTMLElement {
     const emitted = report?.stages.at(-1)?.count;
     const silent = emitted === undefined ? this.#host.hasRows?.() === false : emitted === 0;
     const title = report?.verdict.title ?? [{ text: silent ? "Why no rows?" : "Where the rows went" }];
-    refill(this.#title, ...spell(title, connection));
-    refill(this.#sign, icon(signOf(report?.verdict)));
+    fillIfChanged(this.#title, ...spell(title, connection));
+    fillIfChanged(this.#sign, icon(signOf(report?.verdict)));
     if (!report) return;
     const { verdict } = report;
     setText(this.#aside, period(report));
-    refill(this.#sentence, ...spell(verdict.sentence, connection));
-    this.#restart.hidden = !verdict.fromBeginning || !this.#host.fromBeginning;
+    fillIfChanged(this.#sentence, ...spell(verdict.sentence, connection));
+    this.#restart.hidden = !verdict.fromBeginning || !this.#host.fromBeginning || Boolean(report.ended);
     this.#fix.hidden = !this.#replacer();
-    refill(this.#fix, icon("wrench"), `Use ${verdict.fix?.to}`);
-    refill(this.#timeline, report.timeline && timeline(report.timeline, report.at));
+    fillIfChanged(this.#fix, icon("wrench"), `Use ${verdict.fix?.to}`);
+    fillIfChanged(this.#timeline, report.timeline && timeline(report.timeline, report.at));
     this.#stages.show(report);
     this.#reported.show(report);
-    refill(this.#notes, ...(report.notes ?? []).map((note) => h("li", "", ...spell(note, connection))));
+    fillIfChanged(this.#notes, ...(report.notes ?? []).map((note) => h("li", "", ...spell(note, connection))));
   };
 }
 
@@ -142,7 +142,7 @@ function signOf(verdict?: Verdict) {
 }
 
 function period({ at, since, ended }: Report): string {
-  if (!since) return "This server reports no counts of a query's rows";
+  if (!since) return ended ? "" : "This server reports no counts of a query's rows";
   const start = `${moment(Math.floor(since / 1000) * 1000)} ${zone.name}`;
   return ended ? `Ran at ${start}` : `Counted for ${duration(Math.max(1000, at - since))}, since ${start}`;
 }

@@ -3,7 +3,7 @@ import { button, fill, h, icon } from "../dom";
 import { counted } from "../format";
 import { zone } from "../zone";
 import { type Report, readLog, type Subject } from "./report";
-import { moment, refill, spell } from "./words";
+import { moment, fillIfChanged, spell } from "./words";
 
 /** What a server without counts does say. Searching its log starts a query there, so that waits for a click. */
 export class Reported {
@@ -24,7 +24,7 @@ export class Reported {
       h("dt", "", label),
       value ? h("dd", "", ...spell(value, this.#subject.connection)) : h("dd", "dim", "Not reported"),
     ]);
-    refill(this.#facts, ...facts);
+    fillIfChanged(this.#facts, ...facts);
   }
 
   async #read(): Promise<void> {

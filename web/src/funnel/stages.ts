@@ -2,7 +2,7 @@ import { button, fill, h, icon, setText } from "../dom";
 import { count } from "../format";
 import { zone } from "../zone";
 import { pageOf, type Report, type Sample, type Stage } from "./report";
-import { link, moment, refill, spell } from "./words";
+import { link, moment, fillIfChanged, spell } from "./words";
 
 /** A card for each stage, and under them the samples of one. */
 export class Stages {
@@ -32,7 +32,7 @@ export class Stages {
         this.#list.insertBefore(card.element, this.#list.children[i] ?? null);
     });
     const opened = stages.find((stage) => stage.id === this.#opened);
-    refill(this.#samples, opened?.samples && this.#table(opened.label, opened.samples));
+    fillIfChanged(this.#samples, opened?.samples && this.#table(opened.label, opened.samples));
   }
 
   #toggle(id: string): void {

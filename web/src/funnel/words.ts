@@ -28,7 +28,7 @@ export function spell(sentence: Sentence, connection: string): Child[] {
 }
 
 /** Like fill, but it leaves an element alone if nothing has changed, or while the user is in it. */
-export function refill(element: HTMLElement, ...children: Child[]): void {
+export function fillIfChanged(element: HTMLElement, ...children: Child[]): void {
   const next = element.cloneNode() as HTMLElement;
   fill(next, ...children);
   if (!next.isEqualNode(element) && !element.querySelector(":focus")) fill(element, ...next.childNodes);

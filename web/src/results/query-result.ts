@@ -73,7 +73,7 @@ export class QueryResult {
       this.#filterPlace,
       panel,
       this.#notices.element,
-      context.funnel?.view,
+      context.funnel?.element,
       this.#foot(),
     );
     panel.addEventListener("keydown", (event) => this.#filterOnSlash(event));

@@ -154,13 +154,14 @@ export class Statement {
     fill(this.#body, this.#query.element);
   }
 
-  #funnelOf({ queryId, sources }: Header): CellFunnel | undefined {
+  #funnelOf({ queryId, sources, from }: Header): CellFunnel | undefined {
     if (!queryId) return undefined;
     const { source, fromBeginning, replacer } = this.#host;
     const { span } = this.opening;
     const funnel = new CellFunnel(
       { connection: source.connection, query: queryId, sources },
-      { fromBeginning, replacer: (from, to) => replacer?.(span, from, to) },
+      {
+ fromBeginning: from === "earliest" ? undefined : fromBeginning, replacer: (old, to) => replacer?.(span, old, to) },
     );
     funnel.expectRows(source.sql.slice(span.from, span.to));
     return funnel;

@@ -10,6 +10,9 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
+// maxExplained is how many NULL fields and columns are explained, as a wide source can have hundreds.
+const maxExplained = 16
+
 // Inspector says why a field is NULL in a record, which is nil for a row of a table's view.
 type Inspector func(plan.Field, *topic.Record) ksql.NullField
 
@@ -24,7 +27,7 @@ type nullWatch struct {
 
 type nullField struct {
 	plan.Field
-	rows   int64
+	rows   int64 // in which it was looked into
 	found  ksql.NullField
 	sample ksql.Sample
 }
@@ -51,12 +54,16 @@ func (w *nullWatch) follow(lineages ...plan.Lineage) {
 
 // read looks at the row that a source has just given.
 func (w *nullWatch) read() {
+	explained := 0
 	w.unseen = slices.DeleteFunc(w.unseen, func(f *nullField) bool {
 		if f.Source != w.scan.Source {
 			return false
 		}
 		if !valueAt(w.row.Values[plan.SlotFirstColumn:], f.Path).IsNull() {
 			return true
+		}
+		if explained++; explained > maxExplained {
+			return false
 		}
 		// One record that has the field, as a null, clears its name.
 		if f.rows++; f.rows == 1 || f.found.Absent && (f.rows <= keptSamples || f.rows&(f.rows-1) == 0) {
@@ -130,7 +137,7 @@ func (w *nullWatch) watchColumns(out outlet, columns types.Schema, lineages []pl
 		if a.Samples = rows.samples(); rows.seen == 0 {
 			return
 		}
-		for _, i := range unseen {
+		for _, i := range unseen[:min(len(unseen), maxExplained)] {
 			a.Nulls = append(a.Nulls, w.explain(columns[i].Name, lineages[i]))
 		}
 	})

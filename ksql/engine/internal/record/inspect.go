@@ -83,7 +83,7 @@ func compare(null *ksql.NullField, field plan.Field, doc document) {
 			return
 		}
 		names := slices.Sorted(maps.Keys(doc))
-		at := slices.IndexFunc(names, func(name string) bool { return reads(declared[i], name) })
+		at := slices.IndexFunc(names, func(name string) bool { return name == declared[i].Name || strings.ToUpper(name) == declared[i].Name })
 		if at < 0 {
 			others := unread(doc, declared)
 			null.Absent, null.Unread = true, others[:min(len(others), maxUnread)]
@@ -97,13 +97,13 @@ func compare(null *ksql.NullField, field plan.Field, doc document) {
 	}
 }
 
-func reads(field types.Field, name string) bool {
-	return name == field.Name || strings.ToUpper(name) == field.Name
-}
-
 func unread(doc document, declared []types.Field) []string {
+	names := map[string]bool{}
+	for _, field := range declared {
+		names[field.Name] = true
+	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(doc)), func(name string) bool {
-		return len(name) > maxName || slices.ContainsFunc(declared, func(field types.Field) bool { return reads(field, name) })
+		return len(name) > maxName || names[name] || names[strings.ToUpper(name)]
 	})
 }
 
