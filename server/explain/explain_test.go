@@ -54,6 +54,9 @@ func TestColumnsKeepTheirNamesAndTypes(t *testing.T) {
 			t.Errorf("the source lacks %q: %q", want, p.Steps[0].Columns)
 		}
 	}
+	if last := p.Steps[0].Columns[len(p.Steps[0].Columns)-1]; last.Name != "ROWOFFSET" {
+		t.Errorf("the source's last column is %s", last.Name)
+	}
 	want := []Column{
 		{Name: "a, b", Type: "INTEGER", Role: "KEY"},
 		{Name: "KSQL_AGG_VARIABLE_0", Type: "BIGINT", Holds: "COUNT(*)"},

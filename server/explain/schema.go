@@ -66,4 +66,19 @@ func withoutCopies(columns []Column) []Column {
 	})
 }
 
+var positionColumn = regexp.MustCompile(`(^|_)ROW(TIME|PARTITION|OFFSET)$`)
+
+// positionLast puts ROWTIME and its like, which every row has, after the columns that the user knows.
+func positionLast(columns []Column) []Column {
+	var own, positions []Column
+	for _, c := range columns {
+		if positionColumn.MatchString(c.Name) && !isKey(c) {
+			positions = append(positions, c)
+		} else {
+			own = append(own, c)
+		}
+	}
+	return append(own, positions...)
+}
+
 func isKey(c Column) bool { return c.Role == keyRole }

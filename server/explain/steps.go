@@ -17,6 +17,9 @@ func (p *Plan) addSteps(root *line, graph topology) {
 // addStep returns the place of the step whose rows are the line's.
 func (p *Plan) addStep(l *line, consumer Kind, graph topology) int {
 	step := &Step{Kind: l.kind, Name: l.name, Columns: withoutCopies(l.columns)}
+	if l.kind != Project && l.kind != Sink { // Theirs are in the order that the user chose.
+		step.Columns = positionLast(step.Columns)
+	}
 	for _, input := range l.inputs {
 		step.Inputs = append(step.Inputs, p.addStep(input, l.kind, graph))
 	}

@@ -1,4 +1,4 @@
-import { fill, h } from "../dom";
+import { h } from "../dom";
 import { perSecond } from "../explore/overview";
 import { count } from "../format";
 import { Graph } from "../graph/graph";
@@ -20,7 +20,6 @@ export class Drawing {
   readonly #graph = new Graph({ label: "Steps of the plan", grid, tight: true });
   readonly #cards: Card[];
   readonly #context: DetailsContext;
-  readonly #place = h("div");
   #selected?: Card;
   #details?: Details;
 
@@ -36,7 +35,7 @@ export class Drawing {
       steps.flatMap(({ inputs = [] }, i) => inputs.map((input) => ({ from: `${input}`, to: `${i}` }))),
     );
     for (const [i, step] of steps.entries()) if (step.state?.lookup) this.#leadIntoStore(`${step.inputs?.[1]}`, `${i}`);
-    this.element.append(this.#graph.element, this.#place);
+    this.element.append(this.#graph.element);
     this.element.addEventListener("keydown", (event) => this.#key(event));
     this.element.addEventListener("focusin", (event) => this.#follow(event));
     this.#fitWhenShown();
@@ -77,10 +76,13 @@ export class Drawing {
   #select(card: Card | undefined): void {
     this.#selected = card;
     for (const { element } of this.#cards) element.ariaPressed = String(element === card?.element);
-    this.#details = card && new Details(card.step, this.#context);
-    this.#details?.paint(this.figures);
-    fill(this.#place, this.#details?.element);
-    this.#details?.element.firstElementChild?.scrollIntoView({ block: "nearest" });
+    this.#details?.element.remove();
+    this.#details = undefined;
+    if (!card) return;
+    this.#details = new Details(card.step, this.#context);
+    this.#details.paint(this.figures);
+    this.element.append(this.#details.element);
+    for (const part of [this.#details.element.firstElementChild, card.element]) part?.scrollIntoView({ block: "nearest" });
   }
 
   #close(): void {
