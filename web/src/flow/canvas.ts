@@ -33,14 +33,16 @@ export class Canvas {
   #headings: HTMLElement[] = [];
   #nodes: FlowNode[] = [];
   #shape?: string;
+  #around = "";
 
   constructor(chosen: (id: string) => void) {
     this.#chosen = chosen;
   }
 
-  /** Makes the next show start a new layout. */
-  reset(): void {
+  /** Makes the next show start a new layout, and bring a node into view. */
+  reset(around: string): void {
     this.#shape = undefined;
+    this.#around = around;
   }
 
   show(nodes: FlowNode[], reading: Reading): void {
@@ -104,7 +106,9 @@ export class Canvas {
     this.#graph.show(vertices, [...nodes.flatMap(({ outputs }) => outputs), ...offers], keep);
     for (const { from, to } of offers) this.#graph.edge(from, to)?.element.remove();
     this.#showHeadings();
-    if (!keep) this.#graph.view.fitWidth();
+    if (keep) return;
+    this.#graph.view.fitWidth();
+    this.reveal(this.#around);
   }
 
   #showHeadings(): void {

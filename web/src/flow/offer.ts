@@ -8,9 +8,9 @@ export function isOffered(node: FlowNode): boolean {
   return node.kind === "topic" && !node.of.sources && !explorer().readOnly;
 }
 
-/** It leads to the topic's profile, which writes the statement from a sample. */
+/** It leads to the topic's page, whose profile writes the statement from a sample. */
 export function offer(topic: FlowNode): HTMLElement {
-  const link = linkButton(`${pageOf(topic.id)}#profile`, "plus", "Create stream", "flow-offer row");
+  const link = linkButton(pageOf(topic.id), "plus", "Create stream", "flow-offer row");
   link.ariaLabel = `Create stream on ${topic.name}`;
   link.draggable = false;
   return link;

@@ -69,7 +69,7 @@ export class FlowPage extends HTMLElement {
   #draw(): void {
     const search = new URLSearchParams(location.search);
     const [focus, listed] = [search.get("focus") ?? "", search.get("view") === "list"];
-    if (focus !== this.#focus) this.#canvas.reset();
+    if (focus !== this.#focus) this.#canvas.reset(focus || this.#focus);
     this.#focus = focus;
     const all = [...this.#lineage.values()];
     const nodes = this.#lineage.has(focus) ? relatives(this.#lineage, focus) : all;
@@ -130,7 +130,7 @@ export class FlowPage extends HTMLElement {
   #showAll(): void {
     const focus = this.#focus;
     this.#go({ focus: "" });
-    this.#canvas.focus(focus);
+    this.#canvas.focus(focus); // The button has gone.
   }
 
   #select(id: string): void {
@@ -164,7 +164,6 @@ export class FlowPage extends HTMLElement {
     const id = (event.target as Element).closest<HTMLElement>(".flow-node")?.dataset.id;
     if (event.key === "f" && id) {
       this.#go({ focus: id === this.#focus ? "" : id });
-      this.#canvas.reveal(id);
     } else if (event.key === "Escape") {
       if (this.#selected) this.#close();
       else if (this.#focus) this.#showAll();

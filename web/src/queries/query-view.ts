@@ -63,14 +63,16 @@ export class QueryView {
   }
 
   #makers({ id, push, sink, inputs }: Query): ViewMakers {
+    const subject = { connection: explorer().connection, query: id };
+    const sources = inputs.map(({ source }) => source);
     const rows = () => {
-      const source = this.#reading.overview?.sources.find(({ name }) => name === (sink ?? inputs[0]?.source));
+      const source = this.#reading.overview?.sources.find(({ name }) => name === (sink ?? sources[0]));
       return source ? rowsView(source) : { element: blank("What it wrote to has been dropped.") };
     };
     return {
       details: ["Details", () => detailsView(id)],
-      plan: ["Plan", () => ({ element: new PlanView({ connection: explorer().connection, query: id }) })],
-      funnel: ["Funnel", () => ({ element: new FunnelView({ connection: explorer().connection, query: id }) })],
+      plan: ["Plan", () => ({ element: new PlanView(subject) })],
+      funnel: ["Funnel", () => ({ element: new FunnelView({ ...subject, sources }) })],
       ...(!push && { rows: ["Rows", rows] }),
       errors: ["Errors", () => errorsView(id)],
     };
