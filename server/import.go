@@ -13,8 +13,12 @@ import (
 	"ksqlworkbench/server/imports"
 )
 
-// jsonLines in an Accept header asks for an import's progress, a line at a time, before its reply.
-const jsonLines = "application/jsonl"
+const (
+	// jsonLines in an Accept header asks for an import's progress, a line at a time, before its reply.
+	jsonLines = "application/jsonl"
+	// maxPreview has room for the part of a file that the page sends, and its options.
+	maxPreview = 4 << 20
+)
 
 func (s *Server) importFile(c echo.Context, conn Connection) error {
 	ctx, id, done, err := s.imports.Start(c.Request().Context())
@@ -50,6 +54,7 @@ func (s *Server) stopImport(c echo.Context, _ Connection) error {
 
 // previewImport is sent a file's start, with ?cut if there is more.
 func previewImport(c echo.Context, conn Connection) error {
+	c.Request().Body = http.MaxBytesReader(c.Response(), c.Request().Body, maxPreview)
 	job, form, err := readImport(c, conn)
 	if err != nil {
 		return err
@@ -65,10 +70,11 @@ func previewImport(c echo.Context, conn Connection) error {
 
 func readImport(c echo.Context, conn Connection) (importer.Import, *imports.Form, error) {
 	form, err := imports.ReadForm(c.Response(), c.Request())
-	switch {
-	case errors.Is(err, importer.ErrTooLarge):
+	_, overLimit := errors.AsType[*http.MaxBytesError](err)
+	switch _, bad := errors.AsType[imports.BadForm](err); {
+	case overLimit, errors.Is(err, importer.ErrTooLarge):
 		err = echo.NewHTTPError(http.StatusRequestEntityTooLarge, err.Error())
-	case errors.Is(err, imports.ErrBadForm):
+	case bad:
 		err = echo.NewHTTPError(http.StatusBadRequest, err.Error())
 	case err == nil:
 		return importer.Import{Client: conn.Client, Source: pathName(c, "name"), File: form.File, Options: form.Options}, form, nil
@@ -84,6 +90,7 @@ func clusterOf(conn Connection) string {
 	return conn.Name + " (" + conn.Client.URL() + ")"
 }
 
+// listImportTargets names the streams and tables that can be written to.
 func (s *Server) listImportTargets(c echo.Context, conn Connection) error {
 	catalog, err := s.catalogs.refresh(c.Request().Context(), conn)
 	if err != nil {

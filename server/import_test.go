@@ -16,7 +16,7 @@ import (
 )
 
 // importRequest posts a file and then each name=value, as curl -F does.
-func importRequest(source, content string, fields ...string) *http.Request {
+func importRequest(content string, fields ...string) *http.Request {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	file, _ := form.CreateFormFile("file", "cars.csv")
@@ -26,7 +26,7 @@ func importRequest(source, content string, fields ...string) *http.Request {
 		_ = form.WriteField(name, value)
 	}
 	form.Close()
-	r := newRequest("POST /connections/embedded/sources/"+source+"/import", body.String())
+	r := newRequest("POST /connections/embedded/sources/cars/import", body.String())
 	r.Header.Set("Content-Type", form.FormDataContentType())
 	return r
 }
@@ -48,7 +48,7 @@ func TestImportRoute(t *testing.T) {
 	t.Setenv("TMPDIR", spool)
 
 	const cars = "id,sold\n1,01/02/2024\n"
-	huge, watched := importRequest("cars", cars), importRequest("cars", cars, "dates=day-first")
+	huge, watched := importRequest(cars), importRequest(cars, "dates=day-first")
 	huge.ContentLength = 2 * importer.MaxSpool
 	watched.Header.Set("Accept", jsonLines)
 	for _, c := range []struct {
@@ -57,18 +57,18 @@ func TestImportRoute(t *testing.T) {
 		status  int
 		want    string
 	}{
-		{local, importRequest("cars", cars), 422, "There is no stream or table named CARS. Nothing was written."},
-		{local, importRequest("cars", cars, "create=true"), 422, `"fixes":[{"option":"dates","value":"day-first"`},
-		{local, importRequest("cars", cars, "create=true", "dates=day-first", "dry-run=true"), 200, `"create":"CREATE STREAM CARS`},
-		{cluster, importRequest("cars", cars, "create=true", "dates=day-first"), 428, "Add the field yes=true"},
-		{cluster, importRequest("cars", cars, "create=true", "dates=day-first", "yes=true"), 200, `"created":true,"written":1`},
+		{local, importRequest(cars), 422, "There is no stream or table named CARS. Nothing was written."},
+		{local, importRequest(cars, "create=true"), 422, `"fixes":[{"option":"dates","value":"day-first"`},
+		{local, importRequest(cars, "create=true", "dates=day-first", "dry-run=true"), 200, `"create":"CREATE STREAM CARS`},
+		{cluster, importRequest(cars, "create=true", "dates=day-first"), 428, "Add the field yes=true"},
+		{cluster, importRequest(cars, "create=true", "dates=day-first", "yes=true"), 200, `"created":true,"written":1`},
 		{local, watched, 200, `"phase":"writing"`},
-		{local, importRequest("cars", cars, "dates=soon"), 400, "in its field dates: it must be one of"},
-		{local, importRequest("cars", cars, "colour=red"), 400, "no such option"},
-		{local, importRequest("cars", cars, "key=id"), 400, "need create or table"},
+		{local, importRequest(cars, "dates=soon"), 400, `The option dates cannot be \"soon\": it must be one of`},
+		{local, importRequest(cars, "colour=red"), 400, "no such option"},
+		{local, importRequest(cars, "key=id"), 400, "need create or table"},
 		{local, newRequest("POST /connections/embedded/sources/cars/import", cars), 400, "curl -F file=@cars.csv"},
 		{local, huge, 413, "4 GiB"},
-		{busy, importRequest("cars", cars), 429, "4 imports are running"},
+		{busy, importRequest(cars), 429, "4 imports are running"},
 	} {
 		if w := serve(c.server, c.request); w.Code != c.status || !strings.Contains(w.Body.String(), c.want) {
 			t.Errorf("got %d %s, want %d with %s", w.Code, w.Body, c.status, c.want)

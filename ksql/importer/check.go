@@ -85,7 +85,7 @@ func (p *Plan) check(ctx context.Context, see func(*records.Record)) error {
 			return nil
 		}
 		if len(f.Fixes) == 0 && !p.sharedLines {
-			f.Or("skip", strconv.Itoa(f.Line), "Leave it out")
+			f = f.Or("skip", strconv.Itoa(f.Line), "Leave it out")
 		}
 		p.refusal.add(f)
 		if p.refusal.BadRows++; p.refusal.BadRows == maxBadRows {

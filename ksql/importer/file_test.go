@@ -204,6 +204,11 @@ func TestCreating(t *testing.T) {
 	}
 	wantText(t, strings.Join(plan.Notes, "\n"), `"zip" is a STRING because its numbers are in quotes`)
 
+	plan = run(t, job(t, client, "parts", "a.csv", "part no,day,group,zip,x,windowend\n2,2024-02-01,,3,1,no\n"))
+	if len(plan.Notes) > 0 {
+		t.Errorf("a file with the same names gives the notes %q", plan.Notes)
+	}
+
 	plan = run(t, job(t, client, "houses", "a.csv", "ROWTIME,no,sold on\n1000,12,45306\n2000,14,45307\n3000,15a,45308\n", "create=true"))
 	wantText(t, strings.Join(plan.Notes, "\n"), `"no" is a STRING because line 4 has "15a"`, "may be a spreadsheet's dates")
 	wantRows(t, client, "SELECT ROWTIME, * FROM houses LIMIT 1;", "1000|12|45306")

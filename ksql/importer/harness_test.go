@@ -27,7 +27,7 @@ func connect(tb testing.TB, setup string, wrappers ...func(http.Handler) http.Ha
 	tb.Helper()
 	e, err := engine.Open(engine.Config{})
 	check(tb, err)
-	var api http.Handler = restapi.New(e)
+	api := restapi.New(e)
 	for _, wrap := range wrappers {
 		api = wrap(api)
 	}

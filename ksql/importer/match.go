@@ -2,10 +2,12 @@ package importer
 
 import (
 	"slices"
+	"strings"
 
 	"ksqlworkbench/ksql/importer/internal/fault"
 	"ksqlworkbench/ksql/importer/internal/records"
 	"ksqlworkbench/ksql/importer/internal/spelling"
+	"ksqlworkbench/ksql/profile"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -63,17 +65,33 @@ func (p *Plan) matchNames(free []*column) {
 	// An exact name comes first, since a target can have both ID and `id`.
 	for _, find := range []func([]string, string) int{slices.Index[[]string], spelling.FindName} {
 		for _, c := range free {
-			names := p.Target.Columns.Names()
-			for i := range names {
-				if p.from[i] != nil {
-					names[i] = "\x00"
-				}
+			if c.into != leftOut {
+				continue
 			}
-			if into := find(names, c.name); into >= 0 && c.into == leftOut {
+			if into := find(p.unfilledNames(), c.usableName()); into >= 0 {
 				p.link(c, into)
 			}
 		}
 	}
+}
+
+// unfilledNames returns the target's names, with one that nothing matches for each column that is filled.
+func (p *Plan) unfilledNames() []string {
+	names := p.Target.Columns.Names()
+	for i, c := range p.from {
+		if c != nil {
+			names[i] = "\x00"
+		}
+	}
+	return names
+}
+
+// usableName differs from the name for one such as WINDOWSTART, which a new source has with a number.
+func (c *column) usableName() string {
+	if upper := strings.ToUpper(c.name); !c.isRowTime() && profile.FreeName(upper, nil) != upper {
+		return profile.FreeName(upper, nil)
+	}
+	return c.name
 }
 
 func (p *Plan) matchTime() {

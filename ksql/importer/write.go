@@ -43,6 +43,8 @@ func (o Outcome) String() string {
 		return fmt.Sprintf("Created %s and imported %s.", o.target, Counted(o.Rows, "row"))
 	case o.Written == o.Rows:
 		return fmt.Sprintf("Imported %s into %s.", Counted(o.Rows, "row"), o.target)
+	case o.Written == 0 && o.Unsure == 0:
+		return fmt.Sprintf("No row was written to %s.", o.target)
 	case o.Written == 0:
 		text = fmt.Sprintf("None of the %s is known to be in %s.", Counted(o.Rows, "row"), o.target)
 	default:

@@ -22,8 +22,10 @@ const (
 	formRoom = 1 << 20
 )
 
-// ErrBadForm means that a request is not a form with one file and known options.
-var ErrBadForm = errors.New("the request is not right")
+// A BadForm is a request that is not a form with one file and known options.
+type BadForm struct{ error }
+
+func badForm(format string, args ...any) error { return BadForm{fmt.Errorf(format, args...)} }
 
 // A Form is a posted file with its options. Close it when it is done.
 type Form struct {
@@ -43,13 +45,14 @@ func ReadForm(w http.ResponseWriter, r *http.Request) (*Form, error) {
 	r.Body = http.MaxBytesReader(w, r.Body, importer.MaxSpool+formRoom)
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return nil, fmt.Errorf("%w: post the file as a form, as curl -F file=@cars.csv does", ErrBadForm)
+		return nil, badForm("Post the file as a form, as curl -F file=@cars.csv does.")
 	}
 	form := new(Form)
 	if err := form.read(parts); err != nil {
 		form.Close()
 		return nil, err
 	}
+	_, _ = io.Copy(io.Discard, r.Body) // A server notices a hang-up only once it has read the request.
 	return form, nil
 }
 
@@ -60,13 +63,13 @@ func (f *Form) read(parts *multipart.Reader) error {
 		case errors.Is(err, io.EOF):
 			return f.validate()
 		case err != nil:
-			return fmt.Errorf("%w: %w", ErrBadForm, err)
+			return badForm("The form cannot be read: %v.", err)
 		case part.FormName() != "file":
 			err = f.readField(part)
 		case f.remove != nil:
-			return fmt.Errorf("%w: it has more than one file", ErrBadForm)
+			return badForm("Post one file at a time.")
 		case part.FileName() == "":
-			return fmt.Errorf("%w: the field file is text, where curl -F file=@cars.csv sends a file", ErrBadForm)
+			return badForm("The field file has text in place of a file. With curl, put @ before the file's name.")
 		default:
 			f.File, f.remove, err = importer.Spool(part.FileName(), part)
 		}
@@ -74,7 +77,7 @@ func (f *Form) read(parts *multipart.Reader) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%w: it is over the limit of %d fields", ErrBadForm, maxFields)
+	return badForm("The form is over the limit of %d fields.", maxFields)
 }
 
 func (f *Form) readField(part *multipart.Part) error {
@@ -83,7 +86,7 @@ func (f *Form) readField(part *multipart.Part) error {
 	switch flag := map[string]*bool{"yes": &f.Yes, "dry-run": &f.DryRun}[name]; {
 	case err != nil:
 	case part.FileName() != "":
-		err = errors.New("a file goes in the field named file")
+		return badForm("A file goes in the field named file, not in %s.", name)
 	case len(value) > maxField:
 		err = fmt.Errorf("it is over the limit of %d KiB", maxField>>10)
 	case flag != nil:
@@ -94,14 +97,14 @@ func (f *Form) readField(part *multipart.Part) error {
 		err = f.Options.Set(name, string(value))
 	}
 	if err != nil {
-		return fmt.Errorf("%w in its field %s: %w", ErrBadForm, name, err)
+		return badForm("The option %s cannot be %.60q: %v.", name, value, err)
 	}
 	return nil
 }
 
 func (f *Form) validate() error {
 	if f.remove == nil {
-		return fmt.Errorf("%w: it has no field named file", ErrBadForm)
+		return badForm("The form has no field named file.")
 	}
 	return nil
 }

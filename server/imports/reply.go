@@ -42,8 +42,8 @@ func Run(ctx context.Context, job importer.Import, form *Form, cluster string) R
 	case cluster != "" && !form.Yes:
 		reply.Status, reply.Message = http.StatusPreconditionRequired, plan.Question(cluster)+" Add the field yes=true to agree."
 	default:
-		reply.Outcome, err = plan.Write(ctx)
-		if reply.Message = reply.Outcome.String(); err != nil {
+		outcome, err := plan.Write(ctx)
+		if reply.Outcome, reply.Message = outcome, outcome.String(); err != nil {
 			reply.Status, reply.Message = statusOf(err), sentence(err)+" "+reply.Message
 		}
 	}

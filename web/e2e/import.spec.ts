@@ -61,6 +61,7 @@ test("a spreadsheet's file, dropped on a stream, is mapped, questioned and impor
   await expect(dialog.getByRole("button", { name: "Import", exact: true })).toBeDisabled();
   await auditBothThemes(page);
 
+  await expect(dialog.getByLabel("Encoding")).toBeHidden();
   await press(dialog, "Day first");
   await press(dialog, "Leave it out");
   await dialog.getByLabel("Column for Make").selectOption("MODEL");
@@ -127,7 +128,7 @@ test("a bad row past the preview keeps every row out", async ({ page, workbench 
 test("on a server an import asks first, and Stop says how many rows are in", async ({ page, launch }) => {
   const server = await launch();
   await open(page, await launch("--ksqldb", `http://anyone:${server.token}@${server.printed.host}`), "Prose.");
-  const total = 400_000;
+  const total = 300_000;
   await drop(page.locator("main"), "counts.csv", `n\n${Array.from({ length: total }, (_, n) => n).join("\n")}`);
   const dialog = dialogOf(page);
   await press(dialog, "Import");

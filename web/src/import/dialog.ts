@@ -1,11 +1,12 @@
-import { call, messageOf } from "../api";
+import { call, messageOf, RequestError } from "../api";
 import { button, type Child, fill, find, h, onActions, setText } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { counted } from "../format";
 import { notice } from "../notice";
+import { sizeText } from "../topics/datum";
 import { Choices } from "./choices";
 import { capital, faultViews, noteViews } from "./findings";
-import type { Fix, Preview } from "./messages";
+import type { Fix, Previewed } from "./messages";
 import { Run } from "./run";
 import { Sheet } from "./sheet";
 
@@ -23,7 +24,7 @@ export class ImportDialog {
   readonly #run: Run;
   #file?: File;
   /** The newest preview, which is undefined if it has faults or has failed. */
-  #checked: Promise<{ preview: Preview; cluster: string } | undefined> = Promise.resolve(undefined);
+  #checked: Promise<Previewed | undefined> = Promise.resolve(undefined);
   #previewing = new AbortController();
 
   constructor(dialog: HTMLDialogElement) {
@@ -84,25 +85,23 @@ export class ImportDialog {
     setText(find(this.#dialog, ".status"), "Reading the file…");
     this.#checked = this.#preview(signal)
       .catch((error) => {
-        const action = button("btn small", () => this.#refresh(), "Retry");
-        if (!signal.aborted) this.#say(notice("error", { title: capital(messageOf(error)), action }));
-        if (!signal.aborted) setText(find(this.#dialog, ".status"), "");
+        if (!signal.aborted) this.#fail(error);
         return undefined;
       })
       .then((checked) => {
-        if (signal.aborted) return this.#checked;
+        if (signal.aborted) return undefined;
         this.#dialog.ariaBusy = null;
         find(this.#dialog, ".start").ariaDisabled = String(!checked);
         return checked;
       });
   }
 
-  async #preview(signal: AbortSignal): Promise<{ preview: Preview; cluster: string } | undefined> {
+  async #preview(signal: AbortSignal): Promise<Previewed | undefined> {
     const file = this.#file as File;
     if (file.size > maxBytes)
       throw new Error("The file is over the limit of 4 GiB. The command workbench import has none.");
     const query = `source=${encodeURIComponent(this.#choices.source)}${file.size > headBytes ? "&cut" : ""}`;
-    const answer = await call<{ preview: Preview; cluster: string }>(
+    const answer = await call<Previewed>(
       "POST",
       `${this.#route}/imports/preview?${query}`,
       undefined,
@@ -110,11 +109,11 @@ export class ImportDialog {
     );
     signal.throwIfAborted();
     if (this.#choices.keepOnly(answer.preview)) return this.#preview(signal);
-    this.#show(answer.preview, answer.cluster);
+    this.#show(answer);
     return answer.preview.faults ? undefined : answer;
   }
 
-  #show(preview: Preview, cluster: string): void {
+  #show({ preview, cluster }: Previewed): void {
     const { json, separator, columns, rows, whole, create, oneByOne, notes } = preview;
     this.#dialog.classList.toggle("json", json);
     this.#choices.showTimes(preview);
@@ -123,11 +122,18 @@ export class ImportDialog {
     this.#say(...faultViews(preview, (fix) => this.#apply(fix)), slow, ...noteViews(notes));
     fill(find(this.#dialog, ".statement pre"), ...(create ? highlight(create) : []));
     const format = columns && (json ? "JSON" : (formatNames[separator] ?? "CSV"));
-    setText(find(this.#dialog, ".file-facts"), [size(this.#file?.size ?? 0), format].filter(Boolean).join(" · "));
+    setText(find(this.#dialog, ".file-facts"), [sizeText(this.#file?.size ?? 0), format].filter(Boolean).join(" · "));
     const checked = whole
       ? `${counted(rows, "row")}, all checked`
       : `Checked the first ${counted(rows, "row")}. The rest are checked before any is written.`;
     setText(find(this.#dialog, ".status"), columns ? checked : "");
+  }
+
+  #fail(error: unknown): void {
+    const mayPass = error instanceof RequestError && (error.status === 0 || error.status >= 500);
+    const action = mayPass && button("btn small", () => this.#refresh(), "Retry");
+    this.#say(notice("error", { title: capital(messageOf(error)), action }));
+    setText(find(this.#dialog, ".status"), "");
   }
 
   #say(...findings: Child[]): void {
@@ -150,7 +156,7 @@ export class ImportDialog {
   }
 
   async #start(): Promise<void> {
-    const [checked, file] = [await this.#checked, this.#file];
+    const [file, checked] = [this.#file, await this.#checked];
     if (!checked || !file) {
       this.#dialog.querySelector<HTMLElement>(".findings button")?.focus();
       return;
@@ -159,6 +165,7 @@ export class ImportDialog {
     const reply = await this.#run.start(this.#choices.source, form, checked.cluster, (source, line) => {
       this.#dialog.dataset.state = "choosing";
       this.#choices.aimAt(source);
+      for (const { name, into } of checked.preview.columns ?? []) this.#choices.change(name, { into });
       this.#apply({ option: "skip", value: `1-${line - 1}`, means: "" });
       void this.#start();
     });
@@ -166,9 +173,4 @@ export class ImportDialog {
       this.#say(...faultViews(reply, (fix) => this.#apply(fix)), h("p", "meta", "Nothing was written."));
     }
   }
-}
-
-function size(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
-  return power ? `${(bytes / 1000 ** power).toFixed(1)} ${" kMG"[power]}B` : counted(bytes, "byte");
 }

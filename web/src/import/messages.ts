@@ -53,6 +53,12 @@ export interface Preview extends Refusal {
   notes: string[] | null;
 }
 
+export interface Previewed {
+  preview: Preview;
+  /** Names a real cluster, on which a write needs a yes, or is empty. */
+  cluster: string;
+}
+
 export interface Progress {
   phase: "uploading" | "reading" | "checking" | "writing";
   rows: number;

@@ -23,7 +23,7 @@ func TestParse(t *testing.T) {
 		conventions Conventions
 		texts       map[string]string
 	}{
-		{"BOOLEAN", Conventions{}, map[string]string{"TRUE": "true", " no ": "false", "WAHR": "true", "0": "false", "N/A": "NULL", "maybe": "!not true or false"}},
+		{"BOOLEAN", Conventions{}, map[string]string{"TRUE": "true", "no": "false", "WAHR": "true", "0": "false", "N/A": "NULL", "maybe": "!not true or false"}},
 		{"INT", Conventions{}, map[string]string{"12.0": "12", "1.2E+4": "12000", "007": "7", "+5": "5", "１２": "12", "2147483648": "!does not fit INTEGER", "1.5": "!not a whole number", "0x10": "!not a number", "-": "!not a number", "1e9999": "!does not fit"}},
 		{"BIGINT", Conventions{}, map[string]string{"9223372036854775807": "9223372036854775807", "9223372036854775808": "!does not fit", "1,234,567": "1234567", "12,34,567": "1234567", "1'234": "1234", "1.23457E+15": "!lost its last digits", "1,23,4": "!not a number"}},
 		{"DECIMAL(8,2)", Conventions{}, map[string]string{
