@@ -25,7 +25,7 @@ async function measure(workbench: Workbench, route: string): Promise<Record<stri
   };
 
   await page.goto(workbench.url(`/connections/embedded/${route}`));
-  await page.getByRole("link", { name: "topic-1", exact: true }).waitFor();
+  await page.getByTitle("topic-1", { exact: true }).waitFor();
   const load = Math.round(await spent());
   const update = await cost(3, () => page.waitForResponse(/\/overview/).then((reply) => reply.finished()));
   await page.route(/\/overview/, () => {}); // So that no update falls into the other measurements.

@@ -88,7 +88,8 @@ func (l *lane) fillBackward(ctx context.Context) error {
 // readAll returns the records between two offsets and what is left of the
 // budget, which is nil if they do not fit.
 func (l *lane) readAll(ctx context.Context, from, to int64) (records []topic.Record, spare *topic.Limit, err error) {
-	spare = new(l.budget)
+	records, spare = l.queue[:0], new(l.budget)
+	clear(records[:cap(records)]) // Or they would keep their bytes in memory.
 	for from < to {
 		if spare.Records <= 0 || spare.Bytes <= 0 {
 			return nil, nil, nil
