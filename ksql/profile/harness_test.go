@@ -92,9 +92,9 @@ func (b *bench) run(p *profile.Profile) (columns types.Schema, rows [][]types.Va
 }
 
 // wantStream profiles a sample and runs the statement.
-func (b *bench) wantStream(t *testing.T, s *profile.Sample, options profile.Options, wantColumns string, wantRows ...string) *profile.Profile {
+func (b *bench) wantStream(t *testing.T, s *profile.Sample, wantColumns string, wantRows ...string) *profile.Profile {
 	t.Helper()
-	p := must(s.Profile(b.Catalog(), options))
+	p := must(s.Profile(b.Catalog(), profile.Options{}))
 	columns, rows, err := b.run(p)
 	if err != nil || p.Problem != "" {
 		t.Fatalf("%v; the profile's problem: %s", err, p.Problem)

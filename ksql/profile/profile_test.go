@@ -35,13 +35,13 @@ func TestR37TheSchemaNeedNotBeTyped(t *testing.T) {
 	if want := []profile.Failure{{Offset: 1, Cause: "column P: 1.5 does not fit type BOOLEAN"}}; !slices.Equal(edited.Failures, want) {
 		t.Errorf("the edited statement fails on %+v", edited.Failures)
 	}
-	b.wantStream(t, s, profile.Options{}, "ID BIGINT, U STRUCT<TAGS ARRAY<STRING>>, P DOUBLE", "[1 ([a]) NULL]", "[3000000000 NULL 1.5]")
+	b.wantStream(t, s, "ID BIGINT, U STRUCT<TAGS ARRAY<STRING>>, P DOUBLE", "[1 ([a]) NULL]", "[3000000000 NULL 1.5]")
 }
 
 func TestR38EachPartOfANameIsQuotedWhenItMustBe(t *testing.T) {
 	b := newBench(t)
 	s := b.write(profile.Sample{Value: asJSON, Records: values(`{"group":{"size":1},"user-id":2}`)})
-	b.wantStream(t, s, profile.Options{}, "`group` STRUCT<`size` BIGINT>, `user-id` BIGINT", "[(1) 2]")
+	b.wantStream(t, s, "`group` STRUCT<`size` BIGINT>, `user-id` BIGINT", "[(1) 2]")
 
 	catalog := must(assist.Read(t.Context(), b.client))
 	for before, want := range map[string]string{"SELECT gro": "`group`", "SELECT `group`->": "`size`", "SELECT user": "`user-id`"} {
@@ -115,7 +115,7 @@ func TestStatementsGiveTheValuesBack(t *testing.T) {
 			"ROWKEY STRING KEY, N BIGINT", []string{"[a 5 9 1]"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { b.wantStream(t, b.write(c.Sample), profile.Options{}, c.columns, c.rows...) })
+		t.Run(name, func(t *testing.T) { b.wantStream(t, b.write(c.Sample), c.columns, c.rows...) })
 	}
 }
 
@@ -132,11 +132,11 @@ func TestColumnsComeFromTheRegistry(t *testing.T) {
 		must(b.client.Execute(t.Context(), fmt.Sprintf(`CREATE STREAM %s (K INT KEY, %s) WITH (KAFKA_TOPIC='%[1]s', PARTITIONS=1, FORMAT='%[3]s'%s);
 			INSERT INTO %[1]s (K, V) VALUES (1, 2);`, name, c.declared, c.format, c.with)))
 		s := &profile.Sample{Topic: name, Records: b.read(name), Key: encoding, Value: encoding, Registry: b.Registry()}
-		if p := b.wantStream(t, s, profile.Options{}, c.columns, c.row); p.Name != strings.ToUpper(name)+"_2" {
+		if p := b.wantStream(t, s, c.columns, c.row); p.Name != strings.ToUpper(name)+"_2" {
 			t.Errorf("it is named %s", p.Name)
 		}
 		// A topic with no subject of its own goes by the schema ids in its records.
-		b.wantStream(t, b.write(*s), profile.Options{}, c.columns, c.row)
+		b.wantStream(t, b.write(*s), c.columns, c.row)
 
 		s.Registry = nil
 		if p := must(s.Profile(b.Catalog(), profile.Options{})); p.Trial != nil || p.Problem != "" || len(p.Notes) != 1 || p.Select == "" {

@@ -44,7 +44,7 @@ func TestStatementsFromRecordedPrints(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			file, topic, _ := strings.Cut(name, "/")
-			var reply http.Handler = http.NotFoundHandler()
+			reply := http.NotFoundHandler()
 			for _, step := range recording.Load(t, filepath.Join(recording.Folder(t), "print", file+".json")).Steps {
 				if step.Request != nil && strings.HasPrefix(step.Request.SQL(), "PRINT '"+topic+"'") {
 					reply = step.Reply

@@ -4,6 +4,7 @@ package connectors
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,8 @@ const (
 	atOnce       = 4
 	maxTrace     = 20_000
 )
+
+var javaClasses = regexp.MustCompile(`^([\w.]+Exception: )+`)
 
 // A Report is all connectors, ordered by name.
 type Report struct {
@@ -70,7 +73,7 @@ func Read(ctx context.Context, client *ksql.Client, name string) (Report, error)
 	report := Report{Connectors: []Connector{}}
 	entities, err := client.Execute(ctx, "SHOW CONNECTORS;")
 	if lacksConnect(err) {
-		report.NoConnect = hide(err.Error())
+		report.NoConnect = javaClasses.ReplaceAllString(firstLine(hide(err.Error())), "")
 		return report, nil
 	} else if err != nil {
 		return report, err

@@ -64,7 +64,7 @@ func TestRecordedConnectors(t *testing.T) {
 		t.Errorf("%+v", quoted)
 	}
 
-	if report := recorded(t, "connect-down.json"); !strings.Contains(report.NoConnect, "Connection refused") {
+	if report := recorded(t, "connect-down.json"); report.NoConnect != "Connect to http://127.0.0.1:21083 failed: Connection refused" {
 		t.Errorf("%+v", report)
 	}
 }

@@ -36,7 +36,7 @@ export class ConnectorsPage extends HTMLElement {
       name: (c) => c.name,
       link: (c) => explorer().link("connectors", c.name),
       text: (c) => [c.kind, c.class, c.state, ...(c.details?.topics ?? [])].join(" "),
-      empty: () => [this.#name ? "No connectors." : this.#none],
+      empty: () => [this.#name ? "None are listed." : this.#none],
     };
     const list = this.#name
       ? new SideList({ ...spec, current: this.#name, aside: (c) => stateWord(c.state).toLowerCase() })
@@ -60,6 +60,7 @@ export class ConnectorsPage extends HTMLElement {
 
   #showConnect(noConnect: string): void {
     this.#noConnect = noConnect;
+    this.classList.toggle("no-connect", noConnect !== "");
     if (!noConnect) {
       const add = button("btn", () => sendToNotebook("Sample data", [{ text: sampleData }]), "Write one in a notebook");
       const sentence = h("p", "", "No connectors. One brings data into a topic, or takes it out.");

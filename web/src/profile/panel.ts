@@ -157,7 +157,7 @@ export class ProfilePanel extends HTMLElement {
   }
 
   #summaryOf({ sampled, rows, tombstones = 0, failures = [] }: Profile): Child[] {
-    if (sampled === 0) return ["No records to sample yet"];
+    if (sampled === 0) return [this.#printed ? "PRINT gave no records in time" : "No records to sample yet"];
     const which = `${this.#printed ? "Oldest" : "Newest"} ${counted(sampled, "record")}`;
     if (rows === undefined) return [`${which}, not tried`];
     setText(this.#failuresButton, `${count(failures.length)} would be skipped`);
