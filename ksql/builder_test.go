@@ -74,6 +74,7 @@ func TestBuilderKeepsMistakes(t *testing.T) {
 		`"" is not a name`:                   ksql.From(""),
 		"use IsNull":                         s.Where(ksql.Not(a.In(1, nil))),
 		"no value for a []string":            s.Where(a.In([]string{"a"})),
+		"give its Milliseconds":              s.Where(a.Gt(time.Second)),
 		"is not UTF-8":                       s.Select(ksql.Call("UCASE", "caf\xe9")),
 		"cannot be NaN":                      s.Having(a.Gt(&apd.Decimal{Form: apd.NaN})),
 		"use TypedValue":                     s.GroupBy(ksql.Value(types.NewArray(nil))),

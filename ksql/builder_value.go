@@ -1,6 +1,7 @@
 package ksql
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -52,6 +53,8 @@ func scalarOf(v reflect.Value) (types.Value, error) {
 		return known, nil
 	case time.Time:
 		return types.NewTimestamp(known.UnixMilli()), nil
+	case time.Duration:
+		return types.Value{}, errors.New("KSQL has no value for a time.Duration: give its Milliseconds")
 	case apd.Decimal:
 		return types.NewDecimal(&known), nil
 	}

@@ -75,7 +75,7 @@ test(
     await page.keyboard.press("Enter");
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("USERS");
     await expect(page.locator(".side [aria-current=page]")).toBeInViewport();
-    await expectRows(region(page, "Sample rows"), [["ada", "first", "true"]]);
+    await expect(fact(page, "Value format")).toHaveText("AVRO");
   },
 );
 
@@ -94,6 +94,7 @@ test("a source's page is reached from a notebook, and follows the source", async
     "TAGS",
   ]);
   await expect(region(page, "Definition")).toContainText("WHERE status = 'paid'");
+  await press(page, "Show rows");
   await expect(region(page, "Sample rows")).toContainText("9007199254740993");
   const queries = region(page, "Written and read by").locator("tbody tr");
   await expect(queries).toContainText(["RunningWrites it fromORDERS", "RunningReads it intoHOURLY"]);
@@ -116,7 +117,7 @@ test("a source's page is reached from a notebook, and follows the source", async
 test("the form builds a query, runs it and puts it in a notebook", async ({ page, workbench }) => {
   await workbench.execute(shop);
   await visit(page, workbench, "/ORDERS");
-  await expect(region(page, "Sample rows")).toContainText("lost");
+  await expect(region(page, "Schema")).toBeVisible();
   await command(page, "Build a query");
   await expect(ksql(page)).toHaveText("SELECT * FROM ORDERS LIMIT 100;");
   await expect(group(page, "Columns").getByLabel("ROWOFFSET")).toBeDisabled();
@@ -124,6 +125,7 @@ test("the form builds a query, runs it and puts it in a notebook", async ({ page
 
   await press(page, "Add a filter");
   await expect(ksql(page)).toHaveText("ID needs a value");
+  await expect(page.getByText("3 rows")).toBeAttached(); // The sample, which adding a filter has read.
   await keys(page, "ArrowDown", "Tab", "ArrowDown", "ArrowDown", "Tab");
   await expect(page.locator("datalist option")).toHaveText(["lost", "paid", "won't pay"]);
   await page.keyboard.type("paid");
@@ -206,6 +208,7 @@ test("a nested row is inserted with every digit, at a time in the user's zone", 
   await expect(result(page)).toContainText(/inserted/i);
   await expect(ksql(page)).toContainText("VALUES (9000, ");
   await page.getByRole("tab", { name: "Overview" }).click();
+  await press(page, "Show rows");
   await expect(region(page, "Sample rows").locator("tbody tr").last()).toHaveText(
     /9223372036854775807NULL1\.20.*"size":\s?4.*\[\]/,
   );
@@ -231,6 +234,21 @@ test("a drop shows the dependants in order, and deletes only the topics that are
   expect(shown?.topics).toMatchObject(
     ["HOURLY", "default_ksql_processing_log", "orders", "users"].map((name) => ({ name })),
   );
+});
+
+test("a file dropped on a source in the list is offered to that source", async ({ page, workbench }) => {
+  await visit(page, workbench);
+  await expect(page.locator(".banners")).toContainText("No streams or tables of your own yet");
+  await workbench.execute(shop);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const dragged = new DataTransfer();
+    dragged.items.add(new File(["id,note\ncy,third\n"], "more.csv"));
+    return dragged;
+  });
+  await names(page).getByText("USERS").dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("dialog")).toContainText("third");
+  await expect(page.getByRole("combobox", { name: "Into" })).toHaveValue("USERS");
+  await expect(page.locator(".banners")).toBeEmpty();
 });
 
 test("read-only mode offers only what reads", async ({ page, launch }) => {

@@ -64,7 +64,7 @@ func Sources(p Page) templ.Component {
 // SourceView is what the page of a stream or table knows before it asks.
 type SourceView struct {
 	Name string
-	// Shared says that others depend on the connection, so that no query runs unasked.
+	// Shared says that others depend on the connection, so that its defaults read little.
 	Shared bool
 }
 

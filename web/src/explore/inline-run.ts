@@ -15,6 +15,7 @@ export class InlineRun extends EventTarget {
     super();
     this.#runner = new Runner(this.element, {
       socket: explorer().socket,
+      noun: "statement",
       params: () => [],
       above: () => [],
       started() {},

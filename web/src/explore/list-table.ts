@@ -14,6 +14,8 @@ export interface ListColumn<Item> {
   sortBy?(item: Item): string | number | undefined;
   /** It is set to the right, and sorts the largest first. */
   numeric?: boolean;
+  /** A narrow window leaves it out. */
+  minor?: boolean;
 }
 
 export interface TableSpec<Item> extends ListSpec<Item> {
@@ -44,8 +46,8 @@ export class ListTable<Item> extends FilteredList<Item> {
     this.#columns = [nameColumn(spec), ...spec.columns];
     this.#headings = this.#columns.map((column, i) => this.#heading(column, i));
     this.#rows = new VirtualRows(this.scroller, { height: 32, key: spec.name, draw: (item, i) => this.#row(item, i) });
-    const tracks = this.#columns.map(({ width }) => (typeof width === "number" ? `${width}px` : width));
-    this.#table.style.setProperty("--columns", tracks.join(" "));
+    this.#table.style.setProperty("--columns", tracks(this.#columns));
+    this.#table.style.setProperty("--major-columns", tracks(this.#columns.filter(({ minor }) => !minor)));
     this.#table.ariaLabel = spec.what;
     const head = withRole("row", h("div", "list-head", ...this.#headings));
     fill(this.#table, head, withRole("rowgroup", this.#rows.element));
@@ -98,15 +100,14 @@ export class ListTable<Item> extends FilteredList<Item> {
     for (const [i, heading] of this.#headings.entries()) heading.ariaSort = i === this.#sort.column ? direction : null;
   }
 
-  #heading({ title, sortBy, numeric }: ListColumn<Item>, i: number): HTMLElement {
+  #heading(column: ListColumn<Item>, i: number): HTMLElement {
+    const { title, sortBy } = column;
     const label = sortBy ? button("row", () => this.#sortOn(i), title, icon("arrow-up")) : title;
-    return withRole("columnheader", h("div", numeric ? "numeric" : "", label));
+    return cellOf(column, "columnheader", label);
   }
 
   #row(item: Item, index: number): HTMLElement {
-    const cells = this.#columns.map(({ cell, numeric }) =>
-      withRole("cell", h("div", numeric ? "numeric" : "", ...[cell(item)].flat())),
-    );
+    const cells = this.#columns.map((column) => cellOf(column, "cell", column.cell(item)));
     const row = withRole("row", h("div", "", ...cells));
     row.ariaRowIndex = String(index + 2);
     return row;
@@ -116,6 +117,14 @@ export class ListTable<Item> extends FilteredList<Item> {
 function nameColumn<Item>(spec: TableSpec<Item>): ListColumn<Item> {
   const cell = (item: Item) => anchor(spec.link(item), (spec.label ?? spec.name)(item), spec.icon?.(item));
   return { title: "Name", width: "minmax(200px, 2fr)", cell, sortBy: spec.label ?? spec.name };
+}
+
+function tracks<Item>(columns: ListColumn<Item>[]): string {
+  return columns.map(({ width }) => (typeof width === "number" ? `${width}px` : width)).join(" ");
+}
+
+function cellOf<Item>({ numeric, minor }: ListColumn<Item>, role: string, content: Child | Child[]): HTMLElement {
+  return withRole(role, h("div", `${numeric ? "numeric" : ""} ${minor ? "minor" : ""}`, ...[content].flat()));
 }
 
 function compare(a: string | number | undefined, b: string | number | undefined, sign: number): number {

@@ -45,7 +45,8 @@ export function acceptDrops(element: HTMLElement, source?: string | ((over: Elem
     if (!dialog || !event.dataTransfer?.types.includes("Files")) return;
     take(event);
     const name = sourceAt(event);
-    const row = typeof source === "function" && name ? (event.target as Element).closest("details, tr") : element;
+    const row =
+      typeof source === "function" && name ? (event.target as Element).closest("details, [data-row]") : element;
     mark(row, name ? `Drop to import it into ${name}` : "Drop to import it");
   });
   element.addEventListener("dragleave", () => mark());

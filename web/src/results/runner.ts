@@ -8,6 +8,8 @@ import { Run, type RunState } from "./run";
 /** What running needs from a cell. */
 export interface RunnerHost extends ResultHost {
   socket: Socket;
+  /** What a question calls it, if not a cell. */
+  noun?: string;
   params(): Param[];
   /** The texts of the SQL cells above. */
   above(): string[];
@@ -49,7 +51,7 @@ export class Runner {
     const run = this.#send(request);
     const verdict = await run.settled;
     if (run.questions.length === 0) return verdict === "ok";
-    const yes = await confirm({ title: "Run this cell?", details: run.questions, action: "Run" });
+    const yes = await confirm({ title: `Run this ${cell.noun ?? "cell"}?`, details: run.questions, action: "Run" });
     if (!yes || run !== this.#run || cell.socket.lost) return false;
     return (await this.#send({ ...request, confirmed: true }).settled) === "ok";
   }

@@ -1,5 +1,5 @@
 // The fields of a source's forms. Each tells of a change with an "input" event that bubbles.
-import { button, type Child, fill, h, icon } from "../dom";
+import { button, type Child, fill, h, icon, setText } from "../dom";
 import { zone } from "../zone";
 
 export type Option = [value: string, text: string, disabled?: boolean];
@@ -116,15 +116,22 @@ export function formRow(label: string, ...controls: Child[]): HTMLElement {
   return grouped(label, h("div", "form-row", h("span", "", label), h("div", "form-line", ...controls)));
 }
 
+/** An example beside a field, which follows the page's zone. */
+export function exampleNote(type: string): HTMLElement {
+  const note = h("span", "meta", exampleOf(type));
+  if (type === "TIMESTAMP") zone.addEventListener("change", () => setText(note, exampleOf(type)));
+  return note;
+}
+
 /** How a value of a type is written. */
 export function exampleOf(type: string): string {
   const examples: Record<string, string> = {
-    TIMESTAMP: `2026-10-14 14:30 in ${zone.name}`,
-    DATE: "2026-10-14",
-    TIME: "14:30:00",
-    BYTES: "base64",
-    ARRAY: "JSON, as in [1, 2]",
-    MAP: 'JSON, as in {"a": 1}',
+    TIMESTAMP: `as 2026-10-14 14:30, in ${zone.name}`,
+    DATE: "as 2026-10-14",
+    TIME: "as 14:30:00",
+    BYTES: "in base64",
+    ARRAY: "a JSON array",
+    MAP: "a JSON object",
   };
   return examples[type.replace(/<.*/, "")] ?? "";
 }

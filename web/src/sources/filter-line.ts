@@ -1,4 +1,5 @@
-import { fill, h } from "../dom";
+import { h } from "../dom";
+import { refill } from "../explore/parts";
 import { count } from "../format";
 import { toast } from "../toast";
 import { Choice, changed, exampleOf, plainOptions, TextField } from "./controls";
@@ -44,6 +45,7 @@ export class FilterLine {
     this.#suggestions.id = `suggestions-${++lists}`;
     this.#field.element.classList.add("mono");
     this.#values.append(this.#truth.element);
+    this.#values.addEventListener("focusin", () => this.#offerValues());
     this.#values.addEventListener("paste", (event) => this.#pasteList(event));
   }
 
@@ -52,9 +54,14 @@ export class FilterLine {
     this.#field.offer(this.#fields.map((field) => [field.ref, field.ref, !usable(field)]));
     const field = this.#fields[this.#field.select.selectedIndex] as Offered;
     this.#operator.offer(plainOptions(...field.operators.map(({ name }) => name)));
-    if (field !== this.#chosen) fill(this.#suggestions, ...this.#suggest(field).map((value) => new Option(value)));
     this.#chosen = field;
+    this.#offerValues();
     return { field: field.ref, operator: this.#operator.value, values: this.#readValues(field) };
+  }
+
+  #offerValues(): void {
+    const values = this.#chosen ? this.#suggest(this.#chosen) : [];
+    refill(this.#suggestions, ...values.map((value) => new Option(value, value)));
   }
 
   get #takes(): number {

@@ -1,7 +1,7 @@
 import { h, icon } from "../dom";
 import { InlineRun } from "../explore/inline-run";
 import { section } from "../explore/parts";
-import { exampleOf, formRow, TextField } from "./controls";
+import { exampleNote, formRow, TextField } from "./controls";
 import { Draft } from "./draft";
 import { RowFields, withMembers } from "./row-fields";
 import { type Description, typedRoute } from "./source";
@@ -19,8 +19,7 @@ export class InsertForm extends EventTarget {
     );
     const fields = new RowFields(columns.flat());
     const time = new TextField("ROWTIME", "now");
-    if (!source.timestamp)
-      fields.element.append(formRow("Row time", time.element, h("span", "meta", exampleOf("TIMESTAMP"))));
+    if (!source.timestamp) fields.element.append(formRow("Row time", time.element, exampleNote("TIMESTAMP")));
     this.#run = new InlineRun(source.name);
     this.#draft = new Draft(
       () => typedRoute(source, "insert"),

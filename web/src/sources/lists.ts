@@ -71,7 +71,7 @@ export function topicCell({ topic, partitions }: Pick<Source, "topic" | "partiti
 }
 
 function words(title: string, width: number, text: (source: Source) => string | undefined): ListColumn<Source> {
-  return { title, width, sortBy: text, cell: (source) => h("span", "clip", text(source)) };
+  return { title, width, minor: true, sortBy: text, cell: (source) => h("span", "clip", text(source)) };
 }
 
 function figure(

@@ -2,6 +2,8 @@ import { call, messageOf } from "../api";
 import { button, fill, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import { type Reading, watchOverview } from "../explore/overview";
+import type { IconName } from "../icons";
+import { acceptDrops, openImport } from "../import";
 import { notice } from "../notice";
 import { linkButton, roomy } from "../queries/links";
 import { reportFailure } from "../queries/stale";
@@ -16,8 +18,23 @@ import { SourceView } from "./source-view";
 /** The list of streams and tables. */
 export class SourcesPage extends HTMLElement {
   connectedCallback(): void {
-    find(this, "main").append(sourceTable().element);
+    const { element } = sourceTable();
+    find(this, "main").append(element);
+    fill(find(this, ".actions"), !explorer().readOnly && importButton());
+    acceptDrops(element, (over) => over.closest<HTMLElement>("[data-row]")?.dataset.row);
+    watchOverview(welcome);
   }
+}
+
+/** The list is never empty, as every server has its processing log. */
+function welcome({ overview }: Reading): void {
+  const { banners } = explorer();
+  const title = "No streams or tables of your own yet";
+  const detail = "Make one from a topic, import a file, or run a CREATE STREAM in a notebook.";
+  const action = linkButton(explorer().link("topics"), "logs", "See the topics", "btn");
+  const none = overview?.sources.every(({ name }) => name === "KSQL_PROCESSING_LOG");
+  if (none) banners.show("welcome", notice("info", { title, detail, action }));
+  else banners.clear("welcome");
 }
 
 /** The page of one stream or table, which may be dropped, created or changed while it is open. */
@@ -34,6 +51,7 @@ export class SourcePage extends HTMLElement {
   connectedCallback(): void {
     find(this, ".side").append(sourceSideList(this.#name));
     find(this, "main").append(this.#body);
+    acceptDrops(this.#body, this.#name);
     watchOverview((reading) => this.#follow(reading));
     explorer().addEventListener("stale", () => this.#load());
     addEventListener("hashchange", () => this.#view?.open(location.hash.slice(1)));
@@ -100,10 +118,19 @@ export class SourcePage extends HTMLElement {
   }
 }
 
+function importButton(source?: string): HTMLElement {
+  return action("Import a file", "upload", () => openImport(source));
+}
+
+function action(title: string, sign: IconName, run: () => void): HTMLElement {
+  return Object.assign(button("btn ghost needs-link", run, icon(sign), roomy(title)), { title });
+}
+
 function actions(source: Description): (HTMLElement | false)[] {
   const flow = `${explorer().link("flow")}?focus=${encodeURIComponent(`source:${source.name}`)}`;
   return [
-    linkButton(flow, "workflow", roomy("Show in the flow")),
-    !explorer().readOnly && button("btn ghost needs-link", () => dropSource(source), icon("trash-2"), roomy("Drop")),
+    Object.assign(linkButton(flow, "workflow", roomy("Show in the flow")), { title: "Show in the flow" }),
+    !explorer().readOnly && !source.noWrite && importButton(source.name),
+    !explorer().readOnly && action("Drop", "trash-2", () => dropSource(source)),
   ];
 }

@@ -1,5 +1,5 @@
 import { h } from "../dom";
-import { Choice, exampleOf, plainOptions, TextField, Tick } from "./controls";
+import { Choice, exampleNote, plainOptions, TextField, Tick } from "./controls";
 import type { Field } from "./source";
 
 /** What was typed for each column, by its name. One that is NULL is left out. */
@@ -81,6 +81,6 @@ function control({ type, role }: Field, label: string, line: HTMLElement): Entry
       text.input.placeholder = empty.on ? '""' : required ? "" : "NULL";
     });
   }
-  line.append(h("span", "meta", exampleOf(type)));
+  line.append(exampleNote(type));
   return () => text.value || (empty.on ? "" : undefined);
 }

@@ -19,10 +19,10 @@ export class Sample {
   constructor(source: Description) {
     this.#source = source;
     this.#run = new InlineRun(source.name);
-    const read = button("btn small end needs-link", () => this.read(), icon("play"), this.#label);
-    const bounds = `The query runs when you ask, and stops after ${longestSeconds} seconds at most.`;
+    const read = button("btn small needs-link", () => this.read(), icon("play"), this.#label);
+    const bounds = `It runs when you ask, for ${longestSeconds} seconds at most.`;
     fill(this.#body, h("p", "unread", bounds));
-    this.element = section("Sample rows", [h("code", "clip", ...highlight(source.sample)), read], this.#body);
+    this.element = section("Sample rows", [read, h("code", "clip", ...highlight(source.sample))], this.#body);
   }
 
   get started(): boolean {

@@ -23,14 +23,17 @@ export class SourceView {
   readonly #about: About;
   readonly #sample: Sample;
   readonly #running: { dispose(): void }[];
-  #sampleIsDue: boolean;
+  /** The user has written to the source since its sample was read. */
+  #sampleIsOld = false;
 
-  /** shared is for a cluster that others depend on, where no query runs unasked. */
+  /** shared is for a cluster that others depend on, where a filter does not read a sample to suggest values. */
   constructor(source: Description, shared: boolean) {
     this.#sample = new Sample(source);
-    this.#sampleIsDue = !shared && source.partitions > 0;
     this.#about = new About(source, this.#sample.element);
-    const query = new QueryForm(source, shared, (field) => this.#sample.valuesOf(field));
+    const query = new QueryForm(source, shared, (field) => {
+      if (!shared && !this.#sample.started) this.#sample.read();
+      return this.#sample.valuesOf(field);
+    });
     this.#running = [this.#sample, query];
     this.#all.set("overview", { label: "Overview", content: this.#about.element, opened: () => this.#renewSample() });
     this.#all.set("query", { label: "Build a query", content: query.element, opened: () => query.update() });
@@ -67,7 +70,7 @@ export class SourceView {
 
   #addWriting(source: Description): void {
     const written = () => {
-      this.#sampleIsDue ||= this.#sample.started;
+      this.#sampleIsOld ||= this.#sample.started;
     };
     const insert = new InsertForm(source);
     insert.addEventListener("written", written);
@@ -78,7 +81,7 @@ export class SourceView {
   }
 
   #renewSample(): void {
-    if (this.#sampleIsDue) this.#sample.read();
-    this.#sampleIsDue = false;
+    if (this.#sampleIsOld) this.#sample.read();
+    this.#sampleIsOld = false;
   }
 }
