@@ -22,7 +22,9 @@ const (
 
 // A memory is what earlier reads have shown of a query.
 type memory struct {
+	// Masking is slow, so it is done only when sql or reported changes.
 	sql, masked string
+	reported    []ksql.QueryFault
 	// faults outlast the server's own list, which a restart of the query empties.
 	faults []Fault
 	// marks are the ends of its input that the query has yet to reach, oldest first.
@@ -34,7 +36,9 @@ func (m *memory) recall(q *Query, d ksql.QueryDescription, now time.Time) {
 	if m.sql != d.StatementText {
 		m.sql, m.masked = d.StatementText, results.MaskStatement(d.StatementText)
 	}
-	m.keep(d.Errors)
+	if !slices.Equal(m.reported, d.Errors) {
+		m.keep(d.Errors)
+	}
 	q.SQL, q.Detail.Errors, q.ErrorCount = m.masked, m.faults, len(m.faults)
 	if len(m.faults) > 0 {
 		line, _, _ := strings.Cut(m.faults[0].Message, "\n")
@@ -54,7 +58,7 @@ func (m *memory) keep(reported []ksql.QueryFault) {
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(b.At, a.At) })
-	m.faults = faults[:min(len(faults), keptFaults)]
+	m.reported, m.faults = reported, faults[:min(len(faults), keptFaults)]
 }
 
 // waited returns for how long the oldest record that is still unread has been seen to wait.

@@ -90,8 +90,9 @@ func TestErrorsOutlastARecoveryAndHideSecrets(t *testing.T) {
 	wantJSON(t, []any{q.State, q.Detail.Errors}, `["running",[{"at":1,"type":"USER","message":"refused password=[hidden]\n\tat Main"}]]`)
 
 	for at := range int64(2 * keptFaults) {
-		d.Errors = append(d.Errors, ksql.QueryFault{Timestamp: at, Message: strings.Repeat("é", 2*longestFault)})
+		d.Errors = append(d.Errors, ksql.QueryFault{Timestamp: at})
 	}
+	d.Errors[len(d.Errors)-1].Message = strings.Repeat("é", 2*longestFault)
 	kept := b.report(d, nil).Detail.Errors
 	wantJSON(t, []any{len(kept), kept[0].At, len([]rune(kept[0].Message))}, "[20,39,8001]")
 }
