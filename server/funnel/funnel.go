@@ -21,6 +21,8 @@ type Report struct {
 	At int64 `json:"at"`
 	// Since is when the counts began. It is 0 if the server reports none.
 	Since int64 `json:"since,omitempty"`
+	// LastRead is when the query last read a record, if it is known to have.
+	LastRead int64 `json:"lastRead,omitempty"`
 	// Ended says that the query does not run, so nothing here will change.
 	Ended   bool    `json:"ended,omitempty"`
 	Verdict Verdict `json:"verdict"`
@@ -114,7 +116,8 @@ func (e *evidence) report() *Report {
 		r.Stages, r.Verdict, r.Reported = e.unreportedStages(), e.guess(), e.facts()
 		return r
 	}
-	r.Since, r.Stages, r.Verdict = e.Activity.Since, e.stages(), e.diagnose()
+	r.Since, r.LastRead = e.Activity.Since, e.Activity.LastRead
+	r.Stages, r.Verdict = e.stages(), e.diagnose()
 	r.Notes = e.notes(r.Verdict)
 	for _, step := range e.steps {
 		if step.Join == nil && waits(step) {

@@ -63,6 +63,19 @@ func TestABacklogIsNotBlamedBeforeItIsRead(t *testing.T) {
 	}
 }
 
+func TestTheLastReadIsThatOfARecord(t *testing.T) {
+	b := newBench(t)
+	id := b.play("SELECT * FROM s EMIT CHANGES;")
+	if got := b.look(id).LastRead; got != 0 {
+		t.Errorf("it last read at %d, though there is no record", got)
+	}
+	b.produce("s 1 a {}")
+	b.settle(id)
+	if r := b.look(id); r.LastRead < r.Since || r.LastRead > r.At {
+		t.Errorf("it last read at %d, want from %d to %d", r.LastRead, r.Since, r.At)
+	}
+}
+
 func TestTheLogIsThatOfOneQuery(t *testing.T) {
 	b := newBench(t)
 	id := b.play(`s 1 a {"t":"x"}

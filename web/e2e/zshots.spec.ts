@@ -26,6 +26,7 @@ test("shots", async ({ page, workbench }) => {
     ].map((s) => fence(s, "from=earliest")),
   );
   await page.setViewportSize({ width: 1440, height: 2300 });
+  await page.emulateMedia({ colorScheme: "dark" });
   await press(page, "Run all");
   await press(cell(page, 4), "Funnel");
   await press(cell(page, 0), "See samples: Filtered out");
@@ -33,8 +34,37 @@ test("shots", async ({ page, workbench }) => {
   await page.waitForTimeout(1500);
   await page.screenshot({ path: "/tmp/why-1440.png" });
   await page.setViewportSize({ width: 800, height: 2700 });
-  await page.emulateMedia({ colorScheme: "dark" });
+  await page.emulateMedia({ colorScheme: "light" });
   await press(cell(page, 3), "Details");
+  await press(cell(page, 0), "Hide samples: Filtered out");
   await page.waitForTimeout(1200);
   await page.screenshot({ path: "/tmp/why-800.png" });
+  const [l] = await workbench.execute("SHOW QUERIES;");
+  await press(cell(page, 0), "See samples: Not decoded");
+  const [tab] = await Promise.all([
+    page.context().waitForEvent("page"),
+    cell(page, 0)
+      .getByRole("link", { name: /offset 0/ })
+      .click(),
+  ]);
+  await tab.waitForTimeout(3000);
+  await tab.screenshot({ path: "/tmp/why-topic.png" });
+});
+
+import { recorded, test as t2 } from "./replay";
+
+t2("real", async ({ page, replaying }) => {
+  const [q, s, b] = ["catalog/show-queries", "catalog/show-extended", "push/bad-record"].map(recorded);
+  const [id, loggedId] = ["transient_S_2261180256065392901", "transient_S_1866304571561162783"];
+  const workbench = await replaying((sql) => {
+    const log = b?.(sql.replace(id, loggedId));
+    if (log) return { ...log, chunks: [log.chunks.join("").replaceAll(loggedId, id)] };
+    return q?.(sql.replaceAll("`", "").replace(/;?$/, ";")) ?? s?.(sql);
+  });
+  await page.setViewportSize({ width: 1440, height: 520 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto(workbench.url(`/connections/ksqldb/queries/${id}?token=${workbench.token}&tab=funnel`));
+  await press(page, "Search the processing log");
+  await expect(page.getByRole("main")).toContainText("Failed to des");
+  await page.screenshot({ path: "/tmp/why-real.png" });
 });

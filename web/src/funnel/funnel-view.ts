@@ -7,7 +7,7 @@ import { type Report, readReport, type Subject, type Verdict } from "./report";
 import { Reported } from "./reported";
 import { Stages } from "./stages";
 import { timeline } from "./timeline";
-import { moment, fillIfChanged, spell } from "./words";
+import { fillIfChanged, moment, spell } from "./words";
 
 /** What a cell can add to the view of its query. */
 export interface FunnelHost {
@@ -24,6 +24,8 @@ export interface FunnelHost {
 const everyMs = 1000;
 /** A server without counts changes its story slowly, and others depend on it. */
 const uncountedEveryMs = 5000;
+/** A short gap between records needs no mention. */
+const quietAfterMs = 5000;
 
 /** What a query has done with its records, and why. It asks only while it can be seen. */
 export class FunnelView extends HTMLElement {
@@ -141,10 +143,12 @@ function signOf(verdict?: Verdict) {
   return verdict?.urgent ? "triangle-alert" : "circle-help";
 }
 
-function period({ at, since, ended }: Report): string {
+function period({ at, since, lastRead = at, ended }: Report): string {
   if (!since) return ended ? "" : "This server reports no counts of a query's rows";
   const start = `${moment(Math.floor(since / 1000) * 1000)} ${zone.name}`;
-  return ended ? `Ran at ${start}` : `Counted for ${duration(Math.max(1000, at - since))}, since ${start}`;
+  if (ended) return `Ran at ${start}`;
+  if (at - lastRead > quietAfterMs) return `No record for ${duration(at - lastRead)}, counted since ${start}`;
+  return `Counted for ${duration(Math.max(1000, at - since))}, since ${start}`;
 }
 
 customElements.define("ksql-funnel", FunnelView);

@@ -13,6 +13,7 @@ export type Sentence = { text?: string; code?: string; query?: string; time?: nu
 export interface Report {
   at: number;
   since?: number;
+  lastRead?: number;
   ended?: boolean;
   verdict: Verdict;
   stages: Stage[];

@@ -3,7 +3,7 @@ import { button, fill, h, icon } from "../dom";
 import { counted } from "../format";
 import { zone } from "../zone";
 import { type Report, readLog, type Subject } from "./report";
-import { moment, fillIfChanged, spell } from "./words";
+import { fillIfChanged, moment, spell } from "./words";
 
 /** What a server without counts does say. Searching its log starts a query there, so that waits for a click. */
 export class Reported {

@@ -2,7 +2,7 @@ import { button, fill, h, icon, setText } from "../dom";
 import { count } from "../format";
 import { zone } from "../zone";
 import { pageOf, type Report, type Sample, type Stage } from "./report";
-import { link, moment, fillIfChanged, spell } from "./words";
+import { fillIfChanged, link, moment, spell } from "./words";
 
 /** A card for each stage, and under them the samples of one. */
 export class Stages {

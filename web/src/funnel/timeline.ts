@@ -38,7 +38,8 @@ export function timeline({ open, closed = [], sessions, streamTime }: Windows, n
   for (const time of windows.flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b)) {
     if (share(time) - last < tickGap) continue;
     last = share(time);
-    axis.append(at(h("span", last < tickGap / 2 ? "first" : "", timeOfDay(time)), time));
+    const edge = last < tickGap / 2 ? "first" : last > 1 - tickGap / 2 ? "last" : "";
+    axis.append(at(h("span", edge, timeOfDay(time)), time));
   }
   const mark = (kind: string, label: string, time: number) =>
     at(h("div", `mark ${kind}`, h("span", "", `${label} `, h("b", "", timeOfDay(time)))), time);

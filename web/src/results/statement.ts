@@ -161,7 +161,9 @@ export class Statement {
     const funnel = new CellFunnel(
       { connection: source.connection, query: queryId, sources },
       {
- fromBeginning: from === "earliest" ? undefined : fromBeginning, replacer: (old, to) => replacer?.(span, old, to) },
+        fromBeginning: from === "earliest" ? undefined : fromBeginning,
+        replacer: (old, to) => replacer?.(span, old, to),
+      },
     );
     funnel.expectRows(source.sql.slice(span.from, span.to));
     return funnel;
