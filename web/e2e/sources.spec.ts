@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { audit } from "./audit";
+import { auditBothThemes } from "./audit";
 import { cell, command, expect, expectRows, failingRequests, keys, open, pickFirst, press } from "./fixtures";
 import { recorded, test } from "./replay";
 import type { Workbench } from "./workbench";
@@ -30,13 +30,6 @@ const result = (page: Page) => page.locator(".source-view .output:visible");
 const tabs = (page: Page) => page.locator(".source-tabs").getByRole("tab");
 const names = (page: Page) => page.getByRole("row").locator("[role=cell]:first-child");
 
-async function auditBothThemes(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await audit(page);
-  }
-}
-
 test(
   "a list of 1,000 is filtered, sorted and walked, and an update moves nothing",
   failingRequests,
@@ -48,7 +41,6 @@ test(
     await expect(page.locator(".list-bar")).toContainText("1,000 in all");
     await expect(page.getByRole("row").nth(1)).toHaveText(/HOURLYtableHOURLYKAFKA, JSONtumbling.*10$/);
     expect(await page.getByRole("row").count()).toBeLessThan(60);
-    await auditBothThemes(page);
 
     await keys(page, "/", "ArrowDown", "End", "ArrowUp");
     const last = page.getByRole("link", { name: "S994" });
@@ -72,6 +64,7 @@ test(
     await press(page, "Clear the filter");
     await page.keyboard.type("avro table");
     await expect(names(page)).toHaveText(["USERS"]);
+    await auditBothThemes(page);
     await page.keyboard.press("Enter");
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("USERS");
     await expect(page.locator(".side [aria-current=page]")).toBeInViewport();
@@ -127,7 +120,7 @@ test("the form builds a query, runs it and puts it in a notebook", async ({ page
   await expect(ksql(page)).toHaveText("ID needs a value");
   await expect(page.getByText("3 rows")).toBeAttached(); // The sample, which adding a filter has read.
   await keys(page, "ArrowDown", "Tab", "ArrowDown", "ArrowDown", "Tab");
-  await expect(page.locator("datalist option")).toHaveText(["lost", "paid", "won't pay"]);
+  await expect(group(page, "Filters").locator("datalist option")).toHaveText(["lost", "paid", "won't pay"]);
   await page.keyboard.type("paid");
   await page.keyboard.press("Tab");
   await page.keyboard.type("won't pay\n");
@@ -247,7 +240,7 @@ test("a file dropped on a source in the list is offered to that source", async (
   });
   await names(page).getByText("USERS").dispatchEvent("drop", { dataTransfer });
   await expect(page.getByRole("dialog")).toContainText("third");
-  await expect(page.getByRole("combobox", { name: "Into" })).toHaveValue("USERS");
+  await expect(page.getByRole("combobox", { name: "Into" })).toHaveValue("`USERS`");
   await expect(page.locator(".banners")).toBeEmpty();
 });
 

@@ -129,7 +129,7 @@ function action(title: string, sign: IconName, run: () => void): HTMLElement {
 function actions(source: Description): (HTMLElement | false)[] {
   const flow = `${explorer().link("flow")}?focus=${encodeURIComponent(`source:${source.name}`)}`;
   return [
-    Object.assign(linkButton(flow, "workflow", roomy("Show in the flow")), { title: "Show in the flow" }),
+    Object.assign(linkButton(flow, "workflow", roomy("Flow")), { title: "Show in the flow" }),
     !explorer().readOnly && !source.noWrite && importButton(source.name),
     !explorer().readOnly && action("Drop", "trash-2", () => dropSource(source)),
   ];
