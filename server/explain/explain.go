@@ -108,7 +108,7 @@ func Of(query ksql.QueryDescription, relations Relations) *Plan {
 // of takes the statement apart from the query, which may have been explained under another name.
 func of(query ksql.QueryDescription, statement string, relations Relations) *Plan {
 	p := &Plan{Steps: []*Step{}, ExecutionPlan: query.ExecutionPlan, Topology: query.Topology}
-	if query.State != "" {
+	if query.State != "" || query.Activity != nil {
 		p.QueryID = query.ID
 	}
 	root, err := parseExecutionPlan(query.ExecutionPlan, query.ID)

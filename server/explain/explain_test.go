@@ -103,11 +103,28 @@ func TestProgressIsByTheNamesOfTheSteps(t *testing.T) {
 	for _, step := range p.Steps {
 		got = append(got, fmt.Sprint(step.Kind, progress.Steps[step.Name]))
 	}
-	want := []string{"source{3 3 map[]}", "filter{3 2 map[filtered:1]}", "aggregate{2 1 map[nullKey:1]}", "project{1 1 map[]}", "sink{0 0 map[]}"}
+	want := []string{"source{3 3 0 map[]}", "filter{3 2 0 map[filtered:1]}", "aggregate{2 1 0 map[nullKey:1]}", "project{1 1 0 map[]}", "sink{0 0 0 map[]}"}
 	if !slices.Equal(got, want) || p.QueryID != query.ID || !maps.Equal(progress.Lags, map[string]int64{"views": 0}) {
 		t.Errorf("%s has the counts %q and the lags %v", p.QueryID, got, progress.Lags)
 	}
 	if _, err := Find(t.Context(), session, "NO`PE"); !errors.Is(err, ErrNoQuery) {
 		t.Errorf("an unknown id: %v", err)
+	}
+}
+
+func TestProgressOutlivesAPushQueryAndCountsWhatItHolds(t *testing.T) {
+	session := newSession(t, site+`
+		INSERT INTO views (who, at_ms) VALUES ('a', 1);
+		INSERT INTO views (who, at_ms) VALUES ('a', 1500);`)
+	rows, err := session.Query(t.Context(), "SELECT who, COUNT(*) FROM views WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY who EMIT FINAL LIMIT 1")
+	must(t, err)
+	defer rows.Close()
+	for rows.Next() {
+	}
+	query, err := Find(t.Context(), session, rows.QueryID())
+	must(t, err)
+	progress, aggregate := ProgressOf(query), Of(query, nil).all(Aggregate)[0]
+	if counts := progress.Steps[aggregate.Name]; !progress.Ended || counts.Held != 1 || counts.Emitted != 1 {
+		t.Errorf("got %+v", progress)
 	}
 }

@@ -10,6 +10,8 @@ import (
 type Progress struct {
 	// Since is when the counts began, in epoch milliseconds.
 	Since int64 `json:"since,omitempty"`
+	// Ended is set for a push or pull query whose last counts are still known.
+	Ended bool `json:"ended,omitempty"`
 	// Steps has the counts by Step.Name. A step that has none passes on what it is given.
 	Steps map[string]Counts `json:"steps,omitempty"`
 	// Lags has the records still to read by Step.Topic, and by each of Step.InternalTopics.
@@ -18,9 +20,11 @@ type Progress struct {
 
 // Counts says what became of the rows that a step was given.
 type Counts struct {
-	Taken   int64                     `json:"taken"`
-	Emitted int64                     `json:"emitted"`
-	Drops   map[ksql.DropReason]int64 `json:"drops,omitempty"`
+	Taken   int64 `json:"taken"`
+	Emitted int64 `json:"emitted"`
+	// Held counts the rows that wait for a window to close.
+	Held  int64                     `json:"held,omitempty"`
+	Drops map[ksql.DropReason]int64 `json:"drops,omitempty"`
 }
 
 // ProgressOf reads the description of a query that has been started.
@@ -29,9 +33,9 @@ func ProgressOf(query ksql.QueryDescription) Progress {
 	if query.Activity == nil {
 		return p
 	}
-	p.Since = query.Activity.Since
+	p.Since, p.Ended = query.Activity.Since, query.Activity.Ended
 	for _, step := range query.Activity.Steps {
-		counts := Counts{Taken: step.Taken, Emitted: step.Emitted, Drops: map[ksql.DropReason]int64{}}
+		counts := Counts{Taken: step.Taken, Emitted: step.Emitted, Held: step.Held, Drops: map[ksql.DropReason]int64{}}
 		for _, drop := range step.Drops {
 			counts.Drops[drop.Reason] = drop.Count
 		}

@@ -111,10 +111,28 @@ test("push, pull and EXPLAIN cells draw what the user wrote", async ({ page, wor
   await expect(steps(pull)).toContainText(["BY_REGION", "REGION = 'north'", "N", "Pull query"]);
   await expect(pull).toContainText("EXPLAIN takes every SELECT for a push query");
   await expect(pull).not.toContainText("State store");
+  await expect(counts(pull)).toHaveText(["1", "1", "1"]);
 
   await expect(steps(explained)).toContainText(["VIEWS", "AT_MS, WHO, PAGE", "SinkCOPIES"]);
   await explained.getByRole("tab", { name: "Details" }).click();
   await expect(explained).toContainText("PERSISTENT");
+});
+
+test("a query's page has its plan, which follows a replacement", async ({ page, workbench }) => {
+  const copy = (where: string) => `SET 'auto.offset.reset' = 'earliest';
+    CREATE OR REPLACE STREAM copy AS SELECT * FROM views ${where};`;
+  await workbench.execute(site + view(1e6, "a", "/") + copy(""));
+  const [list] = await workbench.execute("SHOW QUERIES;");
+  const [query] = list?.queries as { id: string }[];
+  await page.goto(workbench.url(`/connections/embedded/queries/${query?.id}?token=${workbench.token}`));
+  const main = page.locator("ksql-explorer");
+  await showPlan(main);
+  await expect(counts(main)).toHaveText(["1", "1"]);
+  await workbench.execute(copy("WHERE page <> '/'"));
+  await expect(steps(main)).toContainText(["VIEWS", "PAGE <> '/'", "Project", "COPY"]);
+  await steps(main).first().click();
+  await main.getByRole("region", { name: /^Details of/ }).getByRole("link", { name: "views", exact: true }).click();
+  await expect(page).toHaveURL(/topics\/views/);
 });
 
 test("a cell's plan follows its text without running, also when read-only", async ({ page, launch }) => {

@@ -11,6 +11,7 @@ const lossWords: Record<string, string> = {
   filtered: "filtered out",
   nullKey: "with a null key",
   noMatch: "unmatched",
+  held: "in open windows",
 };
 
 /** The counts, rates and lags of a plan's steps, from the newest readings of its query. Undefined is not reported. */

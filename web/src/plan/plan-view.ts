@@ -27,6 +27,7 @@ export class PlanView extends HTMLElement {
   #subject: Subject;
   #statement = 0;
   #asked = 0;
+  #since?: number;
   #plan?: QueryPlan;
   #drawing?: Drawing;
   #watching?: AbortController;
@@ -139,9 +140,17 @@ export class PlanView extends HTMLElement {
     const changed = (sentence: string) => {
       drawing.paint();
       this.#say(sentence);
+      this.#noteStart(drawing.figures.latest?.since);
     };
     const watched = { subject: this.#subject, query, figures: drawing.figures, changed };
     watch({ ...watched, onShow: () => this.checkVisibility() }, this.#watching.signal);
+  }
+
+  /** A query that starts again may have been replaced by one with other steps. */
+  #noteStart(since?: number): void {
+    const again = this.#since !== undefined && since !== undefined && since !== this.#since;
+    this.#since = since ?? this.#since;
+    if (again) void this.#load();
   }
 
   #say(sentence: string): void {
