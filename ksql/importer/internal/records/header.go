@@ -3,7 +3,6 @@ package records
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"ksqlworkbench/ksql/importer/internal/fault"
 	"ksqlworkbench/ksql/importer/internal/spelling"
@@ -28,66 +27,9 @@ func (r *Reader) firstRows(head string, separator rune) (rows []row) {
 	return rows
 }
 
-// declaredSeparator reads a first line such as sep=; which tells Excel the separator.
-func declaredSeparator(head string) (rune, bool) {
-	head = strings.TrimPrefix(head, `"`)
-	if len(head) < len("sep=;") || !strings.EqualFold(head[:4], "sep=") {
-		return 0, false
-	}
-	separator, _ := utf8.DecodeRuneInString(head[4:])
-	return separator, true
-}
-
-// findSeparator takes the one that cuts the most rows into equally many fields.
-// Zero means that the file has one column.
-func (r *Reader) findSeparator(head string) (best rune) {
-	if declared, ok := declaredSeparator(head); ok {
-		return declared
-	}
-	var most []int
-	for _, separator := range "\t;,|" {
-		if strings.Trim(head, " \r\n"+string(separator)) == "" { // an empty sheet
-			return separator
-		}
-		rows := r.firstRows(head, separator)
-		count, width := commonWidth(rows)
-		score := []int{count, width}
-		if count > 0 && slices.Compare(score, most) > 0 && !r.isOneColumn(rows, count) {
-			best, most = separator, score
-		}
-	}
-	return best
-}
-
-// commonWidth finds the number of fields, above one, that the most rows have.
-func commonWidth(rows []row) (count, width int) {
-	counts := map[int]int{}
-	for _, row := range rows {
-		if n := len(row.fields); n > 1 {
-			if counts[n]++; counts[n] > count {
-				count, width = counts[n], n
-			}
-		}
-	}
-	return count, width
-}
-
-// isOneColumn tells a name above values with commas in them from a title above a table.
-func (r *Reader) isOneColumn(rows []row, wideRows int) bool {
-	firstWide := slices.IndexFunc(rows, func(row row) bool { return len(row.fields) > 1 })
-	switch {
-	case firstWide == 0:
-		return false
-	case r.expectedIn(rows[0]) > r.expectedIn(rows[firstWide]):
-		return true
-	default:
-		return wideRows == 1 || wideRows*2 <= len(rows)-firstWide || firstWide == 1 && typedIn(rows[1]) == len(rows[1].fields)
-	}
-}
-
 func (r *Reader) expectedIn(row row) (n int) {
 	for _, f := range row.fields {
-		if spelling.FindName(r.options.Expected, f.text) >= 0 {
+		if r.expected[spelling.Fold(f.text)] {
 			n++
 		}
 	}
@@ -110,6 +52,9 @@ func (r *Reader) findHeader(rows []row) (line int, err error) {
 	filled := make([]int, len(rows))
 	for i := range rows {
 		filled[i] = min(rows[i].filled(), max(width, 1)) // A row with too many fields is no better a header.
+		if filled[i] == width-1 && width > 2 && rows[i].fields[0].text == "" {
+			filled[i]++ // A table's corner is often blank.
+		}
 	}
 	usual := slices.Sorted(slices.Values(filled))[len(rows)*3/4]
 	first := slices.IndexFunc(filled, func(n int) bool { return n*2 > usual })
@@ -124,9 +69,23 @@ func (r *Reader) findHeader(rows []row) (line int, err error) {
 			header, known = i, n
 		}
 	}
-	if line = rows[header].line; known == 0 && typedIn(rows[header]) > 0 {
-		return 0, fault.At(line, "this row has numbers or dates, so it may be data and not the columns' names").
-			Or("header", itoa(line), "It has the names").Or("header", "none", "It is data")
+	if known > 0 {
+		return rows[header].line, nil
 	}
-	return line, nil
+	return rows[header].line, doubtHeader(rows, header)
+}
+
+// doubtHeader asks about a header that has none of the names that were expected, if it could be data.
+func doubtHeader(rows []row, header int) error {
+	line := rows[header].line
+	allText := !slices.ContainsFunc(rows, func(row row) bool { return typedIn(row) > 0 })
+	switch {
+	case typedIn(rows[header]) > 0:
+		return fault.At(line, "this row has numbers or dates, so it may be data and not the columns' names").
+			Or("header", itoa(line), "It has the names").Or("header", "none", "It is data")
+	case allText && header == 1 && len(rows[0].fields) == 1 && rows[0].line == line-1:
+		return fault.At(line-1, "%s is ambiguous: it may be a title above the columns' names, or the name of the only column", fault.Quote(rows[0].fields[0].text)).
+			Or("header", itoa(line), "It is a title").Or("header", itoa(line-1), "It is the name")
+	}
+	return nil
 }

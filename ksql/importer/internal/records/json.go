@@ -53,7 +53,7 @@ func (r *Reader) openJSON(name, head string) error {
 		o.inArray, o.inMember = true, true
 	case wanted != "":
 		return fault.New("the file does not start with an object that has an array named %s", fault.Quote(wanted))
-	case start > 0 && spelling.FindName(r.options.Expected, member) < 0 && !hasSecondValue(head):
+	case start > 0 && !r.expected[spelling.Fold(member)] && !hasSecondValue(head):
 		return fault.New("the file is one object, which is ambiguous: it may be one row, or have its rows in %s", fault.Quote(member)).
 			Or("rows-in", member, "The rows are in "+member).Or("rows-in", WholeObject, "It is one row")
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"golang.org/x/text/encoding"
+
+	"ksqlworkbench/ksql/importer/internal/spelling"
 )
 
 const (
@@ -108,15 +110,20 @@ type Layout struct {
 type Reader struct {
 	Layout
 	options Options
-	text    *text
-	next    func(*Record) error
-	record  Record
+	// expected holds Options.Expected, folded.
+	expected map[string]bool
+	text     *text
+	next     func(*Record) error
+	record   Record
 }
 
 // Open finds a file's layout. What is wrong with the file is a *fault.Fault,
 // with which the Reader has as much of the layout as was found.
 func Open(file File, options Options) (*Reader, error) {
-	r := &Reader{options: options, text: openText(file, options.Encoding)}
+	r := &Reader{options: options, text: openText(file, options.Encoding), expected: map[string]bool{}}
+	for _, name := range options.Expected {
+		r.expected[spelling.Fold(name)] = true
+	}
 	head, err := r.text.head()
 	if err != nil {
 		return r, err

@@ -6,6 +6,7 @@
 package spelling
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 	"time"
@@ -139,7 +140,7 @@ func FindName(names []string, name string) int {
 	return -1
 }
 
-func sameWords(a, b string) bool {
-	letters := strings.Join(Words(a), "")
-	return letters != "" && letters == strings.Join(Words(b), "")
-}
+func sameWords(a, b string) bool { return Fold(a) == Fold(b) }
+
+// Fold returns what names that differ only in case, spacing and punctuation have in common.
+func Fold(name string) string { return cmp.Or(strings.Join(Words(name), ""), name) }

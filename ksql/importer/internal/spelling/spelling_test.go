@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,11 @@ import (
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line overrides it.
+	m.Run()
+}
 
 func TestParse(t *testing.T) {
 	berlin, err := time.LoadLocation("Europe/Berlin")
