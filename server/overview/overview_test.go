@@ -17,6 +17,9 @@ func inserts(n int) string {
 func TestLinksCountsAndRates(t *testing.T) {
 	b := newBench(t, clicks+big)
 	first := b.after(0)
+	for first.Queries[0].Since == 0 { // It has no counts until it has started.
+		first = b.after(0)
+	}
 	if first.Measured || first.Topics[1].Rate != nil || first.Queries[0].InRate != nil {
 		t.Errorf("the first read has rates: %+v", first)
 	}

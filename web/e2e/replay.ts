@@ -32,7 +32,7 @@ function statementIn(body?: string): string {
 
 export const test = base.extend<{ replaying: (answer: Answer) => Promise<Workbench> }>({
   /** Starts a workbench on a ksqlDB that gives these answers. */
-  replaying: async ({ launch }, use) => {
+  replaying: async ({ launch, context }, use) => {
     const engine = await launch();
     let answer: Answer = () => undefined;
     const server = createServer(async (request, response) => {
@@ -45,6 +45,7 @@ export const test = base.extend<{ replaying: (answer: Answer) => Promise<Workben
       answer = given;
       return launch("--ksqldb", `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
     });
+    await context.close(); // A page that polls would report the server's going.
     server.close().closeAllConnections();
   },
 });

@@ -101,12 +101,11 @@ export class ImportDialog {
     if (file.size > maxBytes)
       throw new Error("The file is over the limit of 4 GiB. The command workbench import has none.");
     const query = `source=${encodeURIComponent(this.#choices.source)}${file.size > headBytes ? "&cut" : ""}`;
-    const answer = await call<Previewed>(
-      "POST",
-      `${this.#route}/imports/preview?${query}`,
-      undefined,
-      { body: this.#choices.toForm(file.slice(0, headBytes), file.name), headers: {}, signal },
-    );
+    const answer = await call<Previewed>("POST", `${this.#route}/imports/preview?${query}`, undefined, {
+      body: this.#choices.toForm(file.slice(0, headBytes), file.name),
+      headers: {},
+      signal,
+    });
     signal.throwIfAborted();
     if (this.#choices.keepOnly(answer.preview)) return this.#preview(signal);
     this.#show(answer);

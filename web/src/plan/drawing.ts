@@ -82,7 +82,8 @@ export class Drawing {
     this.#details = new Details(card.step, this.#context);
     this.#details.paint(this.figures);
     this.element.append(this.#details.element);
-    for (const part of [this.#details.element.firstElementChild, card.element]) part?.scrollIntoView({ block: "nearest" });
+    for (const part of [this.#details.element.firstElementChild, card.element])
+      part?.scrollIntoView({ block: "nearest" });
   }
 
   #close(): void {
