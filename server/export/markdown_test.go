@@ -40,7 +40,8 @@ func TestMarkdownKeepsDigitsAndMarksDeletes(t *testing.T) {
 func TestMarkdownRendersAsTheTextItself(t *testing.T) {
 	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	onlyCell := regexp.MustCompile(`(?s)<tbody>\n<tr>\n<td>([^<]*)</td>\n</tr>\n</tbody>`)
-	quoted := map[string]string{"": "''", "NULL": "'NULL'", "null": "'null'", " a ": "' a '", "'a'": "'''a'''", "a\n": "'a\n'"}
+	quoted := map[string]string{"": "''", "NULL": "'NULL'", "null": "'null'", "'a'": "'''a'''", "a\n": "'a\n'"}
+	quoted[" a"] = "' a'"
 	for _, text := range []string{
 		"a|b", `a\|b`, `ends\`, "*a* __b__ ~~c~~ `d`", "Region_1", "<b>x</b>", "&amp;", "![a](b) [c][d]", "$a$",
 		"http://example.com www.example.com a@example.com", "one\r\ntwo", "it's 東京",
