@@ -33,7 +33,7 @@ func HasPlan(kind syntax.Kind) bool {
 	return kind == syntax.Pull || kind == syntax.Push || kind == syntax.Persistent
 }
 
-// Explain returns the plan of a cell's first query at or after an index, with
+// Explain returns the plan of the query at an index, or else of the cell's first, with
 // the cell's parameters, settings and start. Nothing of the cell is run, so it
 // is for read-only mode too. The columns that keying would add are not in it.
 func Explain(ctx context.Context, client *ksql.Client, request Request, index int) (CellPlan, error) {
@@ -50,11 +50,13 @@ func Explain(ctx context.Context, client *ksql.Client, request Request, index in
 			cell.Queries = append(cell.Queries, CellQuery{st.index, labelOf(st.piece.Text)})
 		}
 	}
-	at := slices.IndexFunc(cell.Queries, func(q CellQuery) bool { return q.Statement >= index })
-	if at < 0 {
+	if len(cell.Queries) == 0 {
 		return CellPlan{}, errors.New("there is no query here to explain: only a SELECT, a CREATE … AS SELECT or an INSERT … SELECT has a plan")
 	}
-	cell.Statement = cell.Queries[at].Statement
+	cell.Statement = cell.Queries[0].Statement
+	if slices.ContainsFunc(cell.Queries, func(q CellQuery) bool { return q.Statement == index }) {
+		cell.Statement = index
+	}
 	st, err := pickOut(statements, cell.Statement)
 	if err == nil {
 		cell.Plan, err = st.explain(ctx, request.From)

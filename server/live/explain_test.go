@@ -55,8 +55,9 @@ func TestACellIsExplainedAsItWouldRun(t *testing.T) {
 		{
 			"its second query",
 			Request{SQL: "SELECT * FROM legs; SHOW STREAMS; CREATE STREAM far AS SELECT * FROM rides;"},
-			1, "2 of 2: RIDES, key: ID > ID, KM > FAR",
+			2, "2 of 2: RIDES, key: ID > ID, KM > FAR",
 		},
+		{"after its second query has been deleted", Request{SQL: "SELECT km FROM rides;"}, 2, "0 of 1: RIDES"},
 		{"with a setting", Request{SQL: "SET 'ksql.nonsense' = '1'; SELECT * FROM rides;"}, 0, "ksql.nonsense"},
 		{"with a mistake", Request{SQL: "SELECT kn FROM rides;"}, 0, "0 of 1: stream RIDES has no column KN"},
 		{"with no query", Request{SQL: "DROP STREAM rides;"}, 0, "there is no query here"},

@@ -122,16 +122,18 @@ test("a query's page has its plan, which follows a replacement", async ({ page, 
   const copy = (where: string) => `SET 'auto.offset.reset' = 'earliest';
     CREATE OR REPLACE STREAM copy AS SELECT * FROM views ${where};`;
   await workbench.execute(site + view(1e6, "a", "/") + copy(""));
-  const [list] = await workbench.execute("SHOW QUERIES;");
-  const [query] = list?.queries as { id: string }[];
-  await page.goto(workbench.url(`/connections/embedded/queries/${query?.id}?token=${workbench.token}`));
+  const [id] = JSON.stringify(await workbench.execute("SHOW QUERIES;")).match(/CSAS_COPY_\d+/) ?? [];
+  await page.goto(workbench.url(`/connections/embedded/queries/${id}?token=${workbench.token}`));
   const main = page.locator("ksql-explorer");
   await showPlan(main);
   await expect(counts(main)).toHaveText(["1", "1"]);
   await workbench.execute(copy("WHERE page <> '/'"));
   await expect(steps(main)).toContainText(["VIEWS", "PAGE <> '/'", "Project", "COPY"]);
   await steps(main).first().click();
-  await main.getByRole("region", { name: /^Details of/ }).getByRole("link", { name: "views", exact: true }).click();
+  await main
+    .getByRole("region", { name: /^Details of/ })
+    .getByRole("link", { name: "views", exact: true })
+    .click();
   await expect(page).toHaveURL(/topics\/views/);
 });
 
