@@ -15,12 +15,14 @@ import (
 	"ksqlworkbench/server/imports"
 )
 
-// importRequest posts a file and then each name=value, as curl -F does.
-func importRequest(content string, fields ...string) *http.Request {
+const carsFile = "id,sold\n1,01/02/2024\n"
+
+// importRequest posts carsFile and then each name=value, as curl -F does.
+func importRequest(fields ...string) *http.Request {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	file, _ := form.CreateFormFile("file", "cars.csv")
-	_, _ = io.WriteString(file, content)
+	_, _ = io.WriteString(file, carsFile)
 	for _, field := range fields {
 		name, value, _ := strings.Cut(field, "=")
 		_ = form.WriteField(name, value)
@@ -47,8 +49,7 @@ func TestImportRoute(t *testing.T) {
 	spool := t.TempDir()
 	t.Setenv("TMPDIR", spool)
 
-	const cars = "id,sold\n1,01/02/2024\n"
-	huge, watched := importRequest(cars), importRequest(cars, "dates=day-first")
+	huge, watched := importRequest(), importRequest("dates=day-first")
 	huge.ContentLength = 2 * importer.MaxSpool
 	watched.Header.Set("Accept", jsonLines)
 	for _, c := range []struct {
@@ -57,18 +58,18 @@ func TestImportRoute(t *testing.T) {
 		status  int
 		want    string
 	}{
-		{local, importRequest(cars), 422, "There is no stream or table named CARS. Nothing was written."},
-		{local, importRequest(cars, "create=true"), 422, `"fixes":[{"option":"dates","value":"day-first"`},
-		{local, importRequest(cars, "create=true", "dates=day-first", "dry-run=true"), 200, `"create":"CREATE STREAM CARS`},
-		{cluster, importRequest(cars, "create=true", "dates=day-first"), 428, "Add the field yes=true"},
-		{cluster, importRequest(cars, "create=true", "dates=day-first", "yes=true"), 200, `"created":true,"written":1`},
+		{local, importRequest(), 422, "There is no stream or table named CARS. Nothing was written."},
+		{local, importRequest("create=true"), 422, `"fixes":[{"option":"dates","value":"day-first"`},
+		{local, importRequest("create=true", "dates=day-first", "dry-run=true"), 200, `"create":"CREATE STREAM CARS`},
+		{cluster, importRequest("create=true", "dates=day-first"), 428, "Add the field yes=true"},
+		{cluster, importRequest("create=true", "dates=day-first", "yes=true"), 200, `"created":true,"written":1`},
 		{local, watched, 200, `"phase":"writing"`},
-		{local, importRequest(cars, "dates=soon"), 400, `The option dates cannot be \"soon\": it must be one of`},
-		{local, importRequest(cars, "colour=red"), 400, "no such option"},
-		{local, importRequest(cars, "key=id"), 400, "need create or table"},
-		{local, newRequest("POST /connections/embedded/sources/cars/import", cars), 400, "curl -F file=@cars.csv"},
+		{local, importRequest("dates=soon"), 400, `The option dates cannot be \"soon\": it must be one of`},
+		{local, importRequest("colour=red"), 400, "no such option"},
+		{local, importRequest("key=id"), 400, "need create or table"},
+		{local, newRequest("POST /connections/embedded/sources/cars/import", carsFile), 400, "curl -F file=@cars.csv"},
 		{local, huge, 413, "4 GiB"},
-		{busy, importRequest(cars), 429, "4 imports are running"},
+		{busy, importRequest(), 429, "4 imports are running"},
 	} {
 		if w := serve(c.server, c.request); w.Code != c.status || !strings.Contains(w.Body.String(), c.want) {
 			t.Errorf("got %d %s, want %d with %s", w.Code, w.Body, c.status, c.want)

@@ -66,7 +66,7 @@ func (o *serveOptions) readArgs(cmd *cobra.Command, args []string) error {
 	}
 	o.dir = args[0]
 	info, err := os.Stat(o.dir)
-	suggestion := syntax.DidYouMean(o.dir, commandNames(cmd))
+	suggestion := syntax.DidYouMean(o.dir, commandsLike(cmd, o.dir))
 	switch {
 	case strings.Contains(o.dir, "://"):
 		return errors.New("DIR is a folder: to connect to a server, use --ksqldb URL")
@@ -80,9 +80,13 @@ func (o *serveOptions) readArgs(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func commandNames(root *cobra.Command) (names []string) {
+// commandsLike leaves out those that start differently: report and export are no slips for import.
+func commandsLike(root *cobra.Command, word string) (names []string) {
+	word = strings.ToLower(word)
 	for _, cmd := range root.Commands() {
-		names = append(names, cmd.Name())
+		if name := cmd.Name(); word != "" && strings.Contains(name[:2], word[:1]) {
+			names = append(names, name)
+		}
 	}
 	return names
 }
