@@ -115,10 +115,8 @@ func (c Cursor) functionHelp(name string) *Help {
 	if _, ok := c.Catalog.Functions[name]; !ok {
 		return nil
 	}
-	for _, entity := range c.Ask("DESCRIBE FUNCTION " + syntax.QuoteName(name) + ";") {
-		if description, ok := entity.(*ksql.FunctionDescription); ok {
-			return DescribedHelp(description)
-		}
+	if description, ok := ksql.Find[*ksql.FunctionDescription](c.Ask("DESCRIBE FUNCTION " + syntax.QuoteName(name) + ";")); ok {
+		return DescribedHelp(description)
 	}
 	return &Help{Title: name + "(…)", Doc: "A function of this server, which did not describe it."}
 }

@@ -106,7 +106,7 @@ func (p *Plan) designTime(clock *column) {
 }
 
 func (p *Plan) tryCreate(ctx context.Context) error {
-	topics, err := ask[*ksql.TopicList](ctx, p.Client, "SHOW ALL TOPICS;")
+	topics, err := ksql.Ask[*ksql.TopicList](ctx, p.Client.NewSession(), "SHOW ALL TOPICS;")
 	if err != nil {
 		return err
 	}

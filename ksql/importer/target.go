@@ -38,7 +38,7 @@ type Target struct {
 
 // Describe finds a stream or table by its exact name. It refuses one that cannot be written to, with a [*Fault].
 func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, error) {
-	described, err := ask[*ksql.DescribedSource](ctx, client, "DESCRIBE "+syntax.Backquote(name))
+	described, err := ksql.Ask[*ksql.DescribedSource](ctx, client.NewSession(), "DESCRIBE "+syntax.Backquote(name))
 	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		return nil, fmt.Errorf("%w named %s", ErrNoSource, name)
 	}
@@ -64,20 +64,6 @@ func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, e
 		t.parseTime, _ = functions.TimestampParser(format.Value.Text()) // The server may know patterns that we do not.
 	}
 	return t, nil
-}
-
-// ask runs a statement that is answered by one entity.
-func ask[E ksql.Entity](ctx context.Context, client *ksql.Client, statement string) (entity E, err error) {
-	entities, err := client.Execute(ctx, statement)
-	if err != nil {
-		return entity, err
-	}
-	for _, e := range entities {
-		if entity, ok := e.(E); ok {
-			return entity, nil
-		}
-	}
-	return entity, fmt.Errorf("the server gave no answer to %s", statement)
 }
 
 // definition returns an empty tree for text that does not parse.

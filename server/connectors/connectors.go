@@ -78,11 +78,9 @@ func Read(ctx context.Context, client *ksql.Client, name string) (Report, error)
 	} else if err != nil {
 		return report, err
 	}
-	for _, entity := range entities {
-		if list, ok := entity.(*ksql.ConnectorList); ok {
-			for _, c := range list.Connectors {
-				report.Connectors = append(report.Connectors, listed(c))
-			}
+	if list, ok := ksql.Find[*ksql.ConnectorList](entities); ok {
+		for _, c := range list.Connectors {
+			report.Connectors = append(report.Connectors, listed(c))
 		}
 	}
 	slices.SortFunc(report.Connectors, func(a, b Connector) int { return strings.Compare(a.Name, b.Name) })
@@ -132,10 +130,8 @@ func (c *Connector) describe(ctx context.Context, client *ksql.Client) {
 	if err != nil {
 		c.Unknown = hide(err.Error())
 	}
-	for _, entity := range entities {
-		if d, ok := entity.(*ksql.ConnectorDescription); ok {
-			c.Details = detailsOf(d)
-		}
+	if d, ok := ksql.Find[*ksql.ConnectorDescription](entities); ok {
+		c.Details = detailsOf(d)
 	}
 	failed := func(t Task) bool { return t.State == "FAILED" }
 	if c.State == "RUNNING" && c.Details != nil && slices.ContainsFunc(c.Details.Tasks, failed) {

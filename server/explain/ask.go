@@ -16,7 +16,7 @@ var ErrNoQuery = errors.New("no such query is running")
 
 // Find returns the description of a running query.
 func Find(ctx context.Context, session *ksql.Session, id string) (ksql.QueryDescription, error) {
-	explained, err := ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+syntax.Backquote(id))
+	explained, err := ksql.Ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+syntax.Backquote(id))
 	if err == nil {
 		return explained.Query, nil
 	}
@@ -24,7 +24,7 @@ func Find(ctx context.Context, session *ksql.Session, id string) (ksql.QueryDesc
 		return ksql.QueryDescription{}, err
 	}
 	// ksqlDB explains only persistent queries by their ids.
-	all, err := ask[*ksql.QueryDescriptionList](ctx, session, "SHOW QUERIES EXTENDED")
+	all, err := ksql.Ask[*ksql.QueryDescriptionList](ctx, session, "SHOW QUERIES EXTENDED")
 	if err != nil {
 		return ksql.QueryDescription{}, err
 	}
@@ -49,7 +49,7 @@ func Statement(ctx context.Context, session *ksql.Session, text string, tree syn
 		sent = text[:create.Name.Start] + " " + standIn + " " + text[create.Name.End:]
 		notes = []string{fmt.Sprintf("%s exists already. This is the plan of the statement as written, which was explained under the name %s.", create.Name, standIn)}
 	}
-	explained, err := ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+sent)
+	explained, err := ksql.Ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+sent)
 	if err != nil {
 		return nil, err
 	}
@@ -63,24 +63,9 @@ func Statement(ctx context.Context, session *ksql.Session, text string, tree syn
 func describe(ctx context.Context, session *ksql.Session, names ...string) Relations {
 	relations := Relations{}
 	for _, name := range names {
-		if described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name)); err == nil {
+		if described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name)); err == nil {
 			relations[name] = described.Source
 		}
 	}
 	return relations
-}
-
-// ask sends one statement and refuses several, so no text can bring in one that writes.
-func ask[E ksql.Entity](ctx context.Context, session *ksql.Session, statement string) (answer E, err error) {
-	result, err := session.Run(ctx, statement)
-	if err != nil {
-		return answer, err
-	}
-	defer result.Close()
-	for _, entity := range result.Entities {
-		if answer, ok := entity.(E); ok {
-			return answer, nil
-		}
-	}
-	return answer, errors.New("the server answered with no description")
 }

@@ -17,7 +17,7 @@ func FuzzOf(f *testing.F) {
 		"CREATE STREAM o AS SELECT page, EXPLODE(tags) FROM views JOIN clicks WITHIN 1 HOUR ON page = target PARTITION BY page",
 		"SELECT * FROM visits WHERE who = 'a' LIMIT 1",
 	} {
-		explained, err := ask[*ksql.ExplainedQuery](f.Context(), session, "EXPLAIN "+statement)
+		explained, err := ksql.Ask[*ksql.ExplainedQuery](f.Context(), session, "EXPLAIN "+statement)
 		must(f, err)
 		add(explained.Query)
 	}

@@ -49,7 +49,7 @@ func (r Reads) Backlog(ctx context.Context, session *ksql.Session) (records int6
 // BacklogFrom is Backlog for a statement that StartFrom has prepared, if it is to read from the beginning.
 func BacklogFrom(ctx context.Context, session *ksql.Session, tree syntax.Statement) (records int64, known bool) {
 	onTable := func(name string) bool {
-		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
+		described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
 		return err == nil && isTable(described.Source)
 	}
 	if tree == nil || tree.Kind() == syntax.Pull || startOf(tree, session, onTable) != earliest {
@@ -59,7 +59,7 @@ func BacklogFrom(ctx context.Context, session *ksql.Session, tree syntax.Stateme
 }
 
 func recordsOfTopic(ctx context.Context, session *ksql.Session, name string) (int64, bool) {
-	list, err := ask[*ksql.TopicList](ctx, session, "SHOW TOPICS")
+	list, err := ksql.Ask[*ksql.TopicList](ctx, session, "SHOW TOPICS")
 	if err != nil {
 		return 0, false
 	}
@@ -72,7 +72,7 @@ func recordsOfTopic(ctx context.Context, session *ksql.Session, name string) (in
 }
 
 func recordsOfSource(ctx context.Context, session *ksql.Session, name string) (int64, bool) {
-	described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
+	described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
 	if err != nil {
 		return 0, false
 	}
@@ -90,7 +90,7 @@ func recordsOfSource(ctx context.Context, session *ksql.Session, name string) (i
 }
 
 func recordsByLag(ctx context.Context, session *ksql.Session, source ksql.SourceDescription, sink string) (records int64, known bool) {
-	described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(sink)+" EXTENDED")
+	described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(sink)+" EXTENDED")
 	if err != nil {
 		return 0, false
 	}

@@ -138,20 +138,12 @@ func whyNotKeyed(cause string) string {
 	return "Each change is shown by itself, because rows cannot be matched by key: " + strings.TrimSuffix(cause, ".") + "."
 }
 
-// ask runs a statement that is answered by one entity of a known type.
-func ask[E ksql.Entity](ctx context.Context, session *ksql.Session, statement string) (answer E, err error) {
-	verb, _, _ := strings.Cut(statement, " ")
-	entities, err := session.Execute(ctx, statement)
+// ask is ksql.Ask for a statement that the user did not write, so a refusal says which it was.
+func ask[E ksql.Entity](ctx context.Context, session *ksql.Session, statement string) (E, error) {
+	answer, err := ksql.Ask[E](ctx, session, statement)
 	if _, refused := errors.AsType[*ksql.Error](err); refused {
-		return answer, fmt.Errorf("%s failed: %w", verb, err)
+		verb, _, _ := strings.Cut(statement, " ")
+		err = fmt.Errorf("%s failed: %w", verb, err)
 	}
-	if err != nil {
-		return answer, err
-	}
-	for _, entity := range entities {
-		if answer, ok := entity.(E); ok {
-			return answer, nil
-		}
-	}
-	return answer, fmt.Errorf("%s gave no description", verb)
+	return answer, err
 }

@@ -36,7 +36,7 @@ func (r *connectorReader) read(ctx context.Context, client *ksql.Client, now tim
 	}
 	ctx, cancel := context.WithTimeout(ctx, partTimeout)
 	defer cancel()
-	list, err := ask[*ksql.ConnectorList](ctx, client, "SHOW CONNECTORS;")
+	list, err := ksql.Ask[*ksql.ConnectorList](ctx, client.NewSession(), "SHOW CONNECTORS;")
 	if err != nil {
 		if _, refused := errors.AsType[*ksql.Error](err); refused || errors.Is(err, context.DeadlineExceeded) {
 			r.err = err
@@ -62,7 +62,7 @@ func (r *connectorReader) topicsOf(ctx context.Context, client *ksql.Client, c k
 	if known || !slices.Contains(classesWithTopics, c.ClassName[strings.LastIndex(c.ClassName, ".")+1:]) {
 		return topics, nil
 	}
-	described, err := ask[*ksql.ConnectorDescription](ctx, client, "DESCRIBE CONNECTOR "+syntax.Backquote(c.Name)+";")
+	described, err := ksql.Ask[*ksql.ConnectorDescription](ctx, client.NewSession(), "DESCRIBE CONNECTOR "+syntax.Backquote(c.Name)+";")
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package overview
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -63,14 +62,14 @@ func (r *Reader) survey(ctx context.Context) (*survey, error) {
 }
 
 func (s *survey) readQueries(ctx context.Context, client *ksql.Client) error {
-	list, err := ask[*ksql.QueryList](ctx, client, "SHOW QUERIES;")
+	list, err := ksql.Ask[*ksql.QueryList](ctx, client.NewSession(), "SHOW QUERIES;")
 	if err != nil || len(list.Queries) == 0 {
 		return err
 	}
 	for _, q := range list.Queries {
 		s.statuses[q.ID] = q.StatusCount
 	}
-	described, err := ask[*ksql.QueryDescriptionList](ctx, client, "SHOW QUERIES EXTENDED;")
+	described, err := ksql.Ask[*ksql.QueryDescriptionList](ctx, client.NewSession(), "SHOW QUERIES EXTENDED;")
 	if err == nil {
 		s.queries = described.Queries
 	}
@@ -79,7 +78,7 @@ func (s *survey) readQueries(ctx context.Context, client *ksql.Client) error {
 
 func (s *survey) readSources(ctx context.Context, client *ksql.Client) error {
 	for _, sql := range []string{"SHOW STREAMS EXTENDED;", "SHOW TABLES EXTENDED;"} {
-		list, err := ask[*ksql.SourceDescriptionList](ctx, client, sql)
+		list, err := ksql.Ask[*ksql.SourceDescriptionList](ctx, client.NewSession(), sql)
 		if err != nil {
 			return err
 		}
@@ -96,7 +95,7 @@ func (r *Reader) readTopics(ctx context.Context, sources map[string]*ksql.Source
 	if r.log != nil {
 		return topicsOfLog(ctx, r.log, sources)
 	}
-	list, err := ask[*ksql.TopicList](ctx, r.client, "SHOW TOPICS;")
+	list, err := ksql.Ask[*ksql.TopicList](ctx, r.client.NewSession(), "SHOW TOPICS;")
 	if err != nil {
 		return nil, err
 	}
@@ -145,19 +144,6 @@ func (t *listedTopic) count(offsets []topic.Span) {
 		end += span.End
 	}
 	t.records, t.end = &records, &end
-}
-
-func ask[E ksql.Entity](ctx context.Context, client *ksql.Client, sql string) (answer E, err error) {
-	entities, err := client.Execute(ctx, sql)
-	if err != nil {
-		return answer, err
-	}
-	for _, entity := range entities {
-		if answer, ok := entity.(E); ok {
-			return answer, nil
-		}
-	}
-	return answer, fmt.Errorf("the server gave no answer to %s", sql)
 }
 
 func messageOf(err error) string {

@@ -22,9 +22,7 @@ type catalog struct {
 // answer runs a statement that is answered by one entity. It returns nil if the answer is another.
 func answer[E ksql.Entity](ctx context.Context, c catalog, statement string) (entity E, err error) {
 	entities, err := c.session.Execute(ctx, statement)
-	if len(entities) > 0 {
-		entity, _ = entities[0].(E)
-	}
+	entity, _ = ksql.Find[E](entities)
 	return entity, err
 }
 

@@ -73,7 +73,7 @@ test("the palette opens notebooks, and lists only what can be done", async ({ pa
   await command(page, "runbook");
   await expect(page).toHaveURL(/team\/runbook\.md$/);
   await expect(page.locator(".cells")).toContainText("Runbook");
-  await command(page, "home");
+  await command(page, "go to notebooks");
   await expect(page.getByRole("heading", { name: "Get started" })).toBeVisible();
   await command(page, "test.md");
   await expect(cell(page, 0)).toContainText("SHOW STREAMS;");

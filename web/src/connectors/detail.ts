@@ -5,7 +5,6 @@ import { InlineRun } from "../explore/inline-run";
 import { anchor, facts, notReported, refill, section } from "../explore/parts";
 import { clock } from "../format";
 import { notice } from "../notice";
-import { confirm } from "../shell/confirm";
 import { type Connector, type Details, type Status, stateBadge, tasksRunning } from "./report";
 
 /** The main of one connector's page. */
@@ -54,7 +53,7 @@ export class ConnectorDetail {
   async #drop(): Promise<void> {
     const connector = this.#connector;
     if (!connector) return;
-    const yes = await confirm({
+    const dropped = await this.#dropping.askAndRun(connector.drop, {
       title: `Drop the connector ${connector.name}?`,
       details: [
         "Its tasks stop and its configuration is deleted, which this page cannot show or bring back.",
@@ -62,7 +61,7 @@ export class ConnectorDetail {
       ],
       action: "Drop",
     });
-    if (yes && (await this.#dropping.run(connector.drop))) location.assign(explorer().link("connectors"));
+    if (dropped) location.assign(explorer().link("connectors"));
   }
 }
 

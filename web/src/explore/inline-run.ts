@@ -1,6 +1,7 @@
 import { h } from "../dom";
 import type { Attrs, Output } from "../results/host";
 import { Runner } from "../results/runner";
+import { confirm, type Question } from "../shell/confirm";
 import { explorer } from "./explorer";
 import { sendToNotebook } from "./to-notebook";
 
@@ -38,6 +39,12 @@ export class InlineRun extends EventTarget {
   run(sql: string, attrs: Attrs = {}): Promise<boolean> {
     this.#attrs = { ...attrs };
     return this.#runner.run(sql);
+  }
+
+  /** Runs on a yes, and resolves to undefined on a no. The question names the connection, so a real cluster needs no second one. */
+  async askAndRun(sql: string, question: Question): Promise<boolean | undefined> {
+    const details = [...question.details, h("p", "meta", `On the connection ${explorer().connection}.`)];
+    return (await confirm({ ...question, details })) ? this.#runner.run(sql, "", true) : undefined;
   }
 
   /** What each statement has given so far. */

@@ -3,7 +3,6 @@ import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
 import { anchor } from "../explore/parts";
-import { confirm } from "../shell/confirm";
 import { toast } from "../toast";
 import type { Stream } from "./reference";
 
@@ -44,20 +43,18 @@ export class ExampleStream extends EventTarget {
       toast(`Examples need the stream ${stream.name}, which a read-only workbench cannot create.`);
       return false;
     }
-    const yes = await confirm({
+    this.#creation.element.hidden = true;
+    const created = await this.#creation.askAndRun(stream.setup, {
       title: `Create the stream ${stream.name}?`,
       details: [
-        `Every example selects from it. This adds a topic with four records on the connection ${explorer().connection}.`,
+        "Every example selects from it. This adds a topic with four records.",
         h("pre", "example-setup", ...highlight(stream.setup)),
       ],
       action: "Create it and run",
       harmless: true,
     });
-    if (!yes) return false;
-    this.#creation.element.hidden = true;
-    const created = await this.#creation.run(stream.setup);
-    this.#creation.element.hidden = created;
+    this.#creation.element.hidden = created !== false;
     if (created) this.update({ ...stream, exists: true });
-    return created;
+    return created === true;
   }
 }

@@ -3,7 +3,7 @@ import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
 import { type Query, refreshOverview } from "../explore/overview";
 import type { MenuItem } from "../menu";
-import { confirm } from "../shell/confirm";
+import type { Question } from "../shell/confirm";
 import { toast } from "../toast";
 import { backquote, roomy } from "./links";
 
@@ -58,17 +58,17 @@ export class QueryControls {
           "Its state is deleted, and it cannot be resumed.",
         ]
       : ["Whoever is reading its rows gets no more."];
-    if (await confirm({ title: `Terminate ${id}?`, details, action: "Terminate" }))
-      await this.#send("TERMINATE", "Terminated");
+    await this.#send("TERMINATE", "Terminated", { title: `Terminate ${id}?`, details, action: "Terminate" });
   }
 
-  async #send(verb: string, done: string): Promise<void> {
+  async #send(verb: string, done: string, question?: Question): Promise<void> {
     if (!this.#query || this.#busy) return;
     const { id } = this.#query;
     this.#busy = true;
     this.output.hidden = false;
-    const succeeded = await this.#run.run(`${verb} ${backquote(id)};`);
-    this.output.hidden = succeeded;
+    const sql = `${verb} ${backquote(id)};`;
+    const succeeded = await (question ? this.#run.askAndRun(sql, question) : this.#run.run(sql));
+    this.output.hidden = succeeded !== false;
     await refreshOverview();
     this.#busy = false;
     if (succeeded) toast(`${done} ${id}`);

@@ -41,12 +41,13 @@ export class Runner {
   /**
    * Resolves to whether all went well. When a selection is run, the rest of sql is blanks,
    * and earlier is the cell's text before the selection, whose settings apply.
+   * confirmed is for a caller that has asked its own question.
    */
-  async run(sql: string, earlier = ""): Promise<boolean> {
+  async run(sql: string, earlier = "", confirmed = false): Promise<boolean> {
     const cell = this.#cell;
     if (cell.socket.lost) return false;
     const above = [...cell.above(), earlier];
-    const request = { sql, above, params: cell.params(), from: cell.attrs().from ?? "", confirmed: false };
+    const request = { sql, above, params: cell.params(), from: cell.attrs().from ?? "", confirmed };
     cell.started();
     const run = this.#send(request);
     const verdict = await run.settled;

@@ -2,7 +2,6 @@ package expect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"ksqlworkbench/ksql"
@@ -32,28 +31,18 @@ func planKeys(ctx context.Context, session *ksql.Session, text string) (*keying.
 	}
 	q := keying.Query{Text: text, Tree: tree.(*syntax.Select)}
 	for _, relation := range q.Tree.Relations() {
-		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(relation.Source.Text))
+		described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(relation.Source.Text))
 		if err != nil {
 			return nil, err
 		}
 		q.Sources = append(q.Sources, described.Source)
 	}
-	explained, err := ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+text)
+	explained, err := ksql.Ask[*ksql.ExplainedQuery](ctx, session, "EXPLAIN "+text)
 	if err != nil {
 		return nil, err
 	}
 	q.Explained = explained.Query.Schema()
 	return keying.New(q)
-}
-
-func ask[E ksql.Entity](ctx context.Context, session *ksql.Session, statement string) (answer E, err error) {
-	entities, err := session.Execute(ctx, statement)
-	for _, entity := range entities {
-		if answer, ok := entity.(E); ok {
-			return answer, nil
-		}
-	}
-	return answer, errors.Join(err, errors.New("the engine gave no description"))
 }
 
 // expiry returns for how long the table that a query reads keeps a window, and
