@@ -34,7 +34,7 @@ export class VirtualRows<Row> {
     this.element.addEventListener("keydown", (event) => this.#move(event));
     this.element.addEventListener("focusin", ({ target }) => {
       this.#stop = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row ?? "";
-      for (const [key, element] of this.#drawn) this.#markStop(key, element);
+      this.#markStops();
     });
   }
 
@@ -51,7 +51,7 @@ export class VirtualRows<Row> {
     this.element.style.height = `${rows.length * height}px`;
     const shift = anchor === undefined ? 0 : (this.#indexes.get(key(anchor)) ?? top) - top;
     if (shift) this.#scroller.scrollTop = scrollTop + shift * height;
-    this.#paint();
+    this.#paint("afresh");
   }
 
   /** Makes a row the tab stop, and puts it in the middle unless it is in view. */
@@ -90,7 +90,8 @@ export class VirtualRows<Row> {
     this.focus((this.#indexes.get(this.#stop) ?? 0) + step);
   }
 
-  #paint(): void {
+  /** Unless afresh, it draws only the rows that have come into view. */
+  #paint(afresh?: "afresh"): void {
     const hadFocus = this.element.contains(document.activeElement);
     const wanted = this.#wanted();
     for (const [key, element] of this.#drawn) {
@@ -98,7 +99,8 @@ export class VirtualRows<Row> {
       element.remove();
       this.#drawn.delete(key);
     }
-    this.#order([...wanted].map(([key, index]) => this.#update(key, index)));
+    this.#order([...wanted].map(([key, index]) => (!afresh && this.#drawn.get(key)) || this.#update(key, index)));
+    this.#markStops();
     if (hadFocus && !this.element.contains(document.activeElement)) {
       this.#drawn.get(this.#stop)?.querySelector<HTMLElement>(controls)?.focus({ preventScroll: true });
     }
@@ -126,6 +128,10 @@ export class VirtualRows<Row> {
     element.style.top = `${index * this.#spec.height}px`;
     this.#drawn.set(key, element);
     return element;
+  }
+
+  #markStops(): void {
+    for (const [key, element] of this.#drawn) this.#markStop(key, element);
   }
 
   #markStop(key: string, row: HTMLElement): void {
