@@ -144,7 +144,7 @@ func importDialog(p Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div><div class=\"findings\" aria-live=\"polite\"></div><div class=\"sheet\" role=\"region\" aria-label=\"Preview\" tabindex=\"0\"></div><details class=\"statement\"><summary>The statement that creates it")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div><div class=\"findings\" aria-live=\"polite\"></div><div class=\"sheet\" role=\"region\" aria-label=\"Preview\" tabindex=\"0\"></div><details class=\"create-statement\"><summary>The statement that creates it")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -69,7 +69,7 @@ export class ImportDialog {
     this.#dialog.dataset.state = file ? "choosing" : "empty";
     this.#sheet.clear();
     this.#say();
-    for (const part of [".file-facts", ".status", ".statement pre", ".ending"]) fill(find(this.#dialog, part));
+    for (const part of [".file-facts", ".status", ".create-statement pre", ".ending"]) fill(find(this.#dialog, part));
     setText(find(this.#dialog, ".file-name"), file?.name ?? "");
     if (!file) return;
     this.#choices.reset(file);
@@ -119,7 +119,7 @@ export class ImportDialog {
     this.#sheet.show(preview);
     const slow = cluster && oneByOne && notice("warning", { title: "This will be slow", detail: oneByOne });
     this.#say(...faultViews(preview, (fix) => this.#apply(fix)), slow, ...noteViews(notes));
-    fill(find(this.#dialog, ".statement pre"), ...(create ? highlight(create) : []));
+    fill(find(this.#dialog, ".create-statement pre"), ...(create ? highlight(create) : []));
     const format = columns && (json ? "JSON" : (formatNames[separator] ?? "CSV"));
     setText(find(this.#dialog, ".file-facts"), [sizeText(this.#file?.size ?? 0), format].filter(Boolean).join(" · "));
     const checked = whole
