@@ -150,7 +150,7 @@ func TestAJoinOfStreamsCountsTheRowsThatNeverMatched(t *testing.T) {
 	})
 }
 
-func TestR21ClosesAtIsTheFirstTimestampThatGivesARow(t *testing.T) {
+func TestClosesAtIsTheFirstTimestampThatGivesARow(t *testing.T) {
 	t.Parallel()
 	for _, query := range []string{
 		"k, COUNT(*) FROM a WINDOW TUMBLING (SIZE 10 SECONDS, GRACE PERIOD 3 SECONDS) GROUP BY k EMIT FINAL",

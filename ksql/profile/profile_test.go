@@ -16,7 +16,7 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-func TestR37TheSchemaNeedNotBeTyped(t *testing.T) {
+func TestTheSchemaNeedNotBeTyped(t *testing.T) {
 	b := newBench(t)
 	s := b.write(profile.Sample{Value: asJSON, Records: values(`{"id":1,"u":{"tags":["a"]}}`, `{"id":3000000000,"p":1.5}`)})
 	p := must(s.Profile(b.Catalog(), profile.Options{}))
@@ -38,7 +38,7 @@ func TestR37TheSchemaNeedNotBeTyped(t *testing.T) {
 	b.wantStream(t, s, "ID BIGINT, U STRUCT<TAGS ARRAY<STRING>>, P DOUBLE", "[1 ([a]) NULL]", "[3000000000 NULL 1.5]")
 }
 
-func TestR38EachPartOfANameIsQuotedWhenItMustBe(t *testing.T) {
+func TestEachPartOfANameIsQuotedWhenItMustBe(t *testing.T) {
 	b := newBench(t)
 	s := b.write(profile.Sample{Value: asJSON, Records: values(`{"group":{"size":1},"user-id":2}`)})
 	b.wantStream(t, s, "`group` STRUCT<`size` BIGINT>, `user-id` BIGINT", "[(1) 2]")

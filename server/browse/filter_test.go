@@ -98,7 +98,7 @@ func (g *generated) Read(_ context.Context, dst []topic.Record, _ int, offset in
 	return dst, offset, nil
 }
 
-func TestR26ALongScanReportsAFewTimesASecondInFlatMemoryAndStops(t *testing.T) {
+func TestALongScanReportsAFewTimesASecondInFlatMemoryAndStops(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const records = 10_000_000
 		b := &browse.Topic{Topic: &generated{sparse{spans: []topic.Span{{End: records}}}}}

@@ -99,7 +99,7 @@ func TestWhereTimesRisePagesAreInTheirOrderBothWays(t *testing.T) {
 	})
 }
 
-func TestR8ASeekLandsOnTheRecordWithThatTime(t *testing.T) {
+func TestASeekLandsOnTheRecordWithThatTime(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shrinkReadAhead(t)
 		s := drawTopic(t, rapid.Bool().Draw(t, "rising"))
@@ -118,7 +118,7 @@ func TestR8ASeekLandsOnTheRecordWithThatTime(t *testing.T) {
 	})
 }
 
-func TestR8AnExactSeekGoesAsFarAsItMust(t *testing.T) {
+func TestAnExactSeekGoesAsFarAsItMust(t *testing.T) {
 	records := slices.Repeat([]topic.Record{{Time: 900}}, 30_000)
 	records[20_000].Time, records[25_000].Time = 500, 700
 	b := holding(t, records...)

@@ -40,7 +40,7 @@ func keysAndValues(t *testing.T, b *browse.Topic, formats browse.Formats) (keys,
 	return keys, values
 }
 
-func TestR5NullEmptyAndTheWordNullDifferInEveryFormat(t *testing.T) {
+func TestNullEmptyAndTheWordNullDifferInEveryFormat(t *testing.T) {
 	b := holding(t, topic.Record{}, topic.Record{Key: []byte{}, Value: []byte{}}, topic.Record{Key: []byte("null"), Value: []byte("null")})
 	keys, values := keysAndValues(t, b, formatsOf(t, b))
 	equal(t, keys, []string{"none", "STRING ", "STRING null"})
@@ -51,14 +51,14 @@ func TestR5NullEmptyAndTheWordNullDifferInEveryFormat(t *testing.T) {
 	}
 }
 
-func TestR6TextKeysAreNotTakenForNumbersOrWindows(t *testing.T) {
+func TestTextKeysAreNotTakenForNumbersOrWindows(t *testing.T) {
 	for _, typed := range [][]string{{"abcdefgh"}, {"order-123456"}, {"abcdefgh", "order-123456"}, {"42"}, {"abcd"}} {
 		b := holding(t, withKeys(typed...)...)
 		equal(t, formatsOf(t, b), browse.Formats{Key: browse.String, Value: browse.Mixed})
 	}
 }
 
-func TestR6TheDeclaredFormatWinsAndTheUserCanChangeIt(t *testing.T) {
+func TestTheDeclaredFormatWinsAndTheUserCanChangeIt(t *testing.T) {
 	s := newSite(t, "CREATE STREAM s (k BIGINT KEY, v INT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=1);")
 	b := s.open("s")
 	check(t, b.Append(t.Context(), withKeys("abcdefgh", "order-123456")...))
@@ -70,7 +70,7 @@ func TestR6TheDeclaredFormatWinsAndTheUserCanChangeIt(t *testing.T) {
 	equal(t, keys, []string{"STRING abcdefgh", "STRING order-123456"})
 }
 
-func TestR7BinaryKeysLoseNoByte(t *testing.T) {
+func TestBinaryKeysLoseNoByte(t *testing.T) {
 	cases := map[string]string{
 		one:        "BIGINT 1",
 		"\xff\xfe": "HEX ff fe",
@@ -93,7 +93,7 @@ func TestR7BinaryKeysLoseNoByte(t *testing.T) {
 	equal(t, together, want)
 }
 
-func TestR7AWindowedTablesKeyHasItsWindow(t *testing.T) {
+func TestAWindowedTablesKeyHasItsWindow(t *testing.T) {
 	s := newSite(t, `CREATE STREAM s (k STRING KEY, v INT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=1);
 		CREATE TABLE tumbled AS SELECT k, COUNT(*) n FROM s WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k;
 		CREATE TABLE visits AS SELECT k, COUNT(*) n FROM s WINDOW SESSION (1 MINUTE) GROUP BY k;
@@ -133,7 +133,7 @@ func TestFormatsWithSchemasAreShownAsJSON(t *testing.T) {
 	}
 }
 
-func TestR25ALargeRecordComesInSteps(t *testing.T) {
+func TestALargeRecordComesInSteps(t *testing.T) {
 	value := `{"text":"` + strings.Repeat("é", 5<<19) + `"}`
 	b := holding(t, topic.Record{Key: slices.Repeat([]byte{0xff}, 1<<20), Value: []byte(value), Headers: make([]topic.Header, 5000)})
 	formats := formatsOf(t, b)

@@ -75,7 +75,7 @@ func (r recorded) expect(t *testing.T, subject Subject, want ...string) {
 
 const recordedPush = "transient_S_2261180256065392901"
 
-func TestR20APushQueryOnARealServer(t *testing.T) {
+func TestAPushQueryOnARealServer(t *testing.T) {
 	server := recorded{}.load(t, "catalog/show-queries").load(t, "catalog/show-extended")
 	const start = "Start offset: Not set, so the server's default: usually `latest` for a stream and `earliest` for a table"
 	server.expect(t, Subject{ID: recordedPush}, "fromNow from-beginning",
@@ -112,7 +112,7 @@ func TestAPausedQueryOnARealServer(t *testing.T) {
 		"Start offset: not reported", "Lag: not reported", "Failed messages: not reported")
 }
 
-func TestR20TheProcessingLogOfARealServer(t *testing.T) {
+func TestTheProcessingLogOfARealServer(t *testing.T) {
 	log, err := ReadLog(t.Context(), recorded{}.load(t, "push/bad-record").client(t), "transient_S_1866304571561162783")
 	must(t, err)
 	if len(log.Entries) != 1 || log.Entries[0].At != 1798712769497 || !strings.HasPrefix(log.Entries[0].Message, "Failed to deserialize value from topic: s.") {

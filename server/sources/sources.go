@@ -57,19 +57,14 @@ type Source struct {
 
 // Describe finds a stream or table by its exact name.
 func Describe(ctx context.Context, client *ksql.Client, name string) (*Source, error) {
-	entities, err := client.Execute(ctx, "DESCRIBE "+syntax.Backquote(name))
+	described, err := ksql.Ask[*ksql.DescribedSource](ctx, client.NewSession(), "DESCRIBE "+syntax.Backquote(name))
 	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		return nil, ErrMissing
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, entity := range entities {
-		if described, ok := entity.(*ksql.DescribedSource); ok {
-			return sourceOf(described.Source), nil
-		}
-	}
-	return nil, errors.New("the server gave no description")
+	return sourceOf(described.Source), nil
 }
 
 func sourceOf(d ksql.SourceDescription) *Source {

@@ -20,10 +20,7 @@ async function run(page: Page, which: number): Promise<Locator> {
   return cell(page, which);
 }
 
-test("R20: a quiet topic offers its beginning, where a bad record has its offset and cause", async ({
-  page,
-  workbench,
-}) => {
+test("a quiet topic offers its beginning, where a bad record has its offset and cause", async ({ page, workbench }) => {
   await workbench.execute(createClicks + createRaw + raw("{n:1}"));
   await open(page, workbench, fence("SELECT k, n FROM clicks EMIT CHANGES;"));
   const feed = await run(page, 0);
@@ -70,7 +67,7 @@ test("a filter shows the values that it saw, and a pull query the keys that ther
   await expect(funnel(await run(page, 1))).toContainText("COUNTS has no row with the key 'tv'; its keys include");
 });
 
-test("R21: EMIT FINAL shows stream time and the timestamp that closes its window", async ({ page, workbench }) => {
+test("EMIT FINAL shows stream time and the timestamp that closes its window", async ({ page, workbench }) => {
   await workbench.execute(createClicks + clickAt(1000));
   const count = `SELECT k, COUNT(*) FROM clicks WINDOW TUMBLING (SIZE 10 SECONDS, GRACE PERIOD 0 SECONDS)
 GROUP BY k EMIT FINAL;`;
@@ -91,7 +88,7 @@ GROUP BY k EMIT FINAL;`;
   await expect(stage(table, "Read")).toBeHidden();
 });
 
-test("R22: rows with NULLs are explained briefly, and healthy rows are left alone", async ({ page, workbench }) => {
+test("rows with NULLs are explained briefly, and healthy rows are left alone", async ({ page, workbench }) => {
   await workbench.execute(`${createClicks}${clickAt(1000)}
     CREATE TABLE users (k STRING PRIMARY KEY, name STRING) WITH (KAFKA_TOPIC='users', VALUE_FORMAT='JSON', PARTITIONS=1);
     INSERT INTO users (ROWTIME, k, name) VALUES (2000, 'a', 'Ada');

@@ -25,7 +25,7 @@ const orders: [string, string | null][] = [
   ["order-late", '{"id":4}'],
 ];
 
-test("R37, R38: a topic becomes a stream whose values are not NULL", async ({ page, workbench }) => {
+test("a topic becomes a stream whose values are not NULL", async ({ page, workbench }) => {
   await write(workbench, orders);
   const profile = await visit(page, workbench);
   await expect(profile.getByRole("status")).toHaveText("Newest 5 records: 3 rows, 1 tombstone, 1 would be skipped");
@@ -52,7 +52,7 @@ test("R37, R38: a topic becomes a stream whose values are not NULL", async ({ pa
     ]);
 });
 
-test("R37: the statement follows the choices, and an edit is tried on the sample", async ({ page, workbench }) => {
+test("the statement follows the choices, and an edit is tried on the sample", async ({ page, workbench }) => {
   await write(workbench, []);
   const profile = await visit(page, workbench);
   const [statement, summary] = [profile.getByRole("textbox", { name: "KSQL" }), profile.getByRole("status")];

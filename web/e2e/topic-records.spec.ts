@@ -17,7 +17,7 @@ async function downloaded(page: Page, start: () => Promise<void>): Promise<strin
   return readFileSync(await download.path(), "utf8");
 }
 
-test("R5, R6, R7: keys and values read as they are, in a guess that can be changed", async ({ page, workbench }) => {
+test("keys and values read as they are, in a guess that can be changed", async ({ page, workbench }) => {
   await createTopic(workbench, "odd");
   await produce(
     workbench,
@@ -73,7 +73,7 @@ test("R5, R6, R7: keys and values read as they are, in a guess that can be chang
   await expect(drawer(page)).toBeHidden();
 });
 
-test("R8: a time that is shown, pasted in, lands on its record", async ({ page, workbench }) => {
+test("a time that is shown, pasted in, lands on its record", async ({ page, workbench }) => {
   await createTopic(workbench, "late", 2);
   const clocksGoBack = Date.UTC(2026, 9, 25, 1);
   const seconds = [900, 5, 300, 2, 600, 7];
@@ -155,7 +155,7 @@ test(
   },
 );
 
-test("R26: a filter runs on the server, with progress and Stop", failingRequests, async ({ page, workbench }) => {
+test("a filter runs on the server, with progress and Stop", failingRequests, async ({ page, workbench }) => {
   await workbench.execute(createNumbers);
   await addNumbers(workbench, 0, 49_999);
   await openTopic(page, workbench, "NUMBERS");
@@ -184,7 +184,7 @@ test("R26: a filter runs on the server, with progress and Stop", failingRequests
   await expectOffsets(page, 49_999, 49_900);
 });
 
-test("R25: a 5 MB value has a preview at once, the rest on demand, and a download", async ({ page, workbench }) => {
+test("a 5 MB value has a preview at once, the rest on demand, and a download", async ({ page, workbench }) => {
   const value = JSON.stringify({
     items: Array.from({ length: 100_000 }, (_, n) => ({ n, text: "x".repeat(30) })),
     last: 1,

@@ -27,3 +27,8 @@ export function duration(ms: number): string {
 export function clock(epochMs: number): string {
   return `${zone.format(epochMs)?.slice(11, 19)} ${zone.name}`;
 }
+
+export function sizeText(bytes: number): string {
+  if (bytes < 10_000) return `${count(bytes)} ${bytes === 1 ? "byte" : "bytes"}`;
+  return bytes < 1e6 ? `${count(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

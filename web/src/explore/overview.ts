@@ -1,4 +1,5 @@
 import { call, messageOf } from "../api";
+import { h } from "../dom";
 import { count } from "../format";
 import { poll } from "../poll";
 import { explorer } from "./explorer";
@@ -135,4 +136,8 @@ export function perSecond(rate: number): string {
 export function rateText(rate: number | undefined, { overview, error }: Reading): string {
   if (error || (rate === undefined && !overview?.measured)) return "–";
   return rate === undefined ? notReported : perSecond(rate);
+}
+
+export function figureCell(text: string): HTMLElement {
+  return h("span", text === notReported ? "dim" : "", text);
 }

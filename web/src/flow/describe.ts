@@ -1,8 +1,8 @@
+import { type Condition, conditionOf, conditions, conditionText, roughly } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import { perSecond, type Query, type Reading, type Source, type Topic } from "../explore/overview";
 import { count, counted } from "../format";
 import type { IconName } from "../icons";
-import { type Condition, conditionOf, conditions, conditionText, roughly } from "../queries/condition";
 import { type FlowNode, nameIn } from "./lineage";
 
 /** What a node says of itself, in the graph and in the list. */

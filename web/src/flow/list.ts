@@ -1,8 +1,7 @@
 import { type Child, h } from "../dom";
 import { ListTable } from "../explore/list-table";
-import { type Reading, rateText } from "../explore/overview";
+import { figureCell, type Reading, rateText } from "../explore/overview";
 import { anchor } from "../explore/parts";
-import { figureCell } from "../queries/lists";
 import { describe, pageOf } from "./describe";
 import type { FlowNode, Lineage } from "./lineage";
 import { isOffered, offer } from "./offer";

@@ -1,5 +1,5 @@
 import { explorer } from "../explore/explorer";
-import { linkButton } from "../queries/links";
+import { linkButton } from "../explore/links";
 import { pageOf } from "./describe";
 import type { FlowNode } from "./lineage";
 

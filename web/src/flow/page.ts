@@ -1,10 +1,10 @@
 import { button, find, h, isTyping, onActions, setText } from "../dom";
+import { troubles } from "../explore/condition";
+import { notebooksLink } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
 import { refill } from "../explore/parts";
+import { reportFailure } from "../explore/stale";
 import { Notices, notice } from "../notice";
-import { troubles } from "../queries/condition";
-import { notebooksLink } from "../queries/lists";
-import { reportFailure } from "../queries/stale";
 import { blank } from "../queries/views";
 import { offerInPalette } from "../shell/palette";
 import { Canvas } from "./canvas";

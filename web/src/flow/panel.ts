@@ -1,8 +1,8 @@
 import { button, h, icon } from "../dom";
+import { linkButton, roomy } from "../explore/links";
 import { countText, type Reading, rateText } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { tool } from "../graph/pan-zoom";
-import { linkButton, roomy } from "../queries/links";
 import { figure, QueryView } from "../queries/query-view";
 import { rowsView } from "../queries/rows";
 import { blank, type View } from "../queries/views";

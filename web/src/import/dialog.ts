@@ -1,9 +1,8 @@
 import { call, messageOf, RequestError } from "../api";
 import { button, type Child, fill, find, h, onActions, setText } from "../dom";
 import { highlight } from "../editor/ksql-language";
-import { counted } from "../format";
+import { counted, sizeText } from "../format";
 import { notice } from "../notice";
-import { sizeText } from "../topics/datum";
 import { Choices } from "./choices";
 import { capital, faultViews, noteViews } from "./findings";
 import type { Fix, Previewed } from "./messages";

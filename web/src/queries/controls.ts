@@ -1,11 +1,11 @@
 import { button, fill, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
+import { backquote, roomy } from "../explore/links";
 import { type Query, refreshOverview } from "../explore/overview";
 import type { MenuItem } from "../menu";
 import type { Question } from "../shell/confirm";
 import { toast } from "../toast";
-import { backquote, roomy } from "./links";
 
 /** Pauses, resumes and terminates one query. */
 export class QueryControls {

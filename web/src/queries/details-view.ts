@@ -1,11 +1,11 @@
 import { type Child, h } from "../dom";
 import { highlight } from "../editor/ksql-language";
+import { sourceLink } from "../explore/links";
 import { countText, type Query, type Reading, rateText } from "../explore/overview";
 import { type Fact, facts, refill, section } from "../explore/parts";
 import { count } from "../format";
 import { notice } from "../notice";
 import { type Detail, detailView, type Position } from "./detail";
-import { sourceLink } from "./links";
 import type { View } from "./views";
 
 const mostPartitions = 200;

@@ -1,11 +1,12 @@
-import { url } from "../api";
 import { h, icon } from "../dom";
+import { badge, conditionOf, conditions } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
+import { notebooksLink, sourceLink } from "../explore/links";
 import { ListTable } from "../explore/list-table";
 import {
   countText,
-  notReported,
+  figureCell,
   type Query,
   type Reading,
   rateText,
@@ -13,8 +14,6 @@ import {
   watchOverview,
 } from "../explore/overview";
 import { SideList } from "../explore/side-list";
-import { badge, conditionOf, conditions } from "./condition";
-import { linkButton, sourceLink } from "./links";
 
 const queries: ListSpec<Query> = {
   what: "queries",
@@ -23,14 +22,6 @@ const queries: ListSpec<Query> = {
   text: (query) => `${conditionOf(query)} ${query.push ? "push" : "persistent"} ${query.sql}`,
   empty: () => ["No query is running. CREATE STREAM or CREATE TABLE with AS SELECT starts one.", notebooksLink()],
 };
-
-export function notebooksLink(): HTMLElement {
-  return linkButton(url("/"), "notebook-text", "Open a notebook", "btn");
-}
-
-export function figureCell(text: string): HTMLElement {
-  return h("span", text === notReported ? "dim" : "", text);
-}
 
 export function queryTable(): HTMLElement {
   let reading: Reading = {};

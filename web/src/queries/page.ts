@@ -1,14 +1,14 @@
 import { fill, find, h } from "../dom";
+import { conditionOf, troubles } from "../explore/condition";
 import { explorer } from "../explore/explorer";
+import { linkButton, roomy } from "../explore/links";
 import { type Query, type Reading, watchOverview } from "../explore/overview";
 import { refill } from "../explore/parts";
+import { reportFailure } from "../explore/stale";
 import { offerInPalette } from "../shell/palette";
-import { conditionOf, troubles } from "./condition";
 import { findQuery } from "./detail";
-import { linkButton, roomy } from "./links";
 import { querySideList, queryTable } from "./lists";
 import { QueryView } from "./query-view";
-import { reportFailure } from "./stale";
 import { blank } from "./views";
 
 /** The list of queries or, with an id, the page of one. There, ?tab= names the tab. */

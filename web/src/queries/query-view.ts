@@ -1,4 +1,5 @@
 import { h, setText } from "../dom";
+import { badge, conditionOf, conditionText } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import { countText, notReported, type Query, type Reading, rateText } from "../explore/overview";
 import { refill } from "../explore/parts";
@@ -6,7 +7,6 @@ import { clock } from "../format";
 import { FunnelView } from "../funnel/funnel-view";
 import { notice } from "../notice";
 import { PlanView } from "../plan/plan-view";
-import { badge, conditionOf, conditionText } from "./condition";
 import { QueryControls } from "./controls";
 import { findQuery } from "./detail";
 import { detailsView } from "./details-view";

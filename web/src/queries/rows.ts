@@ -2,9 +2,9 @@ import { button, h, icon } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
+import { backquote } from "../explore/links";
 import type { Source, Topic } from "../explore/overview";
 import { sendToNotebook } from "../explore/to-notebook";
-import { backquote } from "./links";
 import type { View } from "./views";
 
 /** A click must not start a long scan, so a topic that may hold more records than this is read from now. */

@@ -1,10 +1,9 @@
 import { button, h, icon } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
-import { countText, type Reading, rateText } from "../explore/overview";
+import { countText, figureCell, type Reading, rateText } from "../explore/overview";
 import { facts, refill, section } from "../explore/parts";
 import { counted } from "../format";
-import { figureCell } from "../queries/lists";
 import { copyText } from "../transfer";
 import { topicCell } from "./lists";
 import { QueryTable } from "./query-table";

@@ -1,13 +1,20 @@
 import { h } from "../dom";
 import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
+import { linkButton } from "../explore/links";
 import { type ListColumn, ListTable } from "../explore/list-table";
-import { countText, type Reading, rateText, type Source, showReading, watchOverview } from "../explore/overview";
+import {
+  countText,
+  figureCell,
+  type Reading,
+  rateText,
+  type Source,
+  showReading,
+  watchOverview,
+} from "../explore/overview";
 import { anchor } from "../explore/parts";
 import { SideList } from "../explore/side-list";
 import { count } from "../format";
-import { linkButton } from "../queries/links";
-import { figureCell } from "../queries/lists";
 import { signs } from "./source";
 
 const sources: ListSpec<Source> = {

@@ -1,12 +1,12 @@
 import { call, messageOf } from "../api";
 import { button, fill, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
+import { linkButton, roomy } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
+import { reportFailure } from "../explore/stale";
 import type { IconName } from "../icons";
 import { acceptDrops, openImport } from "../import";
 import { notice } from "../notice";
-import { linkButton, roomy } from "../queries/links";
-import { reportFailure } from "../queries/stale";
 import { offerInPalette } from "../shell/palette";
 import type { Choice } from "../shell/picker";
 import { zone } from "../zone";

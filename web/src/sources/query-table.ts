@@ -1,11 +1,10 @@
 import { type Child, fill, h } from "../dom";
+import { badge, conditionOf } from "../explore/condition";
 import { explorer } from "../explore/explorer";
-import { countText, type Query, type Reading, rateText } from "../explore/overview";
+import { sourceLink } from "../explore/links";
+import { countText, figureCell, type Query, type Reading, rateText } from "../explore/overview";
 import { anchor, refill, section } from "../explore/parts";
 import { notice } from "../notice";
-import { badge, conditionOf } from "../queries/condition";
-import { sourceLink } from "../queries/links";
-import { figureCell } from "../queries/lists";
 
 const headings = ["Query", "State", "Does", "Rate", "Lag"];
 

@@ -1,6 +1,4 @@
-// How a key, a value and a header read on one line.
 import { type Child, h, icon } from "../dom";
-import { count } from "../format";
 import { timeText } from "./times";
 import type { Datum, TopicRecord } from "./wire";
 
@@ -9,11 +7,6 @@ const jsonToken = /("(?:[^"\\]|\\.)*"?)(\s*:)?|([^\s"{}[\],]+)|\S/g;
 
 export function isJsonFormat({ format }: Datum): boolean {
   return /JSON|AVRO|PROTOBUF/.test(format);
-}
-
-export function sizeText(bytes: number): string {
-  if (bytes < 10_000) return `${count(bytes)} ${bytes === 1 ? "byte" : "bytes"}`;
-  return bytes < 1e6 ? `${count(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 export function windowText({ start, end }: NonNullable<Datum["window"]>): string {

@@ -1,12 +1,12 @@
 import { call, messageOf, url } from "../api";
 import { button, type Child, fill, find, h, icon, setText } from "../dom";
-import { count } from "../format";
+import { count, sizeText } from "../format";
 import { pagedText } from "../grid/detail";
 import { hasMembers } from "../grid/json";
 import { Tree } from "../grid/tree";
 import { notice } from "../notice";
 import { copyText } from "../transfer";
-import { isJsonFormat, sizeText, spelled, spelledValue, windowText } from "./datum";
+import { isJsonFormat, spelled, spelledValue, windowText } from "./datum";
 import { fetchBytes, hex, hexDump } from "./hex";
 import { timeText } from "./times";
 import type { Datum, Formats, TopicRecord } from "./wire";

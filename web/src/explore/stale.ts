@@ -1,8 +1,8 @@
 import { button } from "../dom";
-import { explorer } from "../explore/explorer";
-import { type Reading, refreshOverview } from "../explore/overview";
 import { clock } from "../format";
 import { notice } from "../notice";
+import { explorer } from "./explorer";
+import { type Reading, refreshOverview } from "./overview";
 
 /** Says in a banner that a reading has failed, and how old the page's figures are. */
 export function reportFailure({ overview, error }: Reading): void {

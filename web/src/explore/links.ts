@@ -1,7 +1,8 @@
+import { url } from "../api";
 import { type Child, h, icon } from "../dom";
-import { explorer } from "../explore/explorer";
-import { anchor } from "../explore/parts";
 import type { IconName } from "../icons";
+import { explorer } from "./explorer";
+import { anchor } from "./parts";
 
 export function sourceLink(name: string): HTMLElement {
   return anchor(explorer().link("sources", name), name);
@@ -21,4 +22,8 @@ export function roomy(label: string): HTMLElement {
 
 export function backquote(name: string): string {
   return `\`${name.replaceAll("`", "``")}\``;
+}
+
+export function notebooksLink(): HTMLElement {
+  return linkButton(url("/"), "notebook-text", "Open a notebook", "btn");
 }

@@ -1,7 +1,7 @@
 import { h, icon } from "../dom";
-import type { Query, State } from "../explore/overview";
 import { duration } from "../format";
 import type { IconName } from "../icons";
+import type { Query, State } from "./overview";
 
 export type Condition = State | "behind";
 
