@@ -3,6 +3,7 @@ package ksql
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // Ask runs a statement that is answered by an entity of a known type, as SHOW STREAMS
@@ -15,7 +16,8 @@ func Ask[E Entity](ctx context.Context, session *Session, statement string) (ans
 	defer result.Close()
 	answer, found := Find[E](result.Entities)
 	if !found {
-		return answer, fmt.Errorf("the server's answer holds no %T", answer)
+		verb, _, _ := strings.Cut(statement, " ")
+		return answer, fmt.Errorf("%s gave no description", verb)
 	}
 	return answer, nil
 }
