@@ -90,6 +90,13 @@ func TestExplainingACellChangesNothing(t *testing.T) {
 		must(t, err)
 		return string(text)
 	}
+	for _, sink := range []string{"shifts", "legs"} { // A pull query waits for the rows that SHOW TOPICS counts.
+		rows, err := client.Query(t.Context(), "SELECT * FROM "+sink)
+		must(t, err)
+		for rows.Next() {
+		}
+		must(t, rows.Err())
+	}
 	before := catalog()
 	for _, sql := range []string{
 		"DROP STREAM scrapped; CREATE STREAM far AS SELECT * FROM rides;",
@@ -98,7 +105,7 @@ func TestExplainingACellChangesNothing(t *testing.T) {
 	} {
 		_, err := Explain(t.Context(), client, Request{SQL: sql}, 0)
 		if must(t, err); catalog() != before {
-			t.Fatalf("explaining %s changed the catalog", sql)
+			t.Fatalf("explaining %s changed the catalog from\n%s\nto\n%s", sql, before, catalog())
 		}
 	}
 }
