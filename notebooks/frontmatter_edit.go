@@ -10,7 +10,7 @@ import (
 // Errors for front matter that is not written.
 var (
 	ErrBadFrontMatter     = errors.New("the front matter has a mistake")
-	ErrFrontMatterChanged = errors.New("the front matter was changed elsewhere meanwhile")
+	ErrFrontMatterChanged = fmt.Errorf("the front matter %w", ErrChanged)
 )
 
 // SetFrontMatter changes a notebook's FrontMatter from was to text, and no line of its cells.

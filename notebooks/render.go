@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
@@ -23,9 +24,25 @@ var markdown = goldmark.New(
 
 // RenderProse turns GitHub's markdown into HTML that is safe to put in a page.
 // Raw HTML is shown as text, and links that would run a script lead nowhere.
-func RenderProse(text string) string {
+func RenderProse(prose string) string {
+	return RenderProseElsewhere(prose, func(address string, _ bool) string { return address })
+}
+
+// RenderProseElsewhere is RenderProse for a page that is not at the notebook's
+// own address. relocate gives each link and image the address that it has there.
+func RenderProseElsewhere(prose string, relocate func(address string, isImage bool) string) string {
+	source := []byte(prose)
+	document := markdown.Parser().Parse(text.NewReader(source))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if link, ok := node.(*ast.Link); ok && entering {
+			link.Destination = []byte(relocate(string(link.Destination), false))
+		} else if image, ok := node.(*ast.Image); ok && entering {
+			image.Destination = []byte(relocate(string(image.Destination), true))
+		}
+		return ast.WalkContinue, nil
+	})
 	var html strings.Builder
-	_ = markdown.Convert([]byte(text), &html) // Only writing can fail, and a Builder does not.
+	_ = markdown.Renderer().Render(&html, source, document) // Only writing can fail, and a Builder does not.
 	return html.String()
 }
 
@@ -47,14 +64,14 @@ func renderHTMLAsText(w util.BufWriter, source []byte, node ast.Node, entering b
 		return ast.WalkContinue, nil
 	}
 	raw := rawHTML(node, source)
-	text := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(raw, nil))))
+	html := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(raw, nil))))
 	switch isBlock := node.Type() == ast.TypeBlock; {
 	case isBlock && isExpectMarker(string(raw)):
-		text = expectCaption
-	case isBlock && text != "":
-		text = "<p>" + text + "</p>\n"
+		html = expectCaption
+	case isBlock && html != "":
+		html = "<p>" + html + "</p>\n"
 	}
-	_, err := w.WriteString(text)
+	_, err := w.WriteString(html)
 	return ast.WalkSkipChildren, err
 }
 

@@ -1,11 +1,13 @@
 package notebooks
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"sync"
 )
@@ -49,6 +51,9 @@ type Document struct {
 	*Notebook
 	Base
 }
+
+// Name is what to call a notebook: its title or, with none, its file's name.
+func (d *Document) Name() string { return cmp.Or(d.Title, path.Base(d.Path)) }
 
 // Base is what an editor's cells started from. The editor holds it, so a save
 // can be made sense of even by a workbench that has restarted since.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -9,7 +10,8 @@ import (
 )
 
 // engineAPI passes on what no route of ours takes, so the API's own routes are
-// listed only there. A browser that has lost its way gets our page instead.
+// listed only there. A browser that has lost its way gets our page instead,
+// and so does a guest, who has shown no token.
 func (s *Server) engineAPI() echo.HandlerFunc {
 	api := s.config.API
 	if api == nil {
@@ -20,7 +22,7 @@ func (s *Server) engineAPI() echo.HandlerFunc {
 	}
 	api = http.StripPrefix(s.base, api)
 	return func(c echo.Context) error {
-		if r := c.Request(); r.Method == http.MethodGet && acceptsHTML(r) {
+		if r := c.Request(); r.Method == http.MethodGet && acceptsHTML(r) || strings.HasPrefix(r.URL.Path, s.base+guard.ViewPrefix) {
 			return echo.ErrNotFound
 		}
 		api.ServeHTTP(c.Response(), c.Request())

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -26,7 +25,7 @@ type change struct {
 func (s *Server) showChange(c echo.Context) error {
 	moves, _ := strconv.ParseInt(c.QueryParam("moves"), 10, 64) // Without a number, every move is news.
 	doc, err := s.config.Workspace.Changed(notebooks.Base{
-		Path:    strings.TrimPrefix(c.Request().URL.Path, s.base+"/changes/"),
+		Path:    s.pathUnder(c, "/changes/"),
 		Moves:   moves,
 		Version: c.QueryParam("version"),
 	})

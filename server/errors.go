@@ -19,6 +19,7 @@ var problemTitles = map[int]string{
 	http.StatusUnauthorized:          "This workbench needs its token",
 	http.StatusForbidden:             "That is not allowed",
 	http.StatusNotFound:              "There is nothing here",
+	http.StatusGone:                  "This link no longer works",
 	http.StatusRequestEntityTooLarge: "That file is too large",
 	http.StatusUnprocessableEntity:   "That file cannot be read",
 }
@@ -28,7 +29,7 @@ var problemTitles = map[int]string{
 func (s *Server) handleError(err error, c echo.Context) {
 	status, message := statusOf(err, c.Request().Method)
 	if status == http.StatusInternalServerError && c.Request().Context().Err() == nil {
-		s.config.Log.Error("request failed", "method", c.Request().Method, "path", c.Request().URL.Path, "error", err)
+		s.config.Log.Error("request failed", "method", c.Request().Method, "path", loggedPath(c), "error", err)
 	}
 	switch {
 	case c.Response().Committed:
@@ -38,6 +39,14 @@ func (s *Server) handleError(err error, c echo.Context) {
 		// A failed write means that the client has gone.
 		_ = c.JSON(status, map[string]any{"error_code": status * 100, "message": message})
 	}
+}
+
+// loggedPath leaves out a view link's secret.
+func loggedPath(c echo.Context) string {
+	if c.Param("secret") != "" {
+		return c.Path()
+	}
+	return c.Request().URL.Path
 }
 
 func statusOf(err error, method string) (status int, message string) {
@@ -52,7 +61,7 @@ func statusOf(err error, method string) (status int, message string) {
 	case errors.Is(err, notebooks.ErrBadPath):
 		return http.StatusBadRequest, err.Error()
 	case errors.Is(err, notebooks.ErrTaken), errors.Is(err, notebooks.ErrTrashFull), errors.Is(err, notebooks.ErrNotOurs),
-		errors.Is(err, notebooks.ErrFrontMatterChanged):
+		errors.Is(err, notebooks.ErrChanged):
 		return http.StatusConflict, err.Error()
 	case errors.Is(err, notebooks.ErrWrongType):
 		return http.StatusUnsupportedMediaType, err.Error()

@@ -38,6 +38,11 @@ func pathName(c echo.Context, param string) string {
 	return name
 }
 
+// pathUnder returns the rest of a path. It does not use c.Param, for the same reason.
+func (s *Server) pathUnder(c echo.Context, route string) string {
+	return strings.TrimPrefix(c.Request().URL.Path, s.base+route)
+}
+
 func acceptsHTML(r *http.Request) bool {
 	return strings.Contains(r.Header.Get("Accept"), "text/html")
 }

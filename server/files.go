@@ -70,5 +70,6 @@ func (s *Server) moveFile(c echo.Context) error {
 	if err := s.config.Workspace.Move(request.From, request.To); err != nil {
 		return err
 	}
+	s.moveLinks(request.From, request.To)
 	return c.JSON(http.StatusOK, located{request.To})
 }

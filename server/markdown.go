@@ -2,7 +2,6 @@ package server
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,7 +16,7 @@ func (s *Server) writeMarkdown(c echo.Context) error {
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	doc, err := s.config.Workspace.Read(strings.TrimPrefix(c.Request().URL.Path, s.base+"/markdown/"))
+	doc, err := s.config.Workspace.Read(s.pathUnder(c, "/markdown/"))
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,9 @@
 package server
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
-	"path"
-	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -38,18 +35,15 @@ type loadedCell struct {
 // works as it does on a code host.
 func (s *Server) showFile(c echo.Context) error {
 	if notebooks.IsImage(s.filePath(c)) {
-		return s.showImage(c)
+		return s.showImage(c, s.filePath(c))
 	}
 	return s.showNotebook(c)
 }
 
-// filePath does not use c.Param, which is decoded for some URLs and not for others.
-func (s *Server) filePath(c echo.Context) string {
-	return strings.TrimPrefix(c.Request().URL.Path, s.base+"/notebooks/")
-}
+func (s *Server) filePath(c echo.Context) string { return s.pathUnder(c, "/notebooks/") }
 
-func (s *Server) showImage(c echo.Context) error {
-	data, mediaType, err := s.config.Workspace.Image(s.filePath(c))
+func (s *Server) showImage(c echo.Context, path string) error {
+	data, mediaType, err := s.config.Workspace.Image(path)
 	if err != nil {
 		return err
 	}
@@ -83,7 +77,7 @@ func (s *Server) documentOf(doc *notebooks.Document) *document {
 		Base:        doc.Base,
 		Workspace:   identify(s.config.Workspace),
 		Connection:  s.config.Connection.Name,
-		Title:       cmp.Or(doc.Title, path.Base(doc.Path)),
+		Title:       doc.Name(),
 		FrontMatter: doc.FrontMatter,
 		Problems:    doc.Problems,
 		ReadOnly:    s.config.ReadOnly,

@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/server/guard"
 )
 
 type route struct {
@@ -118,6 +120,21 @@ func (s *Server) routes() []route {
 		// Funnels.
 		{http.MethodGet, conn + "/funnel", s.on(s.showFunnel)},
 		{http.MethodGet, conn + "/funnel/log", s.on(showProcessingLog)},
+
+		// Screens.
+		{http.MethodGet, "/screens/*", s.showScreen},
+		{http.MethodGet, "/watch/*", s.here(s.watchScreen)},
+		{http.MethodPut, "/panels", s.writes(s.here(s.setPanels))},
+		{http.MethodGet, conn + "/screens", s.on(s.showScreens)},
+		{http.MethodGet, conn + "/live-queries", s.on(s.listLiveQueries)},
+		{http.MethodGet, conn + "/links", s.on(s.listLinks)},
+		{http.MethodPost, conn + "/links", s.writes(s.here(s.on(s.createLink)))},
+		{http.MethodDelete, conn + "/links/:id", s.on(s.revokeLink)},
+
+		// View links, which need no token.
+		{http.MethodGet, guard.ViewPrefix + ":secret", s.asGuest(s.showToGuest)},
+		{http.MethodGet, guard.ViewPrefix + ":secret/watch", s.asGuest(s.watchAsGuest)},
+		{http.MethodGet, guard.ViewPrefix + ":secret/images/*", s.asGuest(s.showImageToGuest)},
 
 		// Functions and connectors.
 		{http.MethodGet, conn + "/functions", s.on(s.showFunctions)},

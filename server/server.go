@@ -19,12 +19,15 @@ import (
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/broadcast"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/imports"
+	"ksqlworkbench/server/links"
 	"ksqlworkbench/server/live"
 	"ksqlworkbench/server/overview"
 	"ksqlworkbench/server/rerun"
+	"ksqlworkbench/server/screen"
 )
 
 // Config is what a Server serves, and to whom.
@@ -35,6 +38,8 @@ type Config struct {
 	History *history.History
 	// Inserts is as in live.Connection.
 	Inserts *rerun.Inserts
+	// Links, if it is not nil, is where view links are kept. Otherwise they are in memory.
+	Links *links.Store
 	// API, if it is not nil, gets the requests that are for no page. It sees
 	// their paths without the base path.
 	API http.Handler
@@ -69,20 +74,23 @@ type Connection struct {
 
 // Server is the workbench's http.Handler.
 type Server struct {
-	config    Config
-	base      string // with no slash at its end
-	hub       *live.Hub
-	saver     *saver
-	catalogs  catalogs
-	imports   imports.Running
-	overviews *overview.Reader
-	handler   http.Handler
+	config     Config
+	base       string // with no slash at its end
+	hub        *live.Hub
+	saver      *saver
+	catalogs   catalogs
+	imports    imports.Running
+	overviews  *overview.Reader
+	broadcasts *broadcast.Hub
+	screens    *screen.Server
+	handler    http.Handler
 }
 
 // New returns a Server. Close it when it is done.
 func New(config Config) *Server {
 	conn := config.Connection
 	config.History = cmp.Or(config.History, new(history.History))
+	config.Links = cmp.Or(config.Links, new(links.Store))
 	s := &Server{
 		config:    config,
 		base:      strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
@@ -93,6 +101,8 @@ func New(config Config) *Server {
 			Inserts: config.Inserts, Ran: remember(config),
 		}),
 	}
+	s.broadcasts = broadcast.NewHub(broadcast.Config{Client: conn.Client, Overviews: s.overviews, Log: config.Log})
+	s.screens = screen.NewServer(config.Workspace, s.broadcasts)
 	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})
 	s.handler = gate.Wrap(s.router())
 	return s
@@ -111,4 +121,8 @@ func (s *Server) router() *echo.Echo {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
 
 // Close ends every websocket and its queries, which http.Server.Shutdown does not.
-func (s *Server) Close() { s.hub.Close() }
+func (s *Server) Close() {
+	s.hub.Close()
+	s.screens.Close()
+	s.broadcasts.Close()
+}

@@ -23,6 +23,7 @@ func (s *Server) trashFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	s.moveLinks(item.Path, trashed(item.ID))
 	return c.JSON(http.StatusOK, map[string]any{"id": item.ID, "leftSome": leftSome})
 }
 
@@ -37,6 +38,7 @@ func (s *Server) restoreFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	s.moveLinks(trashed(request.ID), path)
 	return c.JSON(http.StatusOK, located{path})
 }
 

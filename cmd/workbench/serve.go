@@ -91,6 +91,9 @@ func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err er
 			return config, fmt.Errorf("keep the token: %w; pass one with --token instead", err)
 		}
 	}
+	if config.Links, err = openLinks(ws.dir); err != nil {
+		slog.Warn("no view link will work", "error", err)
+	}
 	if !o.readOnly {
 		if config.History, err = history.Open(ws.historyFile()); err != nil {
 			slog.Warn("statements will be remembered only until the workbench stops", "error", err)

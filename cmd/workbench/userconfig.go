@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"ksqlworkbench/server/links"
 )
 
 // configPath names a file in the user's configuration folder. Secrets go there
@@ -59,9 +61,21 @@ type instance struct {
 	KsqlDB string `json:"ksqldb,omitempty"`
 }
 
-func instancePath(workspace string) (string, error) {
+func instancePath(workspace string) (string, error) { return workspaceConfigPath("running", workspace) }
+
+// workspaceConfigPath names a workspace's own file in a folder of the user's configuration.
+func workspaceConfigPath(folder, workspace string) (string, error) {
 	sum := sha256.Sum256([]byte(workspace))
-	return configPath(filepath.Join("running", fmt.Sprintf("%x.json", sum[:16])))
+	return configPath(filepath.Join(folder, fmt.Sprintf("%x.json", sum[:16])))
+}
+
+// openLinks returns a store even with an error. It then refuses new links, which would not outlast a restart.
+func openLinks(workspace string) (*links.Store, error) {
+	path, err := workspaceConfigPath("links", workspace)
+	if err != nil {
+		return links.Refusing(fmt.Errorf("view links have nowhere to be kept: %w", err)), err
+	}
+	return links.Open(path)
 }
 
 func saveInstance(workspace string, i instance) error {

@@ -7,11 +7,15 @@
 package guard
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"path"
 	"strings"
 )
+
+// ViewPrefix begins the routes of view links. A request to read one needs no token, since its handler checks the link.
+const ViewPrefix = "/view/"
 
 // Config is what a Guard lets in.
 type Config struct {
@@ -48,12 +52,23 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 	})
 }
 
-// isPublic wants the path in its plainest spelling, since a router might read
-// any other as a different route.
 func (g *Guard) isPublic(r *http.Request) bool {
-	route, inside := strings.CutPrefix(r.URL.Path, g.config.BasePath)
-	return inside && onlyReads(r) && r.URL.RawPath == "" && path.Clean(route) == route &&
-		(route == "/healthz" || strings.HasPrefix(route, "/static/"))
+	route := g.plainRoute(r)
+	return r.URL.RawPath == "" && (route == "/healthz" || strings.HasPrefix(route, "/static/"))
+}
+
+// isView allows escapes after the prefix, where an image's name may need them.
+func (g *Guard) isView(r *http.Request) bool {
+	return strings.HasPrefix(g.plainRoute(r), ViewPrefix) && strings.HasPrefix(cmp.Or(r.URL.RawPath, r.URL.Path), g.config.BasePath+ViewPrefix)
+}
+
+// plainRoute returns the route that a request reads, if it is in its plainest
+// spelling: a router might take any other for a different route.
+func (g *Guard) plainRoute(r *http.Request) string {
+	if route, inside := strings.CutPrefix(r.URL.Path, g.config.BasePath); inside && onlyReads(r) && path.Clean(route) == route {
+		return route
+	}
+	return ""
 }
 
 func onlyReads(r *http.Request) bool {
@@ -70,6 +85,8 @@ func (g *Guard) admit(w http.ResponseWriter, r *http.Request) bool {
 	case !isSameOrigin(r):
 		g.refuse(w, r, http.StatusForbidden, "The request came from a page that is not at "+ownOrigin(r)+
 			". A proxy in front of the workbench must pass on the Host header and set X-Forwarded-Proto.")
+	case g.isView(r): // Before the token, so that a view link never sets the cookie.
+		return true
 	case onlyReads(r) && g.isToken(r.URL.Query().Get(tokenParam)):
 		g.logIn(w, r)
 	case !g.hasCredentials(r):

@@ -23,9 +23,7 @@ func ReadsOf(tree syntax.Statement) (reads Reads) {
 		reads.Topic = tree.Topic.Text
 	case *syntax.Select:
 		if tree.Kind() == syntax.Push {
-			for _, relation := range tree.Relations() {
-				reads.Sources = append(reads.Sources, relation.Source.Text)
-			}
+			reads.Sources = sourcesOf(tree)
 		}
 	}
 	return reads
@@ -49,7 +47,7 @@ func (r Reads) Backlog(ctx context.Context, session *ksql.Session) (records int6
 // BacklogFrom is Backlog for a statement that StartFrom has prepared, if it is to read from the beginning.
 func BacklogFrom(ctx context.Context, session *ksql.Session, tree syntax.Statement) (records int64, known bool) {
 	onTable := func(name string) bool {
-		described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
+		described, err := describeSource(ctx, session, name)
 		return err == nil && isTable(described.Source)
 	}
 	if tree == nil || tree.Kind() == syntax.Pull || startOf(tree, session, onTable) != earliest {
@@ -72,7 +70,7 @@ func recordsOfTopic(ctx context.Context, session *ksql.Session, name string) (in
 }
 
 func recordsOfSource(ctx context.Context, session *ksql.Session, name string) (int64, bool) {
-	described, err := ksql.Ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
+	described, err := describeSource(ctx, session, name)
 	if err != nil {
 		return 0, false
 	}

@@ -17,21 +17,32 @@ type encoder struct {
 	plan *keying.Plan
 	// window is the part of the key by which rows expire, if they do.
 	window *keying.Part
+	// stamp is the position of stampColumn, if the result has it.
+	stamp *int
 }
 
 func (e encoder) encode(row ksql.Row) Row {
-	if e.plan == nil {
-		return Row{Values: encodeValues(row.Columns), Deleted: row.Tombstone}
+	columns, encoded := row.Columns, Row{Deleted: row.Tombstone}
+	if e.plan != nil {
+		if row.Tombstone {
+			columns = e.placeKey(columns)
+		}
+		encoded.Key = e.key(columns)
 	}
-	columns := row.Columns
-	if row.Tombstone {
-		columns = e.placeKey(columns)
-	}
-	encoded := Row{Values: encodeValues(columns), Key: e.key(columns), Deleted: row.Tombstone}
 	if e.window != nil {
-		encoded.Window, _ = strconv.ParseInt(string(columns[e.window.InRows[0]]), 10, 64) // A bound is a BIGINT.
+		encoded.Window = millis(columns[e.window.InRows[0]])
 	}
+	if e.stamp != nil {
+		encoded.Time = millis(columns[*e.stamp])
+	}
+	encoded.Values = encodeValues(columns)
 	return encoded
+}
+
+// millis reads a BIGINT, and NULL as 0.
+func millis(value []byte) int64 {
+	n, _ := strconv.ParseInt(string(value), 10, 64)
+	return n
 }
 
 // placeKey moves a delete's key to the columns that hold it in other rows.

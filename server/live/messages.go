@@ -201,6 +201,8 @@ type Header struct {
 	// CountsSince is when an aggregate that started from now or from a time began
 	// to count, in epoch milliseconds. Windows that began before it are partial.
 	CountsSince int64 `json:"countsSince,omitempty"`
+	// Final says that each window comes once, when it has closed.
+	Final bool `json:"final,omitempty"`
 	// AsTable is a CREATE TABLE that would keep the result of an aggregate.
 	AsTable string `json:"asTable,omitempty"`
 }
@@ -258,6 +260,8 @@ type Row struct {
 	// Window is the time by which a windowed table's row expires, in epoch
 	// milliseconds. Absent is 0.
 	Window int64 `json:"window,omitempty"`
+	// Time is that of the row's newest record, in epoch milliseconds. Only Select.Read gives it.
+	Time int64 `json:"time,omitempty"`
 }
 
 // Notice tells of something that makes a result less than it seems.

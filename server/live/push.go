@@ -20,13 +20,39 @@ type push struct {
 	tree    *syntax.Select // nil if it does not parse
 	sources []ksql.SourceDescription
 	start   Start
+	// isStamped says that the statement's last item is the workbench's stampColumn.
+	isStamped bool
 }
 
-func openPush(ctx context.Context, st *statement, from string) (*query, error) {
-	p := push{statement: st, session: st.ownSession()}
+func openPush(ctx context.Context, st *statement, options openOptions) (*query, error) {
+	p := &push{statement: st, session: st.ownSession()}
 	p.tree, _ = st.tree.(*syntax.Select)
-	var undescribed, err error
+	var undescribed error
 	p.sources, undescribed = describeSources(ctx, p.session, p.tree)
+	if !options.unattended {
+		return p.begin(ctx, options.from, undescribed)
+	}
+	if missing := missingSource(p.tree, p.sources, undescribed); missing != nil {
+		return nil, missing // Were it created just now, the query would open with no keys, and stay so.
+	}
+	if stamped := p.stamped(); stamped != nil {
+		if q, err := stamped.begin(ctx, options.from, nil); !blamesStatement(err) {
+			return q, err
+		}
+	}
+	return p.begin(ctx, options.from, undescribed)
+}
+
+// missingSource takes what describeSources returned.
+func missingSource(query *syntax.Select, described []ksql.SourceDescription, err error) error {
+	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Code == ksql.CodeBadStatement {
+		return &MissingError{Source: query.Relations()[len(described)].Source.Text}
+	}
+	return nil
+}
+
+func (p *push) begin(ctx context.Context, from string, undescribed error) (_ *query, err error) {
+	st := p.statement
 	p.start, err = startFrom(p.session, st.bound.Text, st.tree, from, func() ([]ksql.SourceDescription, error) { return p.sources, undescribed })
 	if err != nil {
 		return nil, st.inSource(err)
@@ -34,6 +60,9 @@ func openPush(ctx context.Context, st *statement, from string) (*query, error) {
 	q, err := p.open(ctx, undescribed)
 	if err != nil {
 		return nil, err
+	}
+	if p.isStamped {
+		q.hideStamp()
 	}
 	since := p.start.Since
 	q.header.From = startOf(st.tree, p.session, func(string) bool { return len(p.sources) > 0 && isTable(p.sources[0]) })
@@ -45,7 +74,7 @@ func openPush(ctx context.Context, st *statement, from string) (*query, error) {
 	if p.tree == nil {
 		return q, nil
 	}
-	q.limited = p.tree.Limit != nil
+	q.limited, q.header.Final = p.tree.Limit != nil, p.tree.Emit == syntax.EmitFinal
 	if len(p.tree.GroupBy) > 0 {
 		if q.header.AsTable = asTable(st.piece.Text); !since.IsZero() {
 			q.header.CountsSince = since.UnixMilli()
@@ -64,14 +93,18 @@ func describeSources(ctx context.Context, session *ksql.Session, query *syntax.S
 	}
 	var sources []ksql.SourceDescription
 	for _, relation := range query.Relations() {
-		// In backticks, since a bare TABLES or FUNCTION would describe something else.
-		described, err := ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(relation.Source.Text))
+		described, err := describeSource(ctx, session, relation.Source.Text)
 		if err != nil {
 			return sources, err
 		}
 		sources = append(sources, described.Source)
 	}
 	return sources, nil
+}
+
+// describeSource quotes the name, since a bare TABLES or FUNCTION would describe something else.
+func describeSource(ctx context.Context, session *ksql.Session, name string) (*ksql.DescribedSource, error) {
+	return ask[*ksql.DescribedSource](ctx, session, "DESCRIBE "+syntax.Backquote(name))
 }
 
 // open falls back on the text as written if the query cannot be keyed. If it
@@ -84,7 +117,7 @@ func (p *push) open(ctx context.Context, whyNot error) (*query, error) {
 	if whyNot == nil {
 		q, whyNot = p.openKeyed(ctx)
 	}
-	if whyNot == nil || errors.Is(whyNot, ksql.ErrTimeout) || errors.Is(whyNot, ksql.ErrUnreachable) {
+	if !blamesStatement(whyNot) {
 		return q, whyNot
 	}
 	q, err := p.openUnkeyed(ctx, ViewChanges)

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -25,38 +26,56 @@ type query struct {
 	windows *windows
 }
 
-// sink takes a query's output. Calls may come from several goroutines.
-type sink interface {
-	put(row Row, expireBefore int64)
-	notify(Notice)
+// Sink takes a query's output. Calls may come from several goroutines.
+type Sink interface {
+	// Put adds a row, after which the windows before expireBefore are gone.
+	Put(row Row, expireBefore int64)
+	Notify(Notice)
+}
+
+type openOptions struct {
+	// from is as in Request.
+	from string
+	// unattended asks for each Row's Time, and for a MissingError.
+	unattended bool
 }
 
 // openQuery starts a statement and waits for its header. It stays open until
 // ctx ends or read returns.
-func openQuery(ctx context.Context, st *statement, from string) (q *query, err error) {
+func openQuery(ctx context.Context, st *statement, options openOptions) (q *query, err error) {
 	switch st.kind {
 	case syntax.Push:
-		q, err = openPush(ctx, st, from)
+		q, err = openPush(ctx, st, options)
 	case syntax.Print:
-		q, err = openPrint(ctx, st, from)
+		q, err = openPrint(ctx, st, options.from)
 	default:
-		q, err = openPull(ctx, st)
+		q, err = openPull(ctx, st, options)
 	}
 	if err != nil {
 		return nil, err
 	}
 	selection, _ := st.tree.(*syntax.Select)
 	markTimes(q.header.Columns, selection)
-	if selection != nil {
-		for _, relation := range selection.Relations() {
-			q.header.Sources = append(q.header.Sources, relation.Source.Text)
-		}
-	}
+	q.header.Sources = sourcesOf(st.tree)
 	return q, nil
 }
 
-func openPull(ctx context.Context, st *statement) (*query, error) {
+func sourcesOf(tree syntax.Statement) (names []string) {
+	if query, ok := tree.(*syntax.Select); ok {
+		for _, relation := range query.Relations() {
+			names = append(names, relation.Source.Text)
+		}
+	}
+	return names
+}
+
+func openPull(ctx context.Context, st *statement, options openOptions) (*query, error) {
 	result, err := st.runAsWritten(ctx, st.ownSession())
+	if options.unattended && blamesStatement(err) {
+		tree, _ := st.tree.(*syntax.Select)
+		described, undescribed := describeSources(ctx, st.ownSession(), tree)
+		err = cmp.Or(missingSource(tree, described, undescribed), err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +114,7 @@ func openPrint(ctx context.Context, st *statement, from string) (*query, error) 
 const unknownFormat = `¯\_(ツ)_/¯ - no data processed`
 
 // readLines sets the lines that name the formats apart from the records.
-func readLines(lines *ksql.Lines, out sink) {
+func readLines(lines *ksql.Lines, out Sink) {
 	var key, value string
 	for lines.Next() {
 		switch line := lines.Line(); {
@@ -104,11 +123,11 @@ func readLines(lines *ksql.Lines, out sink) {
 		case strings.HasPrefix(line, "Value format: "):
 			value = line
 		default:
-			out.put(encodeLine(line), 0)
+			out.Put(encodeLine(line), 0)
 			continue
 		}
 		formats := strings.ReplaceAll(strings.Trim(key+" · "+value, " ·"), unknownFormat, "unknown, since all were null")
-		out.notify(Notice{Kind: "format", Message: formats})
+		out.Notify(Notice{Kind: "format", Message: formats})
 	}
 }
 
@@ -124,7 +143,7 @@ func (q *query) overflow() overflow {
 }
 
 // read puts the query's rows in out until it ends, and closes it.
-func (q *query) read(ctx context.Context, out sink, log *slog.Logger) (Ending, error) {
+func (q *query) read(ctx context.Context, out Sink, log *slog.Logger) (Ending, error) {
 	defer q.result.Close()
 	if lines := q.result.Lines; lines != nil {
 		readLines(lines, out)
@@ -135,13 +154,13 @@ func (q *query) read(ctx context.Context, out sink, log *slog.Logger) (Ending, e
 		defer q.windows.startPull(ctx, q.encoder, log)()
 	}
 	rows := q.result.Rows
-	rows.OnNotice(func(notice ksql.Notice) { out.notify(Notice(notice)) })
+	rows.OnNotice(func(notice ksql.Notice) { out.Notify(Notice(notice)) })
 	for n := 0; rows.Next(); n++ {
 		if n == maxListRows && q.header.View == ViewList {
 			return Ending{Reason: ReasonCut, Message: fmt.Sprintf("Only the first %d rows are shown. "+
 				"Narrow the query, or get them all with workbench run.", maxListRows)}, nil
 		}
-		out.put(q.encoder.encode(rows.Row()), 0)
+		out.Put(q.encoder.encode(rows.Row()), 0)
 	}
 	return endingOf(rows.End()), rows.Err()
 }

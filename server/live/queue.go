@@ -42,15 +42,15 @@ func newQueue(overflow overflow) *queue {
 	return q
 }
 
-func (r Row) size() int { return len(r.Values) + len(r.Key) }
+// Size is about how many bytes a row holds.
+func (r Row) Size() int { return len(r.Values) + len(r.Key) }
 
-// put adds a row, after which the windows before expireBefore are gone.
-func (q *queue) put(row Row, expireBefore int64) {
+func (q *queue) Put(row Row, expireBefore int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.makeRoom()
 	q.batch.Rows, q.batch.ExpireBefore = append(q.batch.Rows, row), expireBefore
-	if q.bytes += row.size(); len(q.batch.Rows) == 1 {
+	if q.bytes += row.Size(); len(q.batch.Rows) == 1 {
 		q.changed.Broadcast()
 	}
 }
@@ -78,7 +78,7 @@ func (q *queue) makeRoom() {
 
 func (q *queue) skip() {
 	for q.fullerThan(1) {
-		q.bytes -= q.batch.Rows[0].size()
+		q.bytes -= q.batch.Rows[0].Size()
 		q.batch.Rows[0] = Row{}
 		q.batch.Rows = q.batch.Rows[1:]
 		q.batch.Skipped++
@@ -95,7 +95,7 @@ func (q *queue) merge() {
 		if newest[row.Key] == i {
 			kept = append(kept, row)
 		} else {
-			q.bytes -= row.size()
+			q.bytes -= row.Size()
 			q.batch.Merged++
 		}
 	}
@@ -103,7 +103,7 @@ func (q *queue) merge() {
 	q.batch.Rows = kept
 }
 
-func (q *queue) notify(notice Notice) {
+func (q *queue) Notify(notice Notice) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.notices[notice.Kind] = notice
@@ -128,7 +128,7 @@ func (q *queue) isOpen() bool {
 }
 
 // take waits for something to send, and empties the queue. It must be called
-// until more is false, or put could wait for ever.
+// until more is false, or Put could wait for ever.
 func (q *queue) take() (batch Batch, notices []Notice, more bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

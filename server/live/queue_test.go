@@ -38,7 +38,7 @@ func TestAKeyedViewStaysExactHoweverSlowTheBrowser(t *testing.T) {
 		got, counted := grid{}, 0
 		for _, batch := range drainSlowly(t, mergeByKey, func(q *queue) {
 			for _, row := range rows {
-				q.put(row, 0)
+				q.Put(row, 0)
 			}
 		}) {
 			got.apply(Message{Type: TypeRows, Batch: &batch})
@@ -55,7 +55,7 @@ func TestLargeRowsFillAQueueByTheirBytes(t *testing.T) {
 	large := Row{Values: make([]byte, maxQueuedBytes/2)}
 	fill := func(q *queue) {
 		for range 6 {
-			q.put(large, 0)
+			q.Put(large, 0)
 		}
 	}
 	if got := drainSlowly(t, skipOldest, fill); len(got) != 1 || len(got[0].Rows) != 2 || got[0].Skipped != 4 {

@@ -18,11 +18,20 @@ var (
 	timeLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
 )
 
-// parseSince reads a span before now, such as 15m, or a time.
+// ParseSpan reads a length of time as a fence has it, such as 15m.
+func ParseSpan(text string) (span time.Duration, ok bool) {
+	match := spanPattern.FindStringSubmatch(strings.ToLower(text))
+	if match == nil {
+		return 0, false
+	}
+	count, _ := strconv.Atoi(match[1])
+	return time.Duration(count) * spanUnits[match[2]], true
+}
+
+// parseSince reads a span before now, or a time.
 func parseSince(from string, now time.Time) (since time.Time, ok bool) {
-	if match := spanPattern.FindStringSubmatch(from); match != nil {
-		count, _ := strconv.Atoi(match[1])
-		return now.Add(-time.Duration(count) * spanUnits[match[2]]), true
+	if span, ok := ParseSpan(from); ok {
+		return now.Add(-span), true
 	}
 	for _, layout := range timeLayouts {
 		if since, err := time.Parse(layout, from); err == nil {

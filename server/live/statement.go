@@ -80,9 +80,11 @@ func (s *script) applyAbove(cells []string) error {
 }
 
 // isSetting goes by the first word, which spares parsing all that is above each cell.
-func isSetting(text string) bool {
+func isSetting(text string) bool { return beginsWith(text, "SET", "UNSET", "DEFINE", "UNDEFINE") }
+
+func beginsWith(text string, words ...string) bool {
 	for first := range syntax.Code(text) {
-		return slices.ContainsFunc([]string{"SET", "UNSET", "DEFINE", "UNDEFINE"}, first.Is)
+		return slices.ContainsFunc(words, first.Is)
 	}
 	return false
 }

@@ -28,7 +28,7 @@ type windows struct {
 	session   *ksql.Session
 	pull      string // empty if the query does not ask for the whole table
 
-	sink
+	Sink
 	mu     sync.Mutex
 	newest int64
 	// pushed holds the keys that the push query has given, until the pull ends.
@@ -46,6 +46,7 @@ func (p *push) windowsOf(q *query) *windows {
 	if !ok || create.As == nil || create.As.Window == nil {
 		return nil // It is only a topic, and the push query shows all of that.
 	}
+	q.header.Final = create.As.Emit == syntax.EmitFinal
 	parts := q.encoder.plan.Parts
 	q.encoder.window = &parts[len(parts)-2]
 	if create.As.Window.Type == syntax.Session {
@@ -83,12 +84,12 @@ func asPull(text string) string {
 }
 
 // around returns the sink for the push query's rows.
-func (w *windows) around(out sink) sink {
-	w.sink = out
+func (w *windows) around(out Sink) Sink {
+	w.Sink = out
 	return w
 }
 
-func (w *windows) put(row Row, _ int64) {
+func (w *windows) Put(row Row, _ int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.pushed != nil && len(w.pushed) < maxPulledKeys {
@@ -113,7 +114,7 @@ func (w *windows) putPulled(row Row) bool {
 
 func (w *windows) pass(row Row) {
 	w.newest = max(w.newest, row.Window)
-	w.sink.put(row, max(w.newest-w.retention+1, 0))
+	w.Sink.Put(row, max(w.newest-w.retention+1, 0))
 }
 
 // startPull pulls in the background. The function that it returns ends that, and waits.
@@ -125,7 +126,7 @@ func (w *windows) startPull(ctx context.Context, e encoder, log *slog.Logger) (s
 	var pulling sync.WaitGroup
 	pulling.Go(func() {
 		if err := contain(log, func() error { return w.pullOnce(ctx, e) }); err != nil && ctx.Err() == nil {
-			w.notify(Notice{Kind: "partial", Message: fmt.Sprintf("Windows that have left the table's topic may be missing: %v", err)})
+			w.Notify(Notice{Kind: "partial", Message: fmt.Sprintf("Windows that have left the table's topic may be missing: %v", err)})
 		}
 		w.mu.Lock()
 		defer w.mu.Unlock()

@@ -159,3 +159,22 @@ func (o *Overview) Query(id string) (Query, bool) {
 	}
 	return o.Queries[i], true
 }
+
+// Upstream returns the persistent queries that write to some sources, or to what those queries read, and so on.
+func (o *Overview) Upstream(sources []string) (queries []Query) {
+	sources = slices.Clone(sources)
+	for i := 0; i < len(sources); i++ {
+		for _, q := range o.Queries {
+			if q.Sink != sources[i] {
+				continue
+			}
+			queries = append(queries, q)
+			for _, input := range q.Inputs {
+				if !slices.Contains(sources, input.Source) {
+					sources = append(sources, input.Source)
+				}
+			}
+		}
+	}
+	return queries
+}

@@ -4,8 +4,11 @@
 package static
 
 import (
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"io/fs"
+	"sync"
 )
 
 //go:embed assets
@@ -19,3 +22,9 @@ var Files, _ = fs.Sub(embedded, "assets")
 //
 //go:embed assets/icons.svg
 var Icons string
+
+// Build identifies the script, so that a screen which outlasts an upgrade can load the new one.
+var Build = sync.OnceValue(func() string {
+	script, _ := fs.ReadFile(Files, "app.js") // It is embedded.
+	return fmt.Sprintf("%.8x", sha256.Sum256(script))
+})

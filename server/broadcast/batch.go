@@ -1,0 +1,61 @@
+package broadcast
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+const (
+	// batchBytes is about the most that a batch holds, and so the most that a stalled viewer keeps alive.
+	batchBytes = 32 << 10
+	// maxBatches bounds those that a channel keeps for other viewers until its next tick.
+	maxBatches = 128
+
+	// nowhere is the place of a viewer who holds nothing.
+	nowhere = -1
+)
+
+// A batch is an encoded Update, which takes a viewer from one place in a journal to another.
+type batch struct {
+	json []byte
+	to   int64
+}
+
+// batchFrom encodes a batch only for the first viewer who needs it.
+func (c *channel) batchFrom(place int64) batch {
+	b, encoded := c.batches[place]
+	if !encoded {
+		b = c.encodeBatch(place)
+		if len(c.batches) < maxBatches {
+			c.batches[place] = b
+		}
+	}
+	return b
+}
+
+func (c *channel) encodeBatch(place int64) batch {
+	j := c.journal
+	update := Update{Channel: c.id, Oldest: j.oldest, ExpireBefore: j.expireBefore, Evicted: j.evicted, LastAt: c.lastAt}
+	if place == nowhere {
+		update.Start = &j.start
+	} else if !j.keyed {
+		update.Skipped = max(0, j.oldest-1-place)
+	}
+	to, size := j.head, 0
+	for _, e := range j.after(place) {
+		if size >= batchBytes {
+			to = e.N - 1
+			break
+		}
+		if !e.undone {
+			update.Rows, size = append(update.Rows, e.Row), size+e.Size()+len(`{"values":,"key":"","time":1234567890123,"n":1},`)
+		}
+	}
+	return batch{json: encode(update), to: to}
+}
+
+func encode(update Update) []byte {
+	data, _ := json.Marshal(update) // Its only raw part, a row's values, has been read as JSON.
+	// A browser closes a socket that carries anything else.
+	return bytes.ToValidUTF8(data, []byte("\uFFFD"))
+}

@@ -1,0 +1,155 @@
+package broadcast
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"ksqlworkbench/server/live"
+)
+
+// run keeps the query going until ctx ends or it has given all that it has. An
+// attempt is closed before the next is opened, so a channel never holds two of the server's queries.
+func (c *channel) run(ctx context.Context) {
+	timing := c.hub.Timing
+	for retry := timing.FirstRetry; ; {
+		began, read := time.Now(), c.follow
+		if c.query.IsPull() {
+			read = c.pull
+		}
+		err := read(ctx)
+		if err == nil || time.Since(began) > 2*timing.LastRetry {
+			retry = timing.FirstRetry
+		}
+		pause := c.query.Refresh
+		if err != nil && (pause > 0 || !c.query.IsPull()) {
+			// Spread out, so that a server which comes back is not met by every query at once.
+			pause, retry = retry-rand.N(retry/4), min(2*retry, timing.LastRetry)
+		}
+		if err != nil && ctx.Err() == nil {
+			c.fail(err, pause)
+		}
+		if pause == 0 || !sleep(ctx, pause) {
+			return
+		}
+	}
+}
+
+// follow reads a push query. It returns nil only at its LIMIT.
+func (c *channel) follow(ctx context.Context) error {
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	_, err := c.query.Read(ctx, c.hub.Log, func(header live.Header) { c.opened(header, interrupt) }, c)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.publish()
+	c.attempt = attempt{}
+	if err = cmp.Or(context.Cause(ctx), err); err == nil {
+		c.caughtUpAt = c.journal.head
+		c.setStatus(Status{Phase: Ended, Notices: c.status.Notices})
+	}
+	return err
+}
+
+func (c *channel) opened(header live.Header, interrupt context.CancelCauseFunc) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.attempt = attempt{queryID: header.QueryID, opened: time.Now(), interrupt: interrupt}
+	c.begin(header)
+	if header.From == "latest" {
+		c.setStatus(Status{Phase: Live})
+	} else {
+		c.setStatus(Status{Phase: CatchingUp})
+	}
+}
+
+// An answer is all that a pull query gave.
+type answer struct {
+	header  live.Header
+	rows    []live.Row
+	bytes   int
+	cut     bool
+	notices []live.Notice
+}
+
+func (a *answer) Put(row live.Row, _ int64) {
+	if a.bytes += row.Size(); a.bytes <= MaxBytes || len(a.rows) == 0 {
+		a.rows = append(a.rows, row)
+	} else {
+		a.cut = true
+	}
+}
+
+func (a *answer) Notify(notice live.Notice) { a.notices = withNotice(a.notices, notice) }
+
+// pull shows an answer only once it is whole, and sends no rows for one that is the same as the last.
+func (c *channel) pull(ctx context.Context) error {
+	var a answer
+	ending, err := c.query.Read(ctx, c.hub.Log, func(header live.Header) { a.header = header }, &a)
+	if err != nil {
+		return err
+	}
+	if a.cut || ending.Reason == live.ReasonCut {
+		a.Notify(live.Notice{Kind: "cut", Message: "The answer is too long, so only its first rows are used."})
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now().UnixMilli()
+	c.meter.total += int64(len(a.rows))
+	if !c.holds(a) {
+		c.begin(a.header)
+		c.journal.add(a.rows, 0)
+		c.lastAt = now
+	}
+	status := Status{Phase: Live, AnsweredAt: now, Behind: c.status.Behind, Notices: a.notices}
+	if c.query.Refresh == 0 {
+		status.Phase = Ended
+	}
+	c.setStatus(status)
+	return nil
+}
+
+func (c *channel) holds(a answer) bool {
+	return c.journal != nil && slices.Equal(c.journal.start.Header.Columns, a.header.Columns) &&
+		slices.EqualFunc(c.journal.entries, a.rows, func(e *entry, row live.Row) bool { return bytes.Equal(e.Values, row.Values) })
+}
+
+// fail tells viewers why the rows have stopped. With no pause there is no other attempt.
+func (c *channel) fail(err error, pause time.Duration) {
+	now, status := time.Now(), c.statusAfter(err)
+	lostAt := now
+	if silence, ok := errors.AsType[*silenceError](err); ok {
+		lostAt = silence.since
+	}
+	if pause > 0 {
+		status.RetryAt = now.Add(pause).UnixMilli()
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.status.LostAt == 0 && status.Phase == Lost {
+		c.hub.Log.Warn("a screen's query was lost, and will be opened again", "error", c.query.Explain(err))
+	}
+	status.LostAt = cmp.Or(c.status.LostAt, c.status.AnsweredAt, lostAt.UnixMilli())
+	c.setStatus(status)
+}
+
+func (c *channel) statusAfter(err error) Status {
+	missing, isMissing := errors.AsType[*live.MissingError](err)
+	switch {
+	case isMissing:
+		return Status{Phase: Failed, Message: "There is no stream or table named " + missing.Source + ".", Missing: missing.Source}
+	case live.IsFull(err):
+		return Status{Phase: Failed, Message: "The server is running as many push queries as it allows. This one starts when another ends."}
+	case live.IsAway(err):
+		return Status{Phase: Lost, Message: "The link to the source is down."}
+	default:
+		return Status{Phase: Failed, Message: c.query.Explain(err)}
+	}
+}

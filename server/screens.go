@@ -1,0 +1,88 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/screen"
+	"ksqlworkbench/web/templates"
+)
+
+// maxListedScreens bounds the notebooks that the list of screens reads.
+const maxListedScreens = 60
+
+func (s *Server) showScreen(c echo.Context) error {
+	doc, err := s.config.Workspace.Read(s.pathUnder(c, "/screens/"))
+	if err != nil {
+		return err
+	}
+	view := templates.ScreenView{Title: doc.Name(), Workspace: identify(s.config.Workspace), Socket: "/watch/" + doc.Path}
+	return render(c, templates.Screen(s.page(c.Request()), view))
+}
+
+func (s *Server) watchScreen(c echo.Context) error {
+	path := s.pathUnder(c, "/watch/")
+	files := s.base + "/notebooks/"
+	return s.watch(c, c.Request(), screen.Pass{
+		Audience: screen.Audience{ReadOnly: s.config.ReadOnly, Files: files, Images: files},
+		Path:     func() (string, error) { return path, nil },
+	})
+}
+
+// watch serves a viewer's socket for as long as the request's context lasts.
+func (s *Server) watch(c echo.Context, r *http.Request, pass screen.Pass) error {
+	err := s.screens.Serve(c.Response(), r, pass)
+	if errors.Is(err, screen.ErrFull) || errors.Is(err, http.ErrServerClosed) {
+		return echo.NewHTTPError(http.StatusServiceUnavailable, sentence(err))
+	}
+	return err
+}
+
+// setPanels writes the attributes that a screen's page has changed.
+func (s *Server) setPanels(c echo.Context) error {
+	var request struct {
+		Path    string                 `json:"path"`
+		Version string                 `json:"version"`
+		Changes []notebooks.AttrChange `json:"changes"`
+	}
+	if err := readJSON(c, &request); err != nil {
+		return err
+	}
+	version, err := s.config.Workspace.SetAttrs(request.Path, request.Version, request.Changes)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, map[string]string{"version": version})
+}
+
+func (s *Server) showScreens(c echo.Context, _ Connection) error {
+	tree, err := s.config.Workspace.Tree()
+	if err != nil {
+		return err
+	}
+	view := templates.ScreensView{Unlisted: max(0, len(tree.Notebooks)-maxListedScreens)}
+	for _, entry := range s.config.Workspace.Recent(tree, maxListedScreens) {
+		doc, err := s.config.Workspace.Read(entry.Path)
+		if err != nil {
+			continue // The list of notebooks says what is wrong with it.
+		}
+		if panels := len(screen.Build(doc, screen.Audience{}, nil, s.config.Connection.Client).Parts); panels > 0 {
+			view.Screens = append(view.Screens, templates.ListedScreen{Path: doc.Path, Title: doc.Name(), Panels: panels})
+		}
+	}
+	return render(c, templates.Screens(s.page(c.Request()), view))
+}
+
+func (s *Server) listLiveQueries(c echo.Context, _ Connection) error {
+	return c.JSON(http.StatusOK, s.broadcasts.List())
+}
+
+// sentence words an error for a page.
+func sentence(err error) string {
+	text := err.Error()
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}

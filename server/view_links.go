@@ -1,0 +1,92 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"time"
+	"unicode/utf8"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/server/guard"
+	"ksqlworkbench/server/links"
+	"ksqlworkbench/server/live"
+)
+
+const maxLabelLength = 100
+
+// identity tells a connection from another that has had its name.
+func (conn Connection) identity() string { return conn.Name + " " + conn.Where }
+
+// trashed is where links wait for a notebook that is in the trash. No file has such a path.
+func trashed(id string) string { return ".trash/" + id }
+
+type listedLink struct {
+	links.Link
+	// Elsewhere says that it was made for another connection.
+	Elsewhere bool `json:"elsewhere,omitempty"`
+}
+
+func (s *Server) listLinks(c echo.Context, conn Connection) error {
+	all, err := s.config.Links.List()
+	if err != nil {
+		return err
+	}
+	listed := make([]listedLink, len(all))
+	for i, link := range all {
+		listed[i] = listedLink{link, link.Connection != conn.identity()}
+	}
+	return c.JSON(http.StatusOK, listed)
+}
+
+func (s *Server) createLink(c echo.Context, conn Connection) error {
+	var request struct {
+		Path  string     `json:"path"`
+		Kind  links.Kind `json:"kind"`
+		Label string     `json:"label"`
+		// Lasts is a span such as 7d, or empty for ever.
+		Lasts string `json:"lasts"`
+	}
+	if err := readJSON(c, &request); err != nil {
+		return err
+	}
+	link := links.Link{Kind: cmp.Or(request.Kind, links.Screen), Path: request.Path, Connection: conn.identity(), Label: request.Label}
+	span, expires := live.ParseSpan(request.Lasts)
+	switch {
+	case link.Kind != links.Screen && link.Kind != links.Runbook:
+		return echo.NewHTTPError(http.StatusBadRequest, "A link's kind is screen or runbook.")
+	case utf8.RuneCountInString(link.Label) > maxLabelLength:
+		return echo.NewHTTPError(http.StatusBadRequest, "A link's label may have 100 characters.")
+	case expires:
+		link.Expires = time.Now().Add(span).UTC()
+	case request.Lasts != "":
+		return echo.NewHTTPError(http.StatusBadRequest, "A link lasts a span such as 12h or 30d, or with none until it is revoked.")
+	}
+	if _, err := s.config.Workspace.Read(link.Path); err != nil {
+		return err
+	}
+	link, secret, err := s.config.Links.Create(link)
+	if errors.Is(err, links.ErrTooMany) {
+		return echo.NewHTTPError(http.StatusConflict, sentence(err))
+	}
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, map[string]string{"id": link.ID, "path": s.base + guard.ViewPrefix + secret})
+}
+
+// revokeLink is allowed in read-only mode, since a link that has leaked cannot wait for a restart.
+func (s *Server) revokeLink(c echo.Context, _ Connection) error {
+	if err := s.config.Links.Revoke(c.Param("id")); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// moveLinks does not fail the move, which has been made.
+func (s *Server) moveLinks(from, to string) {
+	if err := s.config.Links.Move(from, to); err != nil {
+		s.config.Log.Error("after a restart, view links will lead to a notebook's old name: revoke them", "name", from, "error", err)
+	}
+}
