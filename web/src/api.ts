@@ -16,8 +16,9 @@ export function url(path: string): string {
   return `${document.body.dataset.base}${path}`;
 }
 
-export function notebookPath(file: string): string {
-  return `/notebooks/${file.split("/").map(encodeURIComponent).join("/")}`;
+/** The path of a notebook, or of its screen or that screen's socket. */
+export function notebookPath(file: string, as: "notebooks" | "screens" | "watch" = "notebooks"): string {
+  return `/${as}/${file.split("/").map(encodeURIComponent).join("/")}`;
 }
 
 /** Sends JSON, and fails only with a RequestError. */

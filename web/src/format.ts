@@ -1,5 +1,6 @@
 import { zone } from "./zone";
 
+const dayMs = 86_400_000;
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
 /** Groups digits. It is for counters: a value in a grid is shown as the server spelled it. */
@@ -21,6 +22,12 @@ export function duration(ms: number): string {
   if (seconds < 60) return `${seconds} s`;
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** A duration in its largest unit alone. */
+export function roughly(ms: number): string {
+  if (ms >= 2 * dayMs) return `${Math.floor(ms / dayMs)} days`;
+  return duration(Math.max(ms, 1000)).split(" ", 2).join(" ");
 }
 
 /** The time of day, with the name of the page's zone. */

@@ -7,6 +7,9 @@ import { bindImport } from "./import";
 import { Notebook } from "./notebook/notebook";
 import { ProfilePanel } from "./profile/panel";
 import { QueriesPage } from "./queries/page";
+import { Runbook } from "./runbook/runbook";
+import { ScreenPage } from "./screen/page";
+import { ScreensPage } from "./screens/page";
 import { Catalog } from "./shell/catalog";
 import { Health } from "./shell/health";
 import { bindPalette } from "./shell/palette";
@@ -17,10 +20,13 @@ import { TopicPage } from "./topics/page";
 import { rememberZone } from "./zone";
 
 rememberZone();
-bindShell();
-bindPalette();
-bindImport();
-if (!document.querySelector("ksql-notebook")) bindFiles();
+// A screen or a runbook has nothing of the workbench around it.
+if (document.querySelector(".rail")) {
+  bindShell();
+  bindPalette();
+  bindImport();
+  if (!document.querySelector("ksql-notebook")) bindFiles();
+}
 
 // The elements that templates name. Each comes after those that it uses.
 customElements.define("ksql-health", Health);
@@ -36,3 +42,6 @@ customElements.define("ksql-queries", QueriesPage);
 customElements.define("ksql-flow", FlowPage);
 customElements.define("ksql-sources", SourcesPage);
 customElements.define("ksql-source", SourcePage);
+customElements.define("ksql-screens", ScreensPage);
+customElements.define("ksql-screen", ScreenPage);
+customElements.define("ksql-runbook", Runbook);

@@ -5,6 +5,7 @@ import { widest } from "./canvas";
 import { smallestGap } from "./marks";
 import type { Scale } from "./scale";
 import type { Scene } from "./scene";
+import { withUnit } from "./spell";
 
 const [second, minute, hour, day] = [1000, 60_000, 3_600_000, 86_400_000];
 
@@ -20,9 +21,10 @@ const steps = [
 export function axesOf(now: () => Scene): Pick<uPlot.Options, "axes" | "scales" | "tzDate" | "ms"> {
   const { theme, x, spec } = now();
   const isDate = spec.x?.type === "DATE";
-  const look = { font: theme.font(11), stroke: theme.tick, ticks: { show: false } };
+  const px = (length: number) => Math.round(length * theme.scale);
+  const look = { font: theme.font(px(11)), stroke: theme.tick, ticks: { show: false } };
   const time: uPlot.Axis = {
-    space: (_plot, _axis, min, max) => (max - min < 10 * second ? 110 : 84),
+    space: (_plot, _axis, min, max) => px(max - min < 10 * second ? 110 : 84),
     incrs: steps.filter((step) => !isDate || step >= day),
     values: (_plot, ticks, _axis, _space, step) => ticks.map((tick) => spellTick(tick, step, isDate)),
   };
@@ -35,8 +37,8 @@ export function axesOf(now: () => Scene): Pick<uPlot.Options, "axes" | "scales" 
       {
         ...look,
         ...(x ? ticksOf(() => now().x as Scale) : time),
-        size: 28,
-        gap: 4,
+        size: px(28),
+        gap: px(4),
         grid: { show: false },
         ticks: { size: 4, width: 1, stroke: theme.axis },
         border: { show: true, width: 1, stroke: theme.axis },
@@ -44,8 +46,9 @@ export function axesOf(now: () => Scene): Pick<uPlot.Options, "axes" | "scales" 
       {
         ...look,
         ...ticksOf(() => now().y),
-        size: () => Math.max(52, widest(now().y.labels, look.font) + 22),
-        gap: 10,
+        values: () => yLabelsOf(now()),
+        size: () => Math.max(px(52), widest(yLabelsOf(now()), look.font) + px(22)),
+        gap: px(10),
         grid: { width: 1, stroke: theme.rule },
       },
     ],
@@ -56,13 +59,17 @@ function ticksOf(scale: () => Scale): uPlot.Axis {
   return { space: 1, incrs: [1], splits: () => scale().ticks, values: () => scale().labels };
 }
 
+function yLabelsOf({ y, spec }: Scene): string[] {
+  return y.labels.map((label) => withUnit(label, spec.y[0]?.format?.unit));
+}
+
 /** Bars need room on both sides, and so does a lone point. */
-function rangeOf({ x, xs, spec }: Scene): [number, number] {
+function rangeOf({ x, xs, spec, range }: Scene): [number, number] {
   if (x) return [0, x.length];
   const gap = smallestGap(xs);
   const lone = spec.x?.type === "DATE" ? day : minute;
   const margin = gap === undefined ? lone : spec.view === "bar" ? gap / 2 : 0;
-  return [(xs[0] ?? 0) - margin, (xs.at(-1) ?? 0) + margin];
+  return [Math.min((xs[0] ?? 0) - margin, ...(range ?? [])), Math.max((xs.at(-1) ?? 0) + margin, ...(range ?? []))];
 }
 
 /** Shows the parts of a time in which ticks differ, and the date at midnight. */

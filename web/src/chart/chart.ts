@@ -5,10 +5,9 @@ import type { Header } from "../live/messages";
 import { notice } from "../notice";
 import type { Fence, Picture } from "../results/host";
 import { zone } from "../zone";
-import { isInstant } from "./fields";
 import { Form } from "./form";
 import { ItemsView } from "./item-views";
-import { type Itemized, itemsOf } from "./items";
+import { type Itemized, isItemized, itemsOf } from "./items";
 import { itemsPicture, pictureWidth, plotPicture } from "./picture";
 import { PlotView } from "./plot-view";
 import { sampleOf } from "./sample";
@@ -119,8 +118,7 @@ export class Chart {
   }
 
   #shape(spec: Spec): Plotted | Itemized {
-    const listed = spec.view === "number" || (spec.view === "bar" && !(spec.x && isInstant(spec.x)));
-    return (listed ? itemsOf : seriesOf)(sampleOf(this.#header, this.#rows, spec), spec);
+    return (isItemized(spec) ? itemsOf : seriesOf)(sampleOf(this.#header, this.#rows, spec), spec);
   }
 
   #slotsOf(shape: Plotted | Itemized): number[] {

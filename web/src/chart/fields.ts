@@ -2,9 +2,16 @@
 import { instantOf, isTime } from "../grid/times";
 import type { Column, Header, Row, Value } from "../live/messages";
 
+export interface Format {
+  unit?: string;
+  decimals?: number;
+}
+
 export interface Field extends Column {
   /** Its position in a row. */
   at: number;
+  /** How the fence wants its values written. Only those of a y have one. */
+  format?: Format;
 }
 
 /** The result's columns, and the hidden ones that tell its rows apart. */

@@ -2,7 +2,7 @@
 import { count, counted } from "../format";
 import type { StoredRow } from "../grid/store";
 import { zone } from "../zone";
-import { isMeasure, placeOf, valueIn } from "./fields";
+import { isInstant, isMeasure, placeOf, valueIn } from "./fields";
 import { byName, coveredNote, identityOf, keepLater, labelOf, type Point, pointOf, type Sample } from "./sample";
 import type { Spec } from "./spec";
 import { moment } from "./spell";
@@ -22,13 +22,19 @@ export interface Itemized {
   notes: string[];
 }
 
-export function itemsOf(sample: Sample, spec: Spec): Itemized {
+/** Reports whether a chart is a list of values, and not a plot. */
+export function isItemized({ view, x }: Spec): boolean {
+  return view === "number" || (view === "bar" && !(x && isInstant(x)));
+}
+
+/** room is how many items fit, if that is fewer than a chart ever has. */
+export function itemsOf(sample: Sample, spec: Spec, room = maxBars): Itemized {
   const notes = [...sample.notes];
   const by = spec.x ? [spec.x, ...spec.series] : spec.series;
   const rows = latestRows(sample, spec, notes);
   const [limit, noun] = spec.view === "bar" ? [maxBars, "bars"] : [maxNumbers, "numbers"];
   const sized = rows.map((row) => ({ row, size: sizeOf(row, spec) })).sort((a, b) => b.size - a.size);
-  const kept = sized.slice(0, Math.max(1, Math.floor(limit / spec.y.length))).map(({ row }) => row);
+  const kept = sized.slice(0, Math.max(1, Math.floor(Math.min(limit, room) / spec.y.length))).map(({ row }) => row);
   if (kept.length < rows.length) {
     notes.push(
       `The ${kept.length * spec.y.length} largest of ${count(rows.length * spec.y.length)} ${noun} are shown.`,
@@ -45,7 +51,7 @@ export function itemsOf(sample: Sample, spec: Spec): Itemized {
 }
 
 /** One row an item. Of windows, only the newest is wanted: a key that it lacks has no value now. */
-function latestRows({ rows, windows }: Sample, { view, x, series }: Spec, notes: string[]): StoredRow[] {
+export function latestRows({ rows, windows }: Sample, { view, x, series }: Spec, notes: string[]): StoredRow[] {
   const by = x ? [x, ...series] : series;
   let current = rows;
   if (windows?.regular && rows.length > 0 && !by.some(({ time }) => time)) {

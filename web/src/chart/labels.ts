@@ -75,7 +75,7 @@ function labelOf({ theme, width, places, x, y }: Scene, series: Series, slot: nu
   const height = series.points.findLast((point) => point && point.y !== null)?.y;
   return (
     last && {
-      name: clipped(series.name, theme.font(12), width / 5),
+      name: clipped(series.name, theme.font(12), width / theme.scale / 5),
       value: briefly(last.field, last.value),
       caveat: last.state ? stateWords[last.state] : "",
       slot,

@@ -1,4 +1,4 @@
-// What a plot has beside uPlot's lines: dots, and bars over time. Lengths are in CSS pixels.
+// What a plot has beside uPlot's lines: dots, and bars over time. Lengths are in CSS pixels, before the theme's scale.
 import type uPlot from "uplot";
 import type { Scene } from "./scene";
 import { lastOf, type Series } from "./series";
@@ -12,13 +12,17 @@ export interface Frame {
   context: CanvasRenderingContext2D;
   /** The position of one of the scene's xs. */
   across(index: number): number;
+  /** The position of a place on the x axis, or of its nearer end. */
+  along(place: number): number;
   /** The position of a place on the y axis. */
   down(place: number): number;
 }
 
 export function frameOf(plot: uPlot, { places }: Scene, ratio: number): Frame {
+  const { left, width } = plot.bbox;
   return {
     context: plot.ctx,
+    along: (place) => Math.max(left, Math.min(plot.valToPos(place, "x", true), left + width)) / ratio,
     across: (index) => plot.valToPos(places[index] as number, "x", true) / ratio,
     down: (place) => plot.valToPos(place, "y", true) / ratio,
   };

@@ -1,9 +1,10 @@
 import uPlot from "uplot";
 import { zone } from "../zone";
 import { axesOf } from "./axes";
+import { drawGuides } from "./guides";
 import { Labels } from "./labels";
 import { drawBars, drawDots, frameOf } from "./marks";
-import { plotHeight, type Scene } from "./scene";
+import type { Scene } from "./scene";
 import type { Series } from "./series";
 import { colourOf, isDashed } from "./theme";
 
@@ -37,7 +38,7 @@ export class Plot {
     this.#plot = plot;
     plot.batch(() => {
       plot.setData(data);
-      plot.setSize({ width: scene.width, height: plotHeight });
+      plot.setSize({ width: scene.width, height: scene.height });
     });
     return plot.ctx.canvas;
   }
@@ -58,8 +59,8 @@ function optionsOf(now: () => { scene: Scene; labels: Labels }): uPlot.Options {
   return {
     ...axesOf(() => now().scene),
     width: scene.width,
-    height: plotHeight,
-    padding: [16, () => now().labels.width, 0, 0],
+    height: scene.height,
+    padding: [16 * scene.theme.scale, () => now().labels.width * scene.theme.scale, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     series: [{}, ...scene.slots.flatMap((slot) => strokesOf(() => now().scene, slot))],
@@ -71,12 +72,12 @@ function optionsOf(now: () => { scene: Scene; labels: Labels }): uPlot.Options {
 function strokesOf(now: () => Scene, slot: number): uPlot.Series[] {
   const { theme, spec, slots } = now();
   const stroke = colourOf(theme, slot);
-  const dashes = (...lengths: number[]) => lengths.map((length) => length * uPlot.pxRatio);
+  const dashes = (...lengths: number[]) => lengths.map((length) => length * theme.scale * uPlot.pxRatio);
   const tint = (share: number) => (spec.view === "area" ? stroke.replace(")", `, ${share})`) : undefined);
   const depth = slots.length > 2 ? 0.07 : 0.16;
   const line: uPlot.Series = {
     stroke,
-    width: 1.6,
+    width: 1.6 * theme.scale,
     pxAlign: 0,
     points: { show: false },
     fillTo: () => now().y.placeOf(0),
@@ -107,10 +108,11 @@ function linesOf({ points }: Series, { y }: Scene): (number | null | undefined)[
 
 function finish(plot: uPlot, scene: Scene, labels: Labels): void {
   const { ctx, bbox } = plot;
-  const ratio = uPlot.pxRatio;
+  const ratio = uPlot.pxRatio * scene.theme.scale; // So marks and labels are drawn as in a notebook.
   const frame = frameOf(plot, scene, ratio);
   ctx.save();
   ctx.scale(ratio, ratio);
+  drawGuides(frame, scene);
   ctx.setLineDash([]);
   (scene.spec.view === "bar" ? drawBars : drawDots)(frame, scene);
   labels.draw(ctx, (bbox.left + bbox.width) / ratio, (bbox.top + bbox.height) / ratio, frame.down);

@@ -1,6 +1,6 @@
 // The rows of a result that a chart draws, and the points that they make.
 import { count, counted } from "../format";
-import type { RowStore, StoredRow } from "../grid/store";
+import { listed, type RowStore, type StoredRow } from "../grid/store";
 import type { Header, Value } from "../live/messages";
 import { type Field, valueIn } from "./fields";
 import type { Spec } from "./spec";
@@ -29,18 +29,26 @@ export interface Point {
 export const stateWords = { open: "so far", partial: "partial" };
 
 export function sampleOf(header: Header, store: RowStore, { closedOnly }: Spec): Sample {
-  const all = Array.from({ length: store.length }, (_, i) => store.at(store.newestFirst ? store.length - 1 - i : i));
-  let rows = all.filter((row): row is StoredRow => row !== undefined && !row.deleted);
+  const all = store.newestFirst ? listed(store).reverse() : listed(store);
+  const windows = windowsOf(
+    header,
+    all.filter(({ deleted }) => !deleted),
+  );
+  return { ...sampleFrom(all, windows, closedOnly), evicted: store.evicted };
+}
+
+/** all has the oldest row first. */
+export function sampleFrom(all: StoredRow[], windows: Windows | undefined, closedOnly: boolean): Sample {
+  let rows = all.filter(({ deleted }) => !deleted);
   const deletes = all.length - rows.length;
   const notes =
     deletes > 0 ? [`${counted(deletes, "delete")} cannot be applied, so deleted rows are still drawn.`] : [];
-  const windows = windowsOf(header, rows);
   if (windows && closedOnly) {
     const unsettled = new Set(rows.filter(windows.stateOf).map(windows.startOf));
     rows = rows.filter((row) => !windows.stateOf(row));
     if (unsettled.size > 0) notes.push(`Left out: ${counted(unsettled.size, "open or partial window")}.`);
   }
-  return { rows, evicted: store.evicted, windows, notes };
+  return { rows, evicted: 0, windows, notes };
 }
 
 export function pointOf(row: StoredRow, field: Field, windows?: Windows): Point {

@@ -9,13 +9,26 @@ import type { Theme } from "./theme";
 
 export const plotHeight = 232;
 
-/** All that one drawing of a plot needs. */
-export interface Scene extends Plotted {
-  spec: Spec;
+export type Stretch = [from: number, to: number];
+
+/** How a plot is drawn, whatever its rows. */
+export interface Look {
   theme: Theme;
   width: number;
+  height?: number;
   /** Each series' slot among the colours. */
   slots: number[];
+  /** On an axis of time: what it covers at least, and when rows may have been missed. */
+  range?: Stretch;
+  gaps?: Stretch[];
+  /** Values that get a line across, if the axis reaches them. */
+  limits?: number[];
+}
+
+/** All that one drawing of a plot needs. */
+export interface Scene extends Plotted, Look {
+  spec: Spec;
+  height: number;
   y: Scale;
   /** Absent on an axis of time, where a place is an instant. */
   x?: Scale;
@@ -23,16 +36,18 @@ export interface Scene extends Plotted {
   places: number[];
 }
 
-export function sceneOf(plotted: Plotted, spec: Spec, look: Pick<Scene, "theme" | "width" | "slots">): Scene {
+export function sceneOf(plotted: Plotted, spec: Spec, look: Look): Scene {
   const { xs, series } = plotted;
   const values = series.flatMap(({ points }) => points.flatMap((point) => point?.y ?? []));
-  const ticks = Math.max(2, Math.floor(look.width / 140));
+  const { width, height = plotHeight, theme } = look;
+  const ticks = Math.max(2, Math.floor(width / theme.scale / 140));
   const x =
     spec.x && isInstant(spec.x) ? undefined : new Scale(xs[0] ?? 0, xs.at(-1) ?? 0, ticks, xs.every(Number.isInteger));
   const places = x ? xs.map((value) => x.placeOf(value)) : xs;
   // Each new window starts near zero, so an axis that left zero out would jump back and forth.
   const fromZero = spec.view !== "line" || series.some(({ points }) => points.some((point) => point?.state));
-  return { ...plotted, ...look, spec, x, places, y: scaleOf(values, fromZero, 6) };
+  const y = scaleOf(values, fromZero, Math.max(2, Math.min(6, Math.round(height / theme.scale / 40))));
+  return { ...plotted, ...look, height, spec, x, places, y };
 }
 
 /** Names one of the xs in full. */

@@ -27,15 +27,16 @@ export interface Plotted {
 /** The rows of one series, by their x. */
 type Group = Map<number, StoredRow>;
 
-export function seriesOf(sample: Sample, spec: Spec): Plotted {
+/** labelRoom is how many series can be named, if that is fewer than a plot ever has. */
+export function seriesOf(sample: Sample, spec: Spec, labelRoom = maxSeries): Plotted {
+  const most = Math.max(1, Math.min(labelRoom, maxSeries));
   const notes = [...sample.notes];
   const groups = [...groupRows(sample, spec, notes)];
   const all = groups.flatMap(([id, rows]) =>
     spec.y.map((y) => ({ id: `${id}${y.at}`, rows, y, peak: peakOf(rows, y) })),
   );
-  if (all.length > maxSeries)
-    notes.push(`The ${maxSeries} of ${count(all.length)} series that reach furthest are shown.`);
-  const kept = all.sort((a, b) => b.peak - a.peak).slice(0, maxSeries);
+  if (all.length > most) notes.push(`The ${most} of ${count(all.length)} series that reach furthest are shown.`);
+  const kept = all.sort((a, b) => b.peak - a.peak).slice(0, most);
 
   let xs = [...new Set(kept.flatMap(({ rows }) => [...rows.keys()]))].sort((a, b) => a - b);
   const room = Math.floor(maxTimeBars / kept.length);

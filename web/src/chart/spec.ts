@@ -43,7 +43,7 @@ export function candidates(fields: Field[], view: ChartView, role: Role): Field[
 /** Reads a fence. A suggestion stands in for what it leaves out, and for what has a problem. */
 export function readSpec(header: Header, attrs: Attrs): { spec: Spec; problem?: Problem } {
   const fields = fieldsOf(header);
-  const view = viewNamed(attrs.view) ?? suggestView(header, fields, find(fields, attrs.x ?? ""));
+  const view = viewNamed(attrs.view) ?? suggestView(header, fields, fieldNamed(fields, attrs.x ?? ""));
   const problems: Problem[] = [];
   const read = (role: Role): Field[] | undefined => {
     const found = attrs[role] ? lookUp(fields, view, role, attrs[role]) : undefined;
@@ -53,14 +53,26 @@ export function readSpec(header: Header, attrs: Attrs): { spec: Spec; problem?: 
   };
   const [givenX, givenY, givenSeries] = [view === "number" ? [] : read("x"), read("y"), read("series")];
   const x = givenX ? givenX[0] : suggestX(fields, view, [...(givenY ?? []), ...(givenSeries ?? [])]);
-  const y = givenY ?? suggestY(fields, x);
+  const format = { unit: attrs.unit, decimals: decimalsIn(attrs.decimals) };
+  const y = (givenY ?? suggestY(fields, x)).map((field) =>
+    attrs.unit || attrs.decimals ? { ...field, format } : field,
+  );
   const series = givenSeries ?? suggestSeries(header, fields, view, x);
   const windows = attrs.windows?.toLowerCase() || "all";
   if (y.length === 0) problems.unshift(noNumbers);
   if (windows !== "all" && windows !== "closed") {
     problems.push({ title: `windows=${attrs.windows} is not known`, detail: "Write windows=closed or windows=all." });
   }
+  if (attrs.decimals && format.decimals === undefined) problems.push(badDecimals(attrs.decimals));
   return { spec: { view, x, y, series, closedOnly: windows === "closed" }, problem: problems[0] };
+}
+
+export function decimalsIn(text = ""): number | undefined {
+  return /^1?\d$/.test(text) ? Number(text) : undefined;
+}
+
+export function badDecimals(text: string): Problem {
+  return { title: `decimals=${text} is not known`, detail: "Write a whole number from 0 to 19." };
 }
 
 const noNumbers = {
@@ -101,8 +113,8 @@ function lookUp(fields: Field[], view: ChartView, role: Role, list: string): Fie
   const fit = candidates(fields, view, role);
   const detail = fit.length > 0 ? `Choose from ${fit.map(({ name }) => name).join(", ")}.` : "No column fits.";
   const found = new Set<Field>();
-  for (const name of find(fields, list) ? [list] : namesIn(list)) {
-    const field = find(fields, name);
+  for (const name of fieldNamed(fields, list) ? [list] : namesIn(list)) {
+    const field = fieldNamed(fields, name);
     if (!field) return { title: `The chart's ${role} is ${name}, but the result has no such column`, detail };
     if (!fit.includes(field))
       return { title: `${name} cannot be the chart's ${role}: ${whyUnfit(field, role)}`, detail };
@@ -121,7 +133,7 @@ function whyUnfit(field: Field, role: Role): string {
 }
 
 /** Letter case counts only where it tells two columns apart. */
-function find(fields: Field[], name: string): Field | undefined {
+export function fieldNamed(fields: Field[], name: string): Field | undefined {
   return fields.find((f) => f.name === name) ?? fields.find((f) => f.name.toUpperCase() === name.toUpperCase());
 }
 

@@ -1,4 +1,5 @@
 // How a chart writes numbers, times and names.
+import { isNumber } from "../grid/numbers";
 import { isTime } from "../grid/times";
 import type { Value } from "../live/messages";
 import { zone } from "../zone";
@@ -18,9 +19,26 @@ export function exactly(value: Value): string {
   return plain.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
-/** As exactly, but a DOUBLE loses the digits that are only noise. */
-export function briefly(field: Field, value: Value): string {
-  return value !== null && field.type === "DOUBLE" ? approximately(Number(value)) : exactly(value);
+/** As exactly, but in the field's format. Without decimals there, a DOUBLE loses the digits that are only noise. */
+export function briefly({ type, format = {} }: Field, value: Value): string {
+  if (value === null || !isNumber(value)) return exactly(value);
+  if (format.decimals !== undefined) return withUnit(fixed(value, format.decimals), format.unit);
+  return withUnit(type === "DOUBLE" ? approximately(Number(value)) : exactly(value), format.unit);
+}
+
+const fixedFormats: Intl.NumberFormat[] = [];
+
+/** Intl rounds a string by all of its digits. */
+function fixed(value: string, decimals: number): string {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  fixedFormats[decimals] ??= new Intl.NumberFormat("en-US", { ...digits, signDisplay: "negative" });
+  return fixedFormats[decimals].format(value as `${number}`);
+}
+
+/** A currency's sign goes before the digits. */
+export function withUnit(number: string, unit = ""): string {
+  if (/^\p{Sc}$/u.test(unit)) return number.replace(/^-?/, (sign) => sign + unit);
+  return /^($|[%‰°/])/.test(unit) ? number + unit : `${number}\u00a0${unit}`;
 }
 
 export function approximately(n: number): string {

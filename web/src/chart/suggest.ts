@@ -46,12 +46,12 @@ function timeOf(fields: Field[]): Field | undefined {
 }
 
 /** The keys beside the window. */
-function keysOf(fields: Field[]): Field[] {
+export function keysOf(fields: Field[]): Field[] {
   const windowed = boundIn(fields, "WINDOWSTART") !== undefined;
   return fields.filter(({ key, time }) => key && !(windowed && time));
 }
 
 /** A number that names a row, and measures nothing. */
-function isIdentifier(field: Field): boolean {
+export function isIdentifier(field: Field): boolean {
   return isMeasure(field) && /(^|_)ID$|^ROW(OFFSET|PARTITION)$/i.test(field.name);
 }

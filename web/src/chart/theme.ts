@@ -11,11 +11,14 @@ export interface Theme {
   tick: string;
   label: string;
   value: string;
+  gap: string;
+  /** How much larger than in a notebook text and marks are. */
+  scale: number;
   font(size: number, weight?: number): string;
 }
 
 /** Resolves the tokens as the page has them now or, for a picture, in the light scheme. */
-export function readTheme(scheme = ""): Theme {
+export function readTheme(scheme = "", scale = 1): Theme {
   const probe = document.body.appendChild(h("span"));
   probe.style.colorScheme = scheme;
   const colour = (token: string) => {
@@ -31,6 +34,8 @@ export function readTheme(scheme = ""): Theme {
     tick: colour("text-3"),
     label: colour("text-2"),
     value: colour("text"),
+    gap: colour("warn"),
+    scale,
     font: (size: number, weight = 400) => `${weight} ${size}px ${fontFamily}`,
   };
   probe.remove();

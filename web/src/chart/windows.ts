@@ -7,6 +7,8 @@ export type Unsettled = "open" | "partial";
 
 export interface Windows {
   startOf(row: Row): number;
+  /** It is the start, if the result has no WINDOWEND. */
+  endOf(row: Row): number;
   stateOf(row: Row): Unsettled | undefined;
   /** All have one size, so every key has the same windows. Sessions do not. */
   regular: boolean;
@@ -18,9 +20,9 @@ export function isWindowed(header: Header): boolean {
 
 /**
  * Records close a window, not the clock, and all that a result tells of the stream's time is its newest window's
- * start. So a window counts as open until one begins at or after its end.
+ * start. So a window counts as open until one begins at or after its end, or the caller knows that it is overBy some time.
  */
-export function windowsOf(header: Header, rows: Row[]): Windows | undefined {
+export function windowsOf(header: Header, rows: Row[], overBy = Number.NEGATIVE_INFINITY): Windows | undefined {
   const fields = fieldsOf(header);
   const [start, end] = [boundIn(fields, "WINDOWSTART"), boundIn(fields, "WINDOWEND")];
   if (!start) return undefined;
@@ -30,9 +32,11 @@ export function windowsOf(header: Header, rows: Row[]): Windows | undefined {
   const sizes = new Set(rows.map((row) => endOf(row) - startOf(row)));
   return {
     startOf,
+    endOf,
     regular: !end || (sizes.size <= 1 && !sizes.has(0)),
     stateOf(row) {
       if (startOf(row) < (header.countsSince ?? Number.NEGATIVE_INFINITY)) return "partial";
+      if (header.final || (end && endOf(row) <= overBy)) return undefined;
       return startOf(row) === newest || endOf(row) > newest ? "open" : undefined;
     },
   };

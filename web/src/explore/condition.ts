@@ -1,5 +1,5 @@
 import { h, icon } from "../dom";
-import { duration } from "../format";
+import { roughly } from "../format";
 import type { IconName } from "../icons";
 import type { Query, State } from "./overview";
 
@@ -36,9 +36,4 @@ export function troubles(all: Condition[]): HTMLElement[] {
     const { length } = all.filter((one) => one === condition);
     return length > 0 && condition !== "running" ? badge(condition, `${length} ${condition}`) : [];
   });
-}
-
-/** A duration in its largest unit alone. */
-export function roughly(ms: number): string {
-  return duration(ms).split(" ", 2).join(" ");
 }

@@ -1,7 +1,7 @@
-import { type Condition, conditionOf, conditions, conditionText, roughly } from "../explore/condition";
+import { type Condition, conditionOf, conditions, conditionText } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import { perSecond, type Query, type Reading, type Source, type Topic } from "../explore/overview";
-import { count, counted } from "../format";
+import { count, counted, roughly } from "../format";
 import type { IconName } from "../icons";
 import { type FlowNode, nameIn } from "./lineage";
 

@@ -65,6 +65,7 @@ export interface Header {
   whyNotKeyed?: string;
   from?: string;
   countsSince?: number;
+  final?: boolean;
   asTable?: string;
 }
 
@@ -80,6 +81,8 @@ export interface Batch {
   rows: Row[];
   skipped?: number;
   merged?: number;
+  /** Rows that a shared query no longer had. */
+  evicted?: number;
   expireBefore?: number;
 }
 

@@ -98,6 +98,7 @@ export class Notebook extends HTMLElement implements Page {
       stopAll: () => this.stopAll(),
       history: () => allCommands(this).history.run(),
       frontMatter: () => allCommands(this).frontMatter.run(),
+      screen: () => allCommands(this).screen.run(),
       zone: pickZone,
       appendSql: () => this.cells.add(this.cells.all.length, "sql").edit(),
       appendMarkdown: () => this.cells.add(this.cells.all.length, "markdown").edit(),

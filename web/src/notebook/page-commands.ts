@@ -1,7 +1,8 @@
-import { messageOf } from "../api";
+import { messageOf, notebookPath, url } from "../api";
 import { find } from "../dom";
 import type { Socket } from "../live/socket";
 import type { MenuEntry } from "../menu";
+import { offerViewLink } from "../screen/link-dialog";
 import { htmlReport } from "../share/html";
 import { anchorOf, notebookLink } from "../share/links";
 import { markdownReport } from "../share/markdown";
@@ -16,6 +17,7 @@ import type { NotebookFile } from "./file";
 import { editFrontMatter } from "./front-matter";
 import { clearHistory, pickFromHistory } from "./history";
 import type { Command } from "./keys";
+import { isOnScreen, toggleOnScreen } from "./on-screen";
 import type { Outline } from "./outline";
 import type { Params } from "./params";
 import type { RunAll } from "./run-all";
@@ -42,17 +44,18 @@ export function allCommands(page: Page) {
 
 export function cellMenu(page: Page): MenuEntry[] {
   const c = allCommands(page);
-  const forSql = [c.runSelection, c.explain, c.format, c.foldOutput, c.pin, c.manual, c.name, "separator" as const];
+  const forSql = [c.runSelection, c.explain, c.format, c.foldOutput, c.pin, c.manual, c.name];
   return [
     ...(page.cells.selected?.data.kind === "sql" ? forSql : []),
+    ...[c.onScreen, "separator" as const],
     ...[c.sqlAbove, c.sqlBelow, c.markdownBelow, c.duplicate, c.moveUp, c.moveDown, "separator" as const],
     ...[c.cellLink, c.delete],
   ];
 }
 
 export function shareMenu(page: Page): MenuEntry[] {
-  const { notebookLink, cellLink, downloadMarkdown, downloadHtml } = sharing(page);
-  return [notebookLink, cellLink, "separator", downloadMarkdown, downloadHtml];
+  const { notebookLink, cellLink, viewLink, downloadMarkdown, downloadHtml } = sharing(page);
+  return [notebookLink, cellLink, viewLink, "separator", downloadMarkdown, downloadHtml];
 }
 
 function running(page: Page) {
@@ -112,6 +115,10 @@ function sharing(page: Page) {
   const { selected } = cells;
   const copyLink = (anchor?: string) => copyText(notebookLink(params.query, anchor), "the link");
   const copyCellLink = () => selected && copyLink(anchorOf(selected, cells.all, !loaded.readOnly));
+  const openScreen = async () => {
+    await page.file.save(); // A screen shows the file.
+    location.assign(url(notebookPath(page.file.path, "screens")) + location.search);
+  };
   const save = (extension: string, write: (report: Report) => Promise<Blob>) => () =>
     write(reportOf(page.file.path, cells.all, params.current, loaded.connection)).then(
       (content) => download(`${page.fileStem}-results.${extension}`, content),
@@ -120,6 +127,19 @@ function sharing(page: Page) {
   return {
     notebookLink: { label: "Copy a link to the notebook", icon: "link", run: () => copyLink() },
     cellLink: { label: "Copy a link to the cell", icon: "link", disabled: !selected, run: copyCellLink },
+    viewLink: {
+      label: "Make a view-only link",
+      icon: "lock",
+      disabled: loaded.readOnly,
+      run: () => offerViewLink({ ...loaded, path: page.file.path }, params.query, "runbook"),
+    },
+    onScreen: {
+      label: selected && isOnScreen(selected) ? "Leave off the screen" : "Show on the screen",
+      icon: "monitor",
+      disabled: !selected,
+      run: () => selected && toggleOnScreen(selected),
+    },
+    screen: { label: "Open as screen", icon: "monitor", run: openScreen },
     downloadMarkdown: { label: "Download Markdown with results", icon: "download", run: save("md", markdownReport) },
     downloadHtml: { label: "Download HTML with results", icon: "download", run: save("html", htmlReport) },
   } satisfies Record<string, Command>;

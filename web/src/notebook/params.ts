@@ -23,8 +23,8 @@ export class Params {
   }
 
   get current(): Param[] {
-    const given = new Map([...new URLSearchParams(location.search)].map(([key, value]) => [key.toLowerCase(), value]));
-    return this.#declared.map((param) => ({ ...param, value: given.get(keyOf(param).toLowerCase()) ?? param.value }));
+    const given = valuesInUrl();
+    return this.#declared.map((param) => ({ ...param, value: given.get(param.name.toLowerCase()) ?? param.value }));
   }
 
   /** The query of a link that gives the same values, even if the defaults change. */
@@ -88,6 +88,12 @@ export class Params {
     if (strangers.length > 0) this.#banners.show("params", notice("warning", { title }));
     else this.#banners.clear("params");
   }
+}
+
+/** The values that the page's address gives, by the lower-case names of their parameters. */
+export function valuesInUrl(): Map<string, string> {
+  const given = [...new URLSearchParams(location.search)].filter(([key]) => key !== "token");
+  return new Map(given.map(([key, value]) => [key.toLowerCase().replace(/^param-(?=token$)/, ""), value]));
 }
 
 /** In a URL, token is the workbench's own. */

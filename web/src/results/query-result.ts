@@ -8,7 +8,7 @@ import { zone } from "../zone";
 import { copyMenu } from "./copy-menu";
 import { Exporter, type QuerySource } from "./exporter";
 import { FilterBar } from "./filter-bar";
-import type { ResultHost, Snapshot } from "./host";
+import type { Fence, ResultHost, Snapshot } from "./host";
 import { Tally } from "./tally";
 import { Views } from "./views";
 
@@ -25,9 +25,9 @@ export type Outcome = keyof typeof outcomes;
 
 /** Where a query's result stands, and what it can ask for. */
 export interface QueryContext {
-  cell: ResultHost;
+  cell: Fence & Pick<ResultHost, "fileStem">;
   startedAt: number;
-  fromBeginning(): void;
+  fromBeginning?(): void;
   /** For a pull query: what asks for it again, so that an export can stream all of it. */
   source?: QuerySource;
   /** For a SELECT: what its Plan tab draws. */
@@ -191,6 +191,7 @@ export class QueryResult {
 
   #waiting(): HTMLElement {
     const fromNow = (this.#header.from ?? "latest") === "latest";
+    const { fromBeginning } = this.#context;
     const start = this.#header.from === "earliest" ? "the beginning" : "the time that you chose";
     return notice("info", {
       icon: "clock",
@@ -198,7 +199,7 @@ export class QueryResult {
       detail: fromNow
         ? "The query started from now, so it sees only what arrives from here on."
         : `The query started from ${start}, and no record has given a row so far.`,
-      action: fromNow && button("btn", this.#context.fromBeginning, icon("rotate-ccw"), "Start from the beginning"),
+      action: fromNow && fromBeginning && button("btn", fromBeginning, icon("rotate-ccw"), "Start from the beginning"),
     });
   }
 }

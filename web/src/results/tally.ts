@@ -29,6 +29,7 @@ export class Tally {
   readonly #rate = new Rate(performance.now());
   #skipped = 0;
   #merged = 0;
+  #evicted = 0;
   #sincePause = 0;
   #lastRowAt = 0;
 
@@ -36,12 +37,13 @@ export class Tally {
     this.#views = views;
   }
 
-  add({ rows, skipped = 0, merged = 0 }: Batch, now: number): void {
+  add({ rows, skipped = 0, merged = 0, evicted = 0 }: Batch, now: number): void {
     const all = rows.length + skipped + merged;
     this.#rate.add(all, now);
     this.received += all;
     this.#skipped += skipped;
     this.#merged += merged;
+    this.#evicted += evicted;
     if (this.#views.paused) this.#sincePause += all;
     if (all > 0) this.#lastRowAt = now;
   }
@@ -94,8 +96,9 @@ export class Tally {
   /** A merge loses a change, and nothing of the table. */
   #losses(): string[] {
     const { store, kind } = this.#views;
+    const evicted = store.evicted + this.#evicted;
     return [
-      store.evicted > 0 && `${counted(store.evicted, `older ${nouns[kind]}`)} evicted`,
+      evicted > 0 && `${counted(evicted, `older ${nouns[kind]}`)} evicted`,
       this.#skipped > 0 && `${counted(this.#skipped, "row")} skipped to keep up`,
       this.#merged > 0 && kind === "changes" && `${counted(this.#merged, "update")} merged into later ones`,
     ].filter((loss) => loss !== false);

@@ -23,7 +23,7 @@ function showShortcuts(): void {
   document.querySelector<HTMLDialogElement>("#shortcuts")?.showModal();
 }
 
-function closeDialog(button: HTMLElement): void {
+export function closeDialog(button: HTMLElement): void {
   button.closest("dialog")?.close();
 }
 

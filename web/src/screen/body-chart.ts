@@ -1,0 +1,66 @@
+// The notebook's charts, at a panel's size.
+import { isInstant } from "../chart/fields";
+import { ItemsView } from "../chart/item-views";
+import { itemsOf } from "../chart/items";
+import { PlotView } from "../chart/plot-view";
+import { type Stretch, sceneOf, titleOf } from "../chart/scene";
+import { type Plotted, seriesOf } from "../chart/series";
+import { readTheme, Slots } from "../chart/theme";
+import type { Body, Room } from "./body";
+import type { Content } from "./content";
+import { limitPassed } from "./limits";
+
+/** A plot's smallest text in a notebook, in pixels. */
+const plotEm = 11.5;
+/** The least that a bar or a series' label takes, in ems. */
+const [barHeight, labelHeight] = [1.9, 1.5];
+
+export class PlotBody implements Body {
+  readonly #plot = new PlotView();
+  readonly #slots = new Slots();
+  readonly element = this.#plot.element;
+
+  draw({ sample, spec, range, gaps, limits }: Content, { width, height, em }: Room): string[] {
+    const overTime = spec.x !== undefined && isInstant(spec.x);
+    const plotted = seriesOf(sample, spec, Math.floor(height / em / labelHeight) - 1);
+    const look = {
+      theme: readTheme("", em / plotEm),
+      slots: this.#slots.assign(plotted.series.map(({ id }) => id)),
+      limits: limits.map(({ bound }) => Number(bound)),
+    };
+    this.#plot.show(sceneOf(overTime ? broken(plotted, gaps) : plotted, spec, { ...look, width, height, range, gaps }));
+    return plotted.notes.filter((note) => !/^(Dotted|Pale)/.test(note)); // The labels say "so far".
+  }
+
+  dispose(): void {
+    this.#plot.clear();
+  }
+}
+
+/** Gives every series a hole in each gap, since a line across one would be made up. */
+function broken({ xs, series, notes }: Plotted, gaps: Stretch[]): Plotted {
+  const holes = gaps.map(([from]) => from + 0.5).filter((x) => x > (xs[0] ?? x) && x < (xs.at(-1) ?? x));
+  const order = [...xs, ...holes].map((x, index) => ({ x, index })).sort((a, b) => a.x - b.x);
+  const withHoles = series.map((one) => {
+    const [first, last] = [one.points.find(Boolean), xs[one.points.findLastIndex(Boolean)] ?? 0];
+    const hole = (x: number) => (first && x < last ? { field: first.field, value: null, y: null } : undefined);
+    return { ...one, points: order.map(({ x, index }) => (index < xs.length ? one.points[index] : hole(x))) };
+  });
+  return { xs: order.map(({ x }) => x), series: withHoles, notes };
+}
+
+export class BarsBody implements Body {
+  readonly #bars = new ItemsView();
+  readonly #slots = new Slots();
+  readonly element = this.#bars.element;
+
+  draw({ sample, spec, limits }: Content, { height, em }: Room): string[] {
+    const { items, notes } = itemsOf(sample, spec, Math.floor(height / em / barHeight));
+    this.element.ariaLabel = titleOf(spec);
+    this.#bars.showBars(items, this.#slots.assign(items.map(({ series }) => series)));
+    for (const [i, { point }] of items.entries()) {
+      (this.element.children[i] as HTMLElement).dataset.level = limitPassed(limits, point.value)?.level ?? "";
+    }
+    return notes;
+  }
+}

@@ -1,0 +1,142 @@
+import { type Field, fieldsOf, isMeasure, valueIn } from "../chart/fields";
+import { byName } from "../chart/sample";
+import { fieldNamed } from "../chart/spec";
+import { briefly } from "../chart/spell";
+import { isIdentifier, keysOf } from "../chart/suggest";
+import { type Child, fill, h, icon } from "../dom";
+import { count, counted } from "../format";
+import { compareNumbers } from "../grid/numbers";
+import { instantOf, isTime } from "../grid/times";
+import { preview } from "../grid/values";
+import type { HeldRow } from "../watch/mirror";
+import type { Body, Room } from "./body";
+import type { Content } from "./content";
+import { limitPassed } from "./limits";
+import { timeOfDay } from "./times";
+
+/** As in panel.css, in ems. */
+const [headHeight, rowHeight] = [2.25, 2.5];
+const maxCharacters = 200;
+/** A row that has changed is marked for this long. */
+const freshMs = 1500;
+
+/** A column of the panel. One with no field has the time of each row's record or window. */
+interface Shown {
+  name: string;
+  field?: Field;
+  /** Its values are never cut short. */
+  whole: boolean;
+}
+
+/** A keyed table or a feed of events: as many rows as fit, since nobody scrolls a wall. */
+export class RowsBody implements Body {
+  readonly #table = h("table");
+  readonly element = h("div", "rows", this.#table);
+  readonly #sort: string;
+  /** In characters, by name. They only grow, so that the columns hold still. */
+  readonly #widths = new Map<string, number>();
+  #firstAt?: number;
+
+  /** sort is the attribute: a column, with a minus before it for the largest first. */
+  constructor(sort = "") {
+    this.#sort = sort;
+    this.element.tabIndex = 0;
+  }
+
+  draw(content: Content, { height, em }: Room, now: number): string[] {
+    const { header, spec, sample } = content;
+    const [columns, isFeed] = [columnsOf(content), header.view === "feed" || header.view === "changes"];
+    const by = fieldNamed(fieldsOf(header), this.#sort.replace(/^-/, ""));
+    const all = spec.closedOnly ? (sample.rows as HeldRow[]) : content.rows;
+    const ordered = by
+      ? sorted(all, by, this.#sort.startsWith("-"))
+      : isFeed
+        ? all.toReversed()
+        : inKeyOrder(all, content);
+    const fits = Math.max(1, Math.floor((height / em - headHeight) / rowHeight));
+    const rows = ordered.slice(0, fits);
+    this.#firstAt ??= now;
+
+    const lines = rows.map((row) => this.#line(row, columns, content, now));
+    if (isFeed && !by) markGaps(lines, rows, content, now);
+    const head = h("tr", "", h("td"), ...columns.map((column) => this.#heading(column)));
+    fill(this.#table, h("thead", "", head), h("tbody", "", ...lines.slice(0, fits)));
+    return [
+      this.#sort && !by && `The result has no column ${this.#sort.replace(/^-/, "")} to sort by.`,
+      !isFeed && rows.length < all.length && `${count(rows.length)} of ${counted(all.length, "row")}.`,
+    ].filter((note): note is string => Boolean(note));
+  }
+
+  #line(row: HeldRow, columns: Shown[], content: Content, now: number): HTMLElement {
+    const fresh =
+      content.header.view !== "list" && row.changedAt > (this.#firstAt ?? now) && now - row.changedAt < freshMs;
+    const cells = columns.map((column) => cellOf(row, column, content, now));
+    for (const [i, { name }] of columns.entries()) {
+      this.#widths.set(name, Math.max(this.#widths.get(name) ?? 0, cells[i]?.textContent?.length ?? 0));
+    }
+    const mark = row.deleted ? h("span", "", icon("x"), h("span", "unseen", "Deleted")) : fresh && h("span", "dot");
+    return h("tr", fresh ? "fresh" : "", h("td", "", mark), ...cells);
+  }
+
+  #heading({ name, field, whole }: Shown): HTMLElement {
+    const heading = h("th", field && isMeasure(field) ? "numeric" : "", name);
+    const characters = Math.max(this.#widths.get(name) ?? 0, name.length);
+    heading.style.setProperty("--characters", String(whole ? characters : Math.min(characters, 16)));
+    heading.classList.toggle("long", !whole && characters > 16);
+    return heading;
+  }
+}
+
+function columnsOf({ header, spec, timeOf, sample }: Content): Shown[] {
+  const fields = fieldsOf(header).filter(({ hidden }) => !hidden);
+  const own = fields.map((field) => ({
+    name: field.name,
+    field: spec.y.find(({ at }) => at === field.at) ?? field,
+    whole: isMeasure(field) || isTime(field),
+  }));
+  return timeOf && !fields.some(isTime) ? [{ name: sample.windows ? "Window" : "Time", whole: true }, ...own] : own;
+}
+
+function cellOf(row: HeldRow, { field }: Shown, { spec, limits, sample, timeOf }: Content, now: number): HTMLElement {
+  if (!field) return h("td", "dim", timeOfDay(timeOf?.(row) ?? 0, now));
+  const value = valueIn(row, field);
+  const judged = spec.y.includes(field) && !sample.windows?.stateOf(row);
+  const level = (judged && limitPassed(limits, value)?.level) || "";
+  const classes = `${isMeasure(field) ? "numeric" : ""} ${isTime(field) ? "dim" : ""} ${level}`;
+  return h("td", classes, level && icon("triangle-alert"), textOf(field, value, now));
+}
+
+function textOf(field: Field, value: string | null, now: number): Child {
+  if (value === null) return h("span", "null", "NULL");
+  if (isTime(field)) return timeOfDay(instantOf(field, value), now);
+  if (isMeasure(field)) return field.key || isIdentifier(field) ? value : briefly(field, value);
+  return value === "" ? h("span", "dim", '""') : preview(value, maxCharacters);
+}
+
+/** NULL comes last in both directions. */
+function sorted(rows: HeldRow[], field: Field, descending: boolean): HeldRow[] {
+  const compare = isMeasure(field) ? (a: string, b: string) => compareNumbers(a, b) : byName;
+  return rows.toSorted((one, other) => {
+    const [a, b] = [valueIn(one, field), valueIn(other, field)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return (descending ? compare(b, a) : compare(a, b)) || byName(one.key ?? "", other.key ?? "");
+  });
+}
+
+/** Every display has the same order, whenever it joined: the newest window first, then by key. */
+function inKeyOrder(rows: HeldRow[], { header, sample: { windows } }: Content): HeldRow[] {
+  const [key] = keysOf(fieldsOf(header));
+  const keyed = key ? sorted(rows, key, false) : rows;
+  return windows ? keyed.toSorted((a, b) => windows.startOf(b) - windows.startOf(a)) : keyed;
+}
+
+/** Puts a line where events were missed. rows has the newest first. */
+function markGaps(lines: HTMLElement[], rows: HeldRow[], { gaps }: Content, now: number): void {
+  for (const [from, to] of gaps) {
+    const before = rows.findIndex(({ changedAt }) => changedAt < to);
+    if (before < 0) continue;
+    const cell = h("td", "", `Gap from ${timeOfDay(from, now)} to ${timeOfDay(to, now)}: rows may be missing`);
+    cell.colSpan = (lines[0]?.children.length ?? 2) - 1;
+    lines.splice(before, 0, h("tr", "gap", h("td", "", icon("unplug")), cell));
+  }
+}

@@ -1,0 +1,98 @@
+import { windowsOf } from "../chart/windows";
+import { maxRows } from "../grid/store";
+import type { Status, Update } from "../watch/messages";
+import { type HeldRow, Mirror } from "../watch/mirror";
+
+const maxGaps = 100;
+
+/** A time in which a panel heard nothing. It is filled if the query has since given all that it missed. */
+export interface Gap {
+  from: number;
+  to: number;
+  filled: boolean;
+}
+
+/** What a screen knows of one query. The old rows stay on show until those that replace them are all there. */
+export class Channel {
+  shown?: Mirror;
+  status: Status = { phase: "connecting" };
+  /** Set while the rows on show are old: they were right until then. */
+  lostAt?: number;
+  /** When the result last changed, or 0 if that is not known. */
+  lastAt = 0;
+  gaps: Gap[] = [];
+  /** It grows whenever a panel has something else to draw. */
+  version = 0;
+  /** Rows from before a gap, which a query that starts from now never gives again. */
+  earlier = new Set<HeldRow>();
+  /** The rows on show have been the present ones, and are not only a part of the past. */
+  whole = false;
+  #next?: Mirror;
+
+  /** The oldest comes first. */
+  rows(): HeldRow[] {
+    const rows = this.shown?.rows() ?? [];
+    if (this.earlier.size === 0) return rows;
+    const keys = new Set([...this.earlier].map(({ key }) => key));
+    return [...this.earlier, ...rows.filter(({ key }) => key === undefined || !keys.has(key))];
+  }
+
+  receive(update: Update, now: number): void {
+    if (update.status) this.#setStatus(update.status, now);
+    else this.#apply(update, now);
+    this.version++;
+  }
+
+  /** The socket has been lost. */
+  lose(since: number): void {
+    if (this.shown) this.lostAt ??= since;
+    this.status = { phase: "connecting" };
+    this.version++;
+  }
+
+  #apply(update: Update, now: number): void {
+    const { start } = update;
+    if (start && !this.whole) this.shown = new Mirror(start);
+    else if (start) this.#next = new Mirror(start);
+    // A slow viewer may never have been told that the query was lost.
+    if (start && this.whole && start.header.view !== "list" && start.reading !== this.shown?.start.reading) {
+      this.lostAt ??= Math.max(this.lastAt, this.shown?.start.since ?? 0);
+    }
+    (this.#next ?? this.shown)?.apply(update, now);
+    this.#settle();
+  }
+
+  #setStatus(status: Status, now: number): void {
+    this.status = status;
+    if (status.lostAt && this.shown) this.lostAt ??= status.lostAt;
+    if (status.phase !== "live" && status.phase !== "ended") return;
+    const [old, next] = [this.shown, this.#next];
+    const resumed = next?.start.header.from === "latest" && next.start.reading !== old?.start.reading;
+    if (this.lostAt !== undefined && this.whole) {
+      const gap = { from: this.lostAt, to: resumed ? next.start.since : now, filled: !resumed };
+      this.gaps = [...this.gaps.slice(1 - maxGaps), gap];
+    }
+    if (old && resumed) this.earlier = new Set(this.#worthKeeping(old, next));
+    this.shown = next ?? old;
+    this.#next = this.lostAt = undefined;
+    this.whole = true;
+    this.#settle();
+  }
+
+  /** Events stay true, and so do the windows that had closed. Any other aggregate starts again from nothing. */
+  #worthKeeping({ start: { header } }: Mirror, next: Mirror): HeldRow[] {
+    if (JSON.stringify(header.columns) !== JSON.stringify(next.start.header.columns)) return [];
+    const rows = this.rows();
+    if (header.view !== "keyed") return rows;
+    const windows = header.countsSince ? windowsOf(header, rows) : undefined;
+    return windows ? rows.filter((row) => this.earlier.has(row) || !windows.stateOf(row)) : [];
+  }
+
+  #settle(): void {
+    this.lastAt = Math.max(this.lastAt, this.shown?.lastAt ?? 0);
+    for (const row of this.earlier) {
+      if (this.earlier.size + (this.shown?.size ?? 0) <= maxRows && !this.shown?.evicted) break;
+      this.earlier.delete(row);
+    }
+  }
+}

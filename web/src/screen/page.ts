@@ -1,0 +1,113 @@
+import { notebookPath, url } from "../api";
+import { find, h, isTyping, onActions, setText } from "../dom";
+import type { Screen, Update } from "../watch/messages";
+import { WatchPage } from "../watch/watch-page";
+import { zone } from "../zone";
+import { Arranger } from "./arranger";
+import { bindDisplay, switchTheme, toggleFullScreen } from "./display";
+import { Edits } from "./edits";
+import { offerViewLink } from "./link-dialog";
+import { Panels } from "./panels";
+import type { QueryPanel } from "./query-panel";
+import { timeOfDay } from "./times";
+
+/** A notebook as a wall of panels. */
+export class ScreenPage extends WatchPage {
+  readonly #panels = new Panels(find(this, ".panels"));
+  readonly #edits = new Edits(this.dataset.workspace ?? "", () => this.#lay());
+  readonly #arrange = this.querySelector<HTMLElement>("[data-action=arrange]");
+  readonly #arranger = this.#arrange && new Arranger(this.#panels, this.#edits);
+  readonly #none = h("p", "no-panels", "This notebook has no SELECT to show. Each cell with one becomes a panel.");
+  readonly #firstTitle = find(this, "h1").textContent ?? "";
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const redraw = () => {
+      for (const panel of this.#panels.queries) panel.invalidate();
+      this.paint();
+    };
+    bindDisplay(this, redraw, this.life.signal);
+    document.addEventListener("visibilitychange", redraw, this.life);
+    const arrange = () => this.#toggleArranging();
+    onActions(this, { arrange, link: () => this.#offerLink(), theme: switchTheme, fullScreen: toggleFullScreen });
+    const keys: Record<string, () => void> = { a: arrange, d: switchTheme, f: toggleFullScreen };
+    const onKey = (event: KeyboardEvent) => {
+      if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key === "Escape" && this.#arranger?.active) arrange();
+      else keys[event.key.toLowerCase()]?.();
+    };
+    document.addEventListener("keydown", onKey, this.life);
+  }
+
+  protected show(screen: Screen | undefined): void {
+    if (screen?.path)
+      history.replaceState(null, "", url(notebookPath(screen.path, "screens")) + location.search + location.hash);
+    setText(find(this, ".chosen"), this.params.current.map(({ name, value }) => `${name}: ${value}`).join(" · "));
+    this.#edits.load(screen);
+  }
+
+  protected update(update: Update): void {
+    this.#panels.receive(update, this.link.clock.now);
+  }
+
+  protected lose(since: number): void {
+    for (const channel of this.#panels.channels.values()) channel.lose(since);
+  }
+
+  protected paint(): void {
+    const { clock, outage } = this.link;
+    const around = { now: clock.now, delay: clock.delay, outage };
+    const panels = this.#panels.queries;
+    for (const panel of panels) panel.paint(around);
+    const day = { weekday: "short", day: "numeric", month: "short", timeZone: zone.name } as const;
+    const time = timeOfDay(around.now, around.now);
+    if (time !== find(this, "time").textContent || !find(this, ".date").textContent?.endsWith(zone.name)) {
+      setText(find(this, ".date"), `${new Date(around.now).toLocaleDateString("en-GB", day)}, ${zone.name}`);
+      setText(find(this, "time"), time);
+    }
+    const title = [...troublesOf(panels, outage !== undefined), this.screen?.title ?? this.#firstTitle].join(" · ");
+    if (title !== document.title) document.title = title;
+  }
+
+  #lay(): void {
+    const held = this.#arranger?.dragging ? this.#panels.boxes : undefined;
+    const { parts } = this.#edits;
+    this.#panels.show(parts);
+    if (held?.length === parts.length) this.#panels.place(held);
+    const notebook = this.screen?.path && url(notebookPath(this.screen.path)) + location.search;
+    for (const panel of this.#panels.queries) panel.notebook = notebook;
+    if (notebook) find<HTMLAnchorElement>(this, ".to-notebook").href = notebook;
+    if (this.screen && parts.length === 0) this.#panels.element.after(this.#none);
+    else this.#none.remove();
+    this.#arranger?.refresh();
+    this.paint();
+  }
+
+  #toggleArranging(): void {
+    if (!this.#arranger || !this.#arrange) return;
+    this.#arrange.focus();
+    this.#arranger.toggle();
+    this.#arrange.ariaPressed = String(this.#arranger.active);
+    this.classList.toggle("arranging", this.#arranger.active);
+  }
+
+  #offerLink(): void {
+    const { connection = "", workspace = "" } = this.dataset;
+    const to = { connection, workspace, path: this.screen?.path ?? "" };
+    offerViewLink(to, new URLSearchParams(location.search), "screen", location.hash);
+  }
+}
+
+/** What the tab's title says first, so that it is seen from another tab. */
+function troublesOf(panels: QueryPanel[], offline: boolean): string[] {
+  const named = (word: string, some: QueryPanel[]) =>
+    some.length === 0 ? [] : `${word}: ${some[0]?.title}${some.length > 1 ? ` and ${some.length - 1} more` : ""}`;
+  const at = (level: string) => panels.filter(({ alarm }) => alarm?.level === level);
+  const are = (state: string) => panels.filter(({ standing }) => standing.state === state);
+  return [
+    named("⚠ Alert", at("alert")),
+    named("⚠ Warning", at("warn")),
+    offline || are("reconnecting").length > 0 ? "Disconnected" : [],
+    named("Failed", are("failed")),
+  ].flat();
+}

@@ -1,0 +1,42 @@
+import { call, messageOf } from "../api";
+import { find, setText } from "../dom";
+import { explorer } from "../explore/explorer";
+import { counted } from "../format";
+import { notice } from "../notice";
+import { poll } from "../poll";
+import { type Link, LinkList } from "./link-list";
+import { type LiveQuery, LiveQueryList, viewersOf } from "./query-list";
+
+const everyMs = 1000;
+
+/** Under the list of screens: the queries that they are running, and the view links. */
+export class ScreensPage extends HTMLElement {
+  readonly #life = new AbortController();
+  readonly #queries = new LiveQueryList();
+  readonly #links = new LinkList(() => this.#refresh());
+
+  connectedCallback(): void {
+    find(this, ".scroller").append(this.#queries.element, this.#links.element);
+    void this.#refresh();
+    poll(() => this.#refresh(), everyMs, this.#life.signal);
+  }
+
+  disconnectedCallback(): void {
+    this.#life.abort();
+  }
+
+  async #refresh(): Promise<void> {
+    const { banners } = explorer();
+    try {
+      const queries = await call<LiveQuery[]>("GET", explorer().route("live-queries"));
+      this.#queries.show(queries);
+      const panels = queries.reduce((sum, query) => sum + viewersOf(query), 0);
+      const running = `${queries.length} live ${queries.length === 1 ? "query" : "queries"}`;
+      setText(find(this, ".census"), `${running}, watched ${counted(panels, "time")}`);
+      this.#links.show(await call<Link[]>("GET", explorer().route("links")));
+      banners.clear("screens");
+    } catch (error) {
+      banners.show("screens", notice("error", { title: "The lists are not up to date", detail: messageOf(error) }));
+    }
+  }
+}
