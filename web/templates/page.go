@@ -8,6 +8,7 @@ package templates
 import (
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -35,11 +36,11 @@ func (p Page) connectionRoute(action string) string {
 
 // connectionURL is the address of one of the connection's pages, such as topics, NAME.
 func (p Page) connectionURL(parts ...string) string {
-	address := p.URL("/connections/" + p.Connection)
+	steps := []string{p.URL("/connections/" + p.Connection)}
 	for _, part := range parts {
-		address += "/" + url.PathEscape(part)
+		steps = append(steps, url.PathEscape(part))
 	}
-	return address
+	return strings.Join(steps, "/")
 }
 
 func counted(n int, noun string) string {
