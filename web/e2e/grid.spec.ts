@@ -116,7 +116,7 @@ test("the keyboard sorts, resizes, selects, copies and filters, with every digit
   await expect(grid.getByRole("gridcell", { selected: true })).toHaveCount(8);
   await expectCopied(page, `-5\t\n9007199254740992\t""\n9007199254740993\t'=1+1\n\tnull`);
   await auditBothThemes(page);
-  await type(page, "Tab", "Enter", "ArrowDown", "Enter");
+  await type(page, "Tab", "Tab", "Enter", "ArrowDown", "Enter");
   await expectCopied(
     page,
     "| N | T |\n| ---: | --- |\n| -5 | NULL |\n| 9007199254740992 | '' |\n| 9007199254740993 | =1+1 |\n| NULL | 'null' |\n",
