@@ -4,7 +4,7 @@ FUZZTIME      ?= 10s
 GENERATED     := web/templates web/static
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e image clean
+.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e soak image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -50,6 +50,9 @@ check-generated: ## Regenerate, and fail if that changed anything
 
 e2e: build web/node_modules ## Run the browser tests (needs Chromium)
 	cd web && WORKBENCH_BINARY="$(CURDIR)/workbench" npm run e2e
+
+soak: build web/node_modules ## Show 1,000 viewers a screen, then run one for 20 minutes (needs Chromium)
+	cd web && SOAK=full WORKBENCH_BINARY="$(CURDIR)/workbench" npx playwright test soak --workers 1
 
 image: ## Build the Docker image ksql-workbench
 	docker build -t ksql-workbench .

@@ -24,6 +24,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, "/static/*", s.staticFiles()},
 		{http.MethodGet, "/healthz", showAlive},
 		{http.MethodHead, "/healthz", showAlive},
+		{http.MethodGet, "/metrics", s.metrics()},
 		{echo.RouteNotFound, "/*", s.engineAPI()},
 
 		// A notebook.

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/server/guard"
 )
 
 // everyRequest has a line such as "GET /live" for each route that Echo knows,
@@ -24,8 +26,9 @@ func everyRequest(s *Server) []string {
 	return lines
 }
 
+var public = regexp.MustCompile(`/(healthz|static/app\.css)$`)
+
 func TestEveryRouteChecksTokenHostAndOrigin(t *testing.T) {
-	public := regexp.MustCompile(`/(healthz|static/app\.css)$`)
 	faults := []struct {
 		name   string
 		spoil  func(*http.Request)
@@ -46,6 +49,8 @@ func TestEveryRouteChecksTokenHostAndOrigin(t *testing.T) {
 				fault.spoil(r)
 				if public.MatchString(line) {
 					want = http.StatusOK
+				} else if strings.Contains(line, guard.ViewPrefix) && want == http.StatusUnauthorized {
+					want = http.StatusGone // There the link is checked, and there is no such link.
 				}
 				if got := serve(s, r).Code; got != want {
 					t.Errorf("%s with %s: status %d, want %d", line, fault.name, got, want)
@@ -63,6 +68,7 @@ func TestReadOnlyRefusesEveryRouteThatCouldWrite(t *testing.T) {
 	const body = `{"ksql":"DROP STREAM clicks;","sql":"DROP STREAM clicks;"}`
 	for _, line := range everyRequest(s) {
 		reads := strings.HasPrefix(line, "GET") || strings.HasPrefix(line, "HEAD") || readingPosts.MatchString(line)
+		reads = reads || line == "DELETE /connections/embedded/links/:id" // It only takes access away.
 		if got := serve(s, newRequest(line, body)).Code; (got == http.StatusForbidden) == reads {
 			t.Errorf("%s: status %d", line, got)
 		}
@@ -73,7 +79,7 @@ func TestPagesKeepToTheBasePathAndThePolicy(t *testing.T) {
 	s := newServer(t, underBase)
 	link := regexp.MustCompile(`(?:href|src|action)="(/[^"]*)"`)
 	inline := regexp.MustCompile(` style=| on[a-z]+="|<script>|<style`)
-	for _, path := range []string{"", "/", "/notebooks/notes.md", "/notebooks/missing.md"} {
+	for _, path := range []string{"", "/", "/notebooks/notes.md", "/notebooks/missing.md", "/screens/notes.md", "/connections/embedded/screens"} {
 		r := newRequest("GET /tools/ksql"+path, "")
 		r.Header.Set("Accept", html)
 		page := serve(s, r).Body.String()

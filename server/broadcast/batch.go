@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// batchBytes is about the most that a batch holds, and so the most that a stalled viewer keeps alive.
-	batchBytes = 32 << 10
-	// maxBatches bounds those that a channel keeps for other viewers until its next tick.
+	// maxBatches bounds the batches that a channel keeps for other viewers until its next tick.
 	maxBatches = 128
+	// rowOverhead is about what a row's JSON has beside its text.
+	rowOverhead = 56
 
 	// nowhere is the place of a viewer who holds nothing.
 	nowhere = -1
@@ -43,12 +43,12 @@ func (c *channel) encodeBatch(place int64) batch {
 	}
 	to, size := j.head, 0
 	for _, e := range j.after(place) {
-		if size >= batchBytes {
+		if size >= j.limits.batchBytes {
 			to = e.N - 1
 			break
 		}
 		if !e.undone {
-			update.Rows, size = append(update.Rows, e.Row), size+e.Size()+len(`{"values":,"key":"","time":1234567890123,"n":1},`)
+			update.Rows, size = append(update.Rows, e.Row), size+e.Size()+rowOverhead
 		}
 	}
 	return batch{json: encode(update), to: to}

@@ -68,7 +68,7 @@ func (c *channel) isOver() bool {
 // begin starts a reading, which replaces the last one's rows.
 func (c *channel) begin(header live.Header) {
 	header.AsTable, header.QueryID = "", "" // A view link shows neither.
-	c.journal = newJournal(Start{Reading: rand.Text()[:12], Header: header, Since: time.Now().UnixMilli()})
+	c.journal = newJournal(Start{Reading: rand.Text()[:12], Header: header, Since: time.Now().UnixMilli()}, c.hub.limits)
 	c.pending, c.caughtUpAt = pending{}, 0
 	clear(c.batches)
 }
@@ -87,7 +87,7 @@ func (c *channel) Put(row live.Row, expireBefore int64) {
 	}
 	row.Time = cmp.Or(row.Time, now.UnixMilli())
 	c.pending = pending{append(c.pending.rows, row), c.pending.bytes + row.Size(), expireBefore}
-	if len(c.pending.rows) >= MaxRows/2 || c.pending.bytes >= MaxBytes/2 {
+	if len(c.pending.rows) >= c.hub.limits.rows/2 || c.pending.bytes >= c.hub.limits.bytes/2 {
 		c.publish()
 	}
 }

@@ -74,9 +74,10 @@ type Config struct {
 // A Hub has a channel for each query that is being watched.
 type Hub struct {
 	Config
-	life  context.Context
-	end   context.CancelFunc
-	tasks sync.WaitGroup
+	limits limits
+	life   context.Context
+	end    context.CancelFunc
+	tasks  sync.WaitGroup
 
 	mu       sync.Mutex
 	channels map[string]*channel
@@ -88,7 +89,7 @@ func NewHub(config Config) *Hub {
 	if config.Timing == (Timing{}) {
 		config.Timing = DefaultTiming
 	}
-	h := &Hub{Config: config, channels: map[string]*channel{}, ticked: make(chan struct{})}
+	h := &Hub{Config: config, limits: defaultLimits, channels: map[string]*channel{}, ticked: make(chan struct{})}
 	h.life, h.end = context.WithCancel(context.Background())
 	h.tasks.Go(h.keepTime)
 	h.tasks.Go(h.keepWatch)

@@ -7,21 +7,27 @@ import (
 	"ksqlworkbench/server/live"
 )
 
-// The limits of a journal. Past them it lets go of the rows that changed longest ago.
-const (
-	MaxRows  = 10_000
-	MaxBytes = 4 << 20
-	// maxDeleteBytes bounds the deletes that are kept for viewers who have yet to hear of them.
-	maxDeleteBytes = 1 << 20
-	// entryOverhead is about what an entry takes beside its row's text.
-	entryOverhead = 128
-)
+// limits bound a channel's memory. Tests lower them.
+type limits struct {
+	// Past rows or bytes, a journal lets go of the rows that changed longest ago.
+	rows, bytes int
+	// deleteBytes is for the deletes that are kept for viewers who have yet to hear of them.
+	deleteBytes int
+	// batchBytes is about the most that a batch holds, and so the most that a stalled viewer keeps alive.
+	batchBytes int
+}
+
+var defaultLimits = limits{rows: 10_000, bytes: 4 << 20, deleteBytes: 1 << 20, batchBytes: 32 << 10}
+
+// entryOverhead is about what an entry takes beside its row's text.
+const entryOverhead = 128
 
 // A journal is a reading's changes in their order, less those that a later one
 // has undone. Read from any place, it takes a viewer there to the present.
 type journal struct {
-	start Start
-	keyed bool
+	start  Start
+	keyed  bool
+	limits limits
 
 	entries []*entry
 	byKey   map[string]*entry
@@ -41,8 +47,8 @@ type entry struct {
 	undone bool
 }
 
-func newJournal(start Start) *journal {
-	return &journal{start: start, keyed: start.Header.View == live.ViewKeyed, byKey: map[string]*entry{}}
+func newJournal(start Start, limits limits) *journal {
+	return &journal{start: start, limits: limits, keyed: start.Header.View == live.ViewKeyed, byKey: map[string]*entry{}}
 }
 
 // add takes a batch, after which the windows before expireBefore are gone.
@@ -54,7 +60,7 @@ func (j *journal) add(rows []live.Row, expireBefore int64) {
 		j.expire(expireBefore)
 	}
 	j.evict()
-	if j.deleteBytes > maxDeleteBytes {
+	if j.deleteBytes > j.limits.deleteBytes {
 		j.forgetDeletes()
 	}
 	if len(j.entries) > 2*max(len(j.byKey), j.rows) {
@@ -111,7 +117,7 @@ func (j *journal) expire(before int64) {
 
 // evict needs no delete: every batch tells viewers which row is the oldest.
 func (j *journal) evict() {
-	for j.rows > MaxRows || j.bytes > MaxBytes && j.rows > 1 {
+	for j.rows > j.limits.rows || j.bytes > j.limits.bytes && j.rows > 1 {
 		e := j.entries[0]
 		if !e.undone && !j.isDelete(e) {
 			j.evicted++
@@ -123,7 +129,7 @@ func (j *journal) evict() {
 
 func (j *journal) forgetDeletes() {
 	for _, e := range j.entries {
-		if j.deleteBytes > maxDeleteBytes/2 && j.isDelete(e) {
+		if j.deleteBytes > j.limits.deleteBytes/2 && j.isDelete(e) {
 			j.forgotten = e.N
 			j.undo(e)
 		}

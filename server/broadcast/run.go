@@ -70,15 +70,16 @@ func (c *channel) opened(header live.Header, interrupt context.CancelCauseFunc) 
 
 // An answer is all that a pull query gave.
 type answer struct {
-	header  live.Header
-	rows    []live.Row
-	bytes   int
+	header live.Header
+	rows   []live.Row
+	// room is how many more bytes it may have.
+	room    int
 	cut     bool
 	notices []live.Notice
 }
 
 func (a *answer) Put(row live.Row, _ int64) {
-	if a.bytes += row.Size(); a.bytes <= MaxBytes || len(a.rows) == 0 {
+	if a.room -= row.Size(); a.room >= 0 || len(a.rows) == 0 {
 		a.rows = append(a.rows, row)
 	} else {
 		a.cut = true
@@ -89,7 +90,7 @@ func (a *answer) Notify(notice live.Notice) { a.notices = withNotice(a.notices, 
 
 // pull shows an answer only once it is whole, and sends no rows for one that is the same as the last.
 func (c *channel) pull(ctx context.Context) error {
-	var a answer
+	a := answer{room: c.hub.limits.bytes}
 	ending, err := c.query.Read(ctx, c.hub.Log, func(header live.Header) { a.header = header }, &a)
 	if err != nil {
 		return err

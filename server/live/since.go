@@ -20,7 +20,7 @@ var (
 
 // ParseSpan reads a length of time as a fence has it, such as 15m.
 func ParseSpan(text string) (span time.Duration, ok bool) {
-	match := spanPattern.FindStringSubmatch(strings.ToLower(text))
+	match := spanPattern.FindStringSubmatch(text)
 	if match == nil {
 		return 0, false
 	}

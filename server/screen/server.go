@@ -105,6 +105,13 @@ func (s *Server) leave() {
 	s.viewers.Done()
 }
 
+// Viewers counts the open sockets.
+func (s *Server) Viewers() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.count
+}
+
 // Close ends every socket, and waits for that.
 func (s *Server) Close() {
 	s.mu.Lock()

@@ -56,6 +56,10 @@ export class Workbench {
     if (this.#process?.kill(signal)) await once(this.#process, "exit");
   }
 
+  signal(signal: NodeJS.Signals): void {
+    this.#process?.kill(signal);
+  }
+
   async remove(): Promise<void> {
     await this.stop("SIGKILL");
     rmSync(this.#home, { recursive: true });

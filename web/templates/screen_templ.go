@@ -224,7 +224,7 @@ func screenTools(p Page, v ScreenView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"meta arrange-help\" id=\"arrange-help\">Drag a panel, or its corner. Arrows move it, Shift and arrows resize it, and Enter sets it up.</p></aside>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"meta arrange-help\" id=\"arrange-help\">Drag a panel or its corner. Arrows move, with Shift resize. Enter sets up.</p></aside>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -20,6 +20,8 @@ export interface Item {
 export interface Itemized {
   items: Item[];
   notes: string[];
+  /** Of the notes, that on the items which there was no room for. */
+  cut: string[];
 }
 
 /** Reports whether a chart is a list of values, and not a plot. */
@@ -35,11 +37,8 @@ export function itemsOf(sample: Sample, spec: Spec, room = maxBars): Itemized {
   const [limit, noun] = spec.view === "bar" ? [maxBars, "bars"] : [maxNumbers, "numbers"];
   const sized = rows.map((row) => ({ row, size: sizeOf(row, spec) })).sort((a, b) => b.size - a.size);
   const kept = sized.slice(0, Math.max(1, Math.floor(Math.min(limit, room) / spec.y.length))).map(({ row }) => row);
-  if (kept.length < rows.length) {
-    notes.push(
-      `The ${kept.length * spec.y.length} largest of ${count(rows.length * spec.y.length)} ${noun} are shown.`,
-    );
-  }
+  const shown = `The ${kept.length * spec.y.length} largest of ${count(rows.length * spec.y.length)} ${noun} are shown.`;
+  const cut = kept.length < rows.length ? [shown] : [];
   const items = arrange(kept, spec).flatMap((row) =>
     spec.y.map((y) => ({
       label: labelOf(row, by, y, spec.y.length > 1 || kept.length === 1),
@@ -47,7 +46,7 @@ export function itemsOf(sample: Sample, spec: Spec, room = maxBars): Itemized {
       point: pointOf(row, y, sample.windows),
     })),
   );
-  return { items, notes };
+  return { items, notes: [...notes, ...cut], cut };
 }
 
 /** One row an item. Of windows, only the newest is wanted: a key that it lacks has no value now. */

@@ -31,7 +31,9 @@ export class Labels {
 
   constructor(scene: Scene) {
     const { theme } = scene;
-    const labels = scene.series.flatMap((series, i) => labelOf(scene, series, scene.slots[i] as number) ?? []);
+    const labels = (scene.unlabelled ? [] : scene.series).flatMap(
+      (series, i) => labelOf(scene, series, scene.slots[i] as number) ?? [],
+    );
     const [names, values, caveats] = [
       labels.map((l) => l.name),
       labels.map((l) => l.value),
@@ -40,7 +42,8 @@ export class Labels {
     this.#scene = scene;
     this.#labels = labels;
     this.#valueEnd = keyWidth + widest(names, theme.font(12)) + gap + widest(values, theme.font(12, 600));
-    this.width = Math.ceil((this.#valueEnd + widest(caveats, theme.font(11)) + 2 * gap) / widthStep) * widthStep;
+    const needed = labels.length > 0 ? this.#valueEnd + widest(caveats, theme.font(11)) + 2 * gap : gap;
+    this.width = Math.ceil(needed / widthStep) * widthStep;
   }
 
   /** left is the plot's right edge, and heightOf turns a place on the y axis into pixels. */

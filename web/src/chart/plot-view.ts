@@ -2,7 +2,7 @@ import { fill, h, setText } from "../dom";
 import { Plot } from "./plot";
 import { type Point, stateWords } from "./sample";
 import { describe, type Scene, spellX, titleOf } from "./scene";
-import { exactly } from "./spell";
+import { briefly, exactly } from "./spell";
 import { hueOf } from "./theme";
 
 const readoutGap = 12;
@@ -85,10 +85,11 @@ export class PlotView {
   }
 }
 
-function entry(name: string, point: Point | undefined, slot: number): HTMLElement | undefined {
+export function entry(name: string, point: Point | undefined, slot: number, brief = false): HTMLElement | undefined {
   if (!point) return undefined;
   const swatch = h("span", "dot");
   swatch.style.color = `var(--${hueOf(slot)})`;
+  const spelled = brief ? briefly(point.field, point.value) : exactly(point.value);
   const caveat = point.state && h("span", "dim", stateWords[point.state]);
-  return h("div", "row", swatch, h("span", "clip", name), h("b", "end", exactly(point.value)), caveat);
+  return h("div", "row", swatch, h("span", "clip", name), h("b", "end", spelled), caveat);
 }

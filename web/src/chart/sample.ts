@@ -30,25 +30,21 @@ export const stateWords = { open: "so far", partial: "partial" };
 
 export function sampleOf(header: Header, store: RowStore, { closedOnly }: Spec): Sample {
   const all = store.newestFirst ? listed(store).reverse() : listed(store);
-  const windows = windowsOf(
-    header,
-    all.filter(({ deleted }) => !deleted),
-  );
-  return { ...sampleFrom(all, windows, closedOnly), evicted: store.evicted };
+  const present = all.filter(({ deleted }) => !deleted);
+  const windows = windowsOf(header, present);
+  const sample = { ...sampleFrom(all, windows, closedOnly), evicted: store.evicted };
+  const unsettled = new Set(windows && closedOnly ? present.filter(windows.stateOf).map(windows.startOf) : []);
+  if (unsettled.size > 0) sample.notes.push(`Left out: ${counted(unsettled.size, "open or partial window")}.`);
+  return sample;
 }
 
 /** all has the oldest row first. */
 export function sampleFrom(all: StoredRow[], windows: Windows | undefined, closedOnly: boolean): Sample {
-  let rows = all.filter(({ deleted }) => !deleted);
+  const rows = all.filter(({ deleted }) => !deleted);
   const deletes = all.length - rows.length;
   const notes =
     deletes > 0 ? [`${counted(deletes, "delete")} cannot be applied, so deleted rows are still drawn.`] : [];
-  if (windows && closedOnly) {
-    const unsettled = new Set(rows.filter(windows.stateOf).map(windows.startOf));
-    rows = rows.filter((row) => !windows.stateOf(row));
-    if (unsettled.size > 0) notes.push(`Left out: ${counted(unsettled.size, "open or partial window")}.`);
-  }
-  return { rows, evicted: 0, windows, notes };
+  return { rows: closedOnly ? rows.filter((row) => !windows?.stateOf(row)) : rows, evicted: 0, windows, notes };
 }
 
 export function pointOf(row: StoredRow, field: Field, windows?: Windows): Point {

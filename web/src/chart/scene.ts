@@ -21,6 +21,8 @@ export interface Look {
   /** On an axis of time: what it covers at least, and when rows may have been missed. */
   range?: Stretch;
   gaps?: Stretch[];
+  /** The series are named somewhere else, since there is no room beside them. */
+  unlabelled?: boolean;
   /** Values that get a line across, if the axis reaches them. */
   limits?: number[];
 }

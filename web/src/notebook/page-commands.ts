@@ -131,7 +131,7 @@ function sharing(page: Page) {
       label: "Make a view-only link",
       icon: "lock",
       disabled: loaded.readOnly,
-      run: () => offerViewLink({ ...loaded, path: page.file.path }, params.query, "runbook"),
+      run: () => offerViewLink({ ...loaded, path: page.file.path }, params, "runbook"),
     },
     onScreen: {
       label: selected && isOnScreen(selected) ? "Leave off the screen" : "Show on the screen",

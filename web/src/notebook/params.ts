@@ -32,6 +32,16 @@ export class Params {
     return new URLSearchParams(this.current.map((param) => [keyOf(param), param.value]));
   }
 
+  /** The query of a view link, and the parameters that it leaves out: they are set to what no option lists. */
+  get forGuests(): { query: URLSearchParams; unlisted: string[] } {
+    const changed = this.current.filter(({ value }, i) => value !== this.#declared[i]?.value);
+    const listed = changed.filter(({ options, value }) => options?.includes(value));
+    return {
+      query: new URLSearchParams(listed.map((param) => [keyOf(param), param.value])),
+      unlisted: changed.filter((param) => !listed.includes(param)).map(({ name }) => name),
+    };
+  }
+
   declare(params: Param[]): void {
     const before = this.current;
     const same = JSON.stringify(params) === JSON.stringify(this.#declared);

@@ -2,34 +2,42 @@
 import { isInstant } from "../chart/fields";
 import { ItemsView } from "../chart/item-views";
 import { itemsOf } from "../chart/items";
-import { PlotView } from "../chart/plot-view";
+import { entry, PlotView } from "../chart/plot-view";
 import { type Stretch, sceneOf, titleOf } from "../chart/scene";
-import { type Plotted, seriesOf } from "../chart/series";
+import { lastOf, type Plotted, seriesOf } from "../chart/series";
 import { readTheme, Slots } from "../chart/theme";
+import { fill, h } from "../dom";
 import type { Body, Room } from "./body";
 import type { Content } from "./content";
 import { limitPassed } from "./limits";
+import { newestWindow } from "./times";
 
 /** A plot's smallest text in a notebook, in pixels. */
 const plotEm = 11.5;
 /** The least that a bar or a series' label takes, in ems. */
 const [barHeight, labelHeight] = [1.9, 1.5];
 
+/** A plot narrower than this, in ems, has its series named below it. */
+const labelledWidth = 36;
+
 export class PlotBody implements Body {
   readonly #plot = new PlotView();
+  readonly #legend = h("div", "legend");
   readonly #slots = new Slots();
-  readonly element = this.#plot.element;
+  readonly element = h("div", "", this.#plot.element, this.#legend);
 
-  draw({ sample, spec, range, gaps, limits }: Content, { width, height, em }: Room): string[] {
-    const overTime = spec.x !== undefined && isInstant(spec.x);
-    const plotted = seriesOf(sample, spec, Math.floor(height / em / labelHeight) - 1);
-    const look = {
-      theme: readTheme("", em / plotEm),
-      slots: this.#slots.assign(plotted.series.map(({ id }) => id)),
-      limits: limits.map(({ bound }) => Number(bound)),
-    };
-    this.#plot.show(sceneOf(overTime ? broken(plotted, gaps) : plotted, spec, { ...look, width, height, range, gaps }));
-    return plotted.notes.filter((note) => !/^(Dotted|Pale)/.test(note)); // The labels say "so far".
+  draw({ sample, spec, range, gaps, limits }: Content, room: Room): string[] {
+    const { width, em } = room;
+    const unlabelled = width < labelledWidth * em;
+    const plotted = seriesOf(sample, spec, Math.floor(room.height / em / labelHeight / (unlabelled ? 1.5 : 1)) - 1);
+    const slots = this.#slots.assign(plotted.series.map(({ id }) => id));
+    const named = unlabelled ? plotted.series : [];
+    fill(this.#legend, ...named.map((one, i) => entry(one.name, one.points[lastOf(one)], slots[i] as number, true)));
+    const height = room.height - this.#legend.offsetHeight;
+    const look = { theme: readTheme("", em / plotEm), width, height, slots, unlabelled, range, gaps };
+    const shape = spec.x && isInstant(spec.x) ? broken(plotted, gaps) : plotted;
+    this.#plot.show(sceneOf(shape, spec, { ...look, limits: limits.map(({ bound }) => Number(bound)) }));
+    return plotted.notes;
   }
 
   dispose(): void {
@@ -54,13 +62,14 @@ export class BarsBody implements Body {
   readonly #slots = new Slots();
   readonly element = this.#bars.element;
 
-  draw({ sample, spec, limits }: Content, { height, em }: Room): string[] {
-    const { items, notes } = itemsOf(sample, spec, Math.floor(height / em / barHeight));
+  draw({ sample, spec, limits }: Content, { height, em }: Room, now: number): string[] {
+    const { items, notes, cut } = itemsOf(sample, spec, Math.floor(height / em / barHeight));
     this.element.ariaLabel = titleOf(spec);
     this.#bars.showBars(items, this.#slots.assign(items.map(({ series }) => series)));
     for (const [i, { point }] of items.entries()) {
       (this.element.children[i] as HTMLElement).dataset.level = limitPassed(limits, point.value)?.level ?? "";
     }
-    return notes;
+    const window = [spec.x, ...spec.series].some((field) => field?.time) ? undefined : newestWindow(sample, now);
+    return window ? [`${window}.`, ...cut] : notes;
   }
 }

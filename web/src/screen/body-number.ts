@@ -6,7 +6,7 @@ import type { Body, Room } from "./body";
 import type { Content } from "./content";
 import { limitPassed } from "./limits";
 import { drawSparkline, type Spot, sparkline } from "./sparkline";
-import { roundTime } from "./times";
+import { newestWindow, roundTime } from "./times";
 import { Trails } from "./trails";
 
 /** Without a range, a sparkline has this many windows or events. */
@@ -22,7 +22,7 @@ export class NumberBody implements Body {
   draw(content: Content, room: Room, now: number): string[] {
     const across = Math.max(1, Math.floor(room.width / room.em / leastWidth));
     const fits = across * Math.max(1, Math.floor(room.height / room.em / leastHeight));
-    const { items, notes } = itemsOf({ ...content.sample, notes: [] }, content.spec, fits);
+    const { items, cut } = itemsOf(content.sample, content.spec, fits);
     const histories = content.timeOf ? historiesIn(content, items) : this.#trails.record(items, content, now);
     const list = this.element;
     while (list.children.length > items.length) list.lastElementChild?.remove();
@@ -30,12 +30,19 @@ export class NumberBody implements Body {
       paint(list.children[i] ?? list.appendChild(blank()), item, histories[i] ?? [], content, now);
     }
     const longest = Math.max(...items.map(({ point }) => briefly(point.field, point.value).length));
-    const lines = Math.ceil(items.length / across);
     list.style.setProperty("--characters", String(longest));
-    list.style.setProperty("--across", String(Math.ceil(items.length / lines)));
-    const cut = notes.filter((note) => note.includes("largest"));
-    return [...cut, ...(content.sample.windows ? aboutWindow(content, histories, now) : [])];
+    list.style.setProperty("--across", String(bestAcross(items.length, room)));
+    const window = newestWindow(content.sample, now);
+    const settled = items.length === 1 && !items[0]?.point.state;
+    return [...(window ? [`${window}${settled ? comparison(histories[0] ?? [], now) : ""}.`] : []), ...cut];
   }
+}
+
+/** How many numbers to put in a line, so that they are as large as they can be. */
+function bestAcross(count: number, { width, height }: Room): number {
+  const sizeAt = (across: number) =>
+    Math.min(width / across / leastWidth, height / Math.ceil(count / across) / leastHeight);
+  return Array.from({ length: count }, (_, i) => i + 1).reduce((best, n) => (sizeAt(n) > sizeAt(best) ? n : best));
 }
 
 function blank(): HTMLElement {
@@ -48,9 +55,14 @@ function paint(element: Element, { label, point }: Item, history: Spot[], conten
   setText(stat, briefly(point.field, point.value));
   stat.title = exactly(point.value);
   element.className = limitPassed(content.limits, point.value)?.level ?? "";
-  // A window's point is at its start, and the one that is shown is always about two windows old.
-  const until = content.sample.windows ? undefined : now;
-  drawSparkline(find<SVGElement>(element, "svg"), history, { until, gaps: content.gaps, limits: content.limits });
+  // A window's spot is at its start, so that of the last closed one is up to two windows old.
+  const {
+    rows: [row],
+    windows,
+  } = content.sample;
+  const until = row && windows ? now - 2 * (windows.endOf(row) - windows.startOf(row)) : now;
+  const gaps = content.timeOf ? content.gaps : content.outages; // No query gives a trail again.
+  drawSparkline(find<SVGElement>(element, "svg"), history, { until, gaps, limits: content.limits });
 }
 
 function historiesIn({ sample, spec, timeOf, range }: Content, items: Item[]): Spot[][] {
@@ -65,16 +77,11 @@ function historiesIn({ sample, spec, timeOf, range }: Content, items: Item[]): S
   return [...histories.values()].map((spots) => spots.sort((a, b) => a.x - b.x).slice(range ? 0 : -sparkLength));
 }
 
-/** Names the window that is shown and, for a lone number, how it compares with the one before. */
-function aboutWindow({ sample: { rows, windows }, breach }: Content, histories: Spot[][], now: number): string[] {
-  if (!windows?.regular) return [];
-  const newest = rows.reduce((a, b) => (windows.startOf(b) > windows.startOf(a) ? b : a));
-  const [start, end] = [windows.startOf(newest), windows.endOf(newest)];
-  const soFar = windows.stateOf(newest) ? ", so far" : "";
-  const name = end > start ? `${roundTime(start, now)} to ${roundTime(end, now)}` : `From ${roundTime(start, now)}`;
-  const [before, last] = histories.length === 1 && !soFar ? (histories[0]?.slice(-2) ?? []) : [];
-  if (breach || !before || !last || before.y <= 0) return [`${name}${soFar}.`];
+/** How the last window compares with the one before. */
+function comparison(history: Spot[], now: number): string {
+  const [before, last] = history.slice(-2);
+  if (!before || !last || before.y <= 0) return "";
   const change = (100 * (last.y - before.y)) / before.y;
-  const comparison = change === 0 ? "as" : `${Math.abs(change).toFixed(1)}% ${change > 0 ? "up on" : "down on"}`;
-  return [`${name}, ${comparison} ${change === 0 ? "at " : ""}${roundTime(before.x, now)}.`];
+  const words = change === 0 ? "as at" : `${Math.abs(change).toFixed(1)}% ${change > 0 ? "up on" : "down on"}`;
+  return `, ${words} ${roundTime(before.x, now)}`;
 }

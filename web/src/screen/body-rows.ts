@@ -16,9 +16,10 @@ import { timeOfDay } from "./times";
 
 /** As in panel.css, in ems. */
 const [headHeight, rowHeight] = [2.25, 2.5];
-const maxCharacters = 200;
+/** In characters. */
+const [maxCharacters, longText, padding] = [200, 18, 2];
 /** A row that has changed is marked for this long. */
-const freshMs = 1500;
+const freshMs = 900;
 
 /** A column of the panel. One with no field has the time of each row's record or window. */
 interface Shown {
@@ -60,6 +61,8 @@ export class RowsBody implements Body {
     const lines = rows.map((row) => this.#line(row, columns, content, now));
     if (isFeed && !by) markGaps(lines, rows, content, now);
     const head = h("tr", "", h("td"), ...columns.map((column) => this.#heading(column)));
+    const characters = columns.reduce((sum, column) => sum + this.#widthOf(column), 0);
+    this.#table.style.setProperty("--characters", String(characters));
     fill(this.#table, h("thead", "", head), h("tbody", "", ...lines.slice(0, fits)));
     return [
       this.#sort && !by && `The result has no column ${this.#sort.replace(/^-/, "")} to sort by.`,
@@ -78,11 +81,17 @@ export class RowsBody implements Body {
     return h("tr", fresh ? "fresh" : "", h("td", "", mark), ...cells);
   }
 
-  #heading({ name, field, whole }: Shown): HTMLElement {
+  /** A column of long texts gets this at least, and a share of what the others leave. */
+  #widthOf({ name, whole }: Shown): number {
+    const characters = Math.max(this.#widths.get(name) ?? 0, name.length) + padding;
+    return whole ? characters : Math.min(characters, longText);
+  }
+
+  #heading(column: Shown): HTMLElement {
+    const [{ name, field, whole }, characters] = [column, this.#widthOf(column)];
     const heading = h("th", field && isMeasure(field) ? "numeric" : "", name);
-    const characters = Math.max(this.#widths.get(name) ?? 0, name.length);
-    heading.style.setProperty("--characters", String(whole ? characters : Math.min(characters, 16)));
-    heading.classList.toggle("long", !whole && characters > 16);
+    heading.style.setProperty("--characters", String(characters));
+    heading.classList.toggle("long", !whole && characters === longText);
     return heading;
   }
 }

@@ -28,7 +28,8 @@ export interface Content {
   /** Where a row is in time. A row of a table without windows is always the present one, and has no such place. */
   timeOf?(row: StoredRow): number;
   range?: Stretch;
-  /** Those in which rows were missed for good. */
+  /** When it heard nothing, and of those the times whose rows are missed for good. */
+  outages: Stretch[];
   gaps: Stretch[];
   limits: Limit[];
   breach?: Breach;
@@ -67,6 +68,7 @@ export function contentOf(channel: Channel, attrs: Attrs, settings: Settings, no
     sample: { ...sampleFrom(rows, windows, closedOnly), evicted: channel.shown.evicted },
     timeOf,
     range,
+    outages: channel.gaps.map(({ from, to }) => [from, to]),
     gaps: channel.gaps.filter(({ filled, to }) => !filled && to > oldest).map(({ from, to }) => [from, to]),
     limits: settings.limits,
     // What a query passes through on its way from the past is no cause for alarm.
@@ -104,7 +106,7 @@ function breachIn(header: Header, closed: Sample, spec: Spec, limits: Limit[]): 
   for (const limit of limits) {
     for (const field of spec.y) {
       const past = present.filter((row) => limitPassed([limit], valueIn(row, field)));
-      const named = by.length > 0 || spec.y.length > 1;
+      const named = present.length > 1 || spec.y.length > 1;
       const labels = named ? past.map((row) => labelOf(row, by, field, spec.y.length > 1)) : [];
       if (past.length > 0) return { limit, field, labels };
     }

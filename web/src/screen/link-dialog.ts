@@ -1,5 +1,6 @@
 import { call, messageOf } from "../api";
 import { find, setText } from "../dom";
+import type { Params } from "../notebook/params";
 import { copyText } from "../transfer";
 
 export interface Linked {
@@ -9,13 +10,14 @@ export interface Linked {
 }
 
 /** Makes a view-only link, whose address has these parameters and ends with a fragment. */
-export function offerViewLink(to: Linked, params: URLSearchParams, kind: "screen" | "runbook", fragment = ""): void {
+export function offerViewLink(to: Linked, params: Params, kind: "screen" | "runbook", fragment = ""): void {
   const dialog = find<HTMLDialogElement>(document, "#view-link");
   const [form, fault] = [find<HTMLFormElement>(dialog, "form"), find(dialog, "[role=alert]")];
   const [address, submit] = [
     find<HTMLInputElement>(dialog, ".made input"),
     find<HTMLButtonElement>(dialog, ".primary"),
   ];
+  const { query, unlisted } = params.forGuests;
   const show = (link: string) => {
     address.value = link;
     find(dialog, ".made").hidden = !link;
@@ -29,13 +31,15 @@ export function offerViewLink(to: Linked, params: URLSearchParams, kind: "screen
       ...Object.fromEntries(new FormData(form)),
       path: to.path,
     });
-    show(Object.assign(new URL(path, location.origin), { search: String(params), hash: fragment }).href);
+    show(Object.assign(new URL(path, location.origin), { search: String(query), hash: fragment }).href);
     address.focus();
     address.select();
   };
   form.reset();
   find<HTMLSelectElement>(form, "[name=kind]").value = kind;
   show("");
+  if (unlisted.length > 0)
+    setText(fault, `A link allows only listed options, so it will use the default for ${unlisted.join(", ")}.`);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (address.value) return copyText(address.value, "the link");

@@ -94,7 +94,7 @@ export class ScreenPage extends WatchPage {
   #offerLink(): void {
     const { connection = "", workspace = "" } = this.dataset;
     const to = { connection, workspace, path: this.screen?.path ?? "" };
-    offerViewLink(to, new URLSearchParams(location.search), "screen", location.hash);
+    offerViewLink(to, this.params, "screen", location.hash);
   }
 }
 

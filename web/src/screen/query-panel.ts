@@ -1,31 +1,25 @@
 import { isItemized } from "../chart/items";
-import { type Child, h, icon } from "../dom";
+import { h, icon } from "../dom";
 import { refill } from "../explore/parts";
-import { count, counted, roughly } from "../format";
+import { counted, roughly } from "../format";
 import type { Part, Query } from "../watch/messages";
+import { type Alarm, alarmOf } from "./alarm";
+import { blankOf, remedyOf } from "./blank";
 import type { Body } from "./body";
 import { BarsBody, PlotBody } from "./body-chart";
 import { NumberBody } from "./body-number";
 import { RowsBody } from "./body-rows";
 import { Channel } from "./channel";
 import { type Content, contentOf } from "./content";
-import { type Level, wordsFor } from "./limits";
 import { Panel } from "./panel";
 import { readSettings, type Settings } from "./settings";
-import { caveatsOf, type Standing, type Surroundings, silenceOf, standingOf, states } from "./standing";
+import { caveatsOf, type Standing, type Surroundings, standingOf, states } from "./standing";
 import { timeOfDay } from "./times";
 
 /** However fast rows come, a panel rests between drawings: this long, and many times as long as the last one took. */
 const [leastRestMs, restFactor] = [150, 30];
 /** Time alone changes a drawing, as a range slides and a window ends. */
 const longestRestMs = 2000;
-const maxNamed = 3;
-
-/** A threshold that a panel is past. */
-export interface Alarm {
-  level: Level;
-  words: string;
-}
 
 /** A panel that shows a query. */
 export class QueryPanel extends Panel {
@@ -71,7 +65,7 @@ export class QueryPanel extends Panel {
   paint(around: Surroundings): void {
     this.standing = standingOf(this.query, this.channel, around);
     this.#redrawIfDue(around.now);
-    this.alarm = this.#alarmAt(around.now);
+    this.alarm = alarmOf(this.channel, this.standing, this.#content?.breach, this.#settings.noDataMs, around.now);
     if (document.hidden) return;
     const { state, old } = this.standing;
     Object.assign(this.element.dataset, { state, alarm: this.alarm?.level ?? "" });
@@ -100,7 +94,7 @@ export class QueryPanel extends Panel {
   }
 
   #draw(now: number): void {
-    const [content, blank] = [this.#content, this.#blank(now)];
+    const [content, blank] = [this.#content, blankOf(this, this.#content, this.#settings, now)];
     this.#notes = [];
     if (blank || !content) {
       this.#use(undefined);
@@ -122,51 +116,14 @@ export class QueryPanel extends Panel {
     return this.#body?.body;
   }
 
-  /** What stands in place of the values, if anything does. */
-  #blank(now: number): HTMLElement | undefined {
-    const [{ status, whole }, content] = [this.channel, this.#content];
-    const problem = this.#settings.problem ?? content?.problem;
-    const failure = this.query.error ?? (status.phase === "failed" && !content ? status.message : undefined);
-    if (failure) return h("div", "blank", h("p", "danger", failure), this.#remedy());
-    if (problem) return h("div", "blank", h("b", "", problem.title), h("p", "", problem.detail));
-    if (!content || (content.showsRows && !content.spec.closedOnly ? content.rows : content.sample.rows).length > 0)
-      return undefined;
-    if (content.sample.windows && content.rows.length > 0) return h("div", "blank", "No whole window has closed yet");
-    const range =
-      content.range && this.channel.rows().length > 0 && `No rows since ${timeOfDay(content.range[0], now)}`;
-    return h("div", "blank", whole && (range || (this.query.pull ? "No rows" : "No rows yet")));
-  }
-
-  #remedy(): Child {
-    const missing = this.channel.status.missing !== undefined;
-    if (!this.notebook) return missing && h("p", "", "Someone has to run the notebook, which may create it.");
-    const link = h("a", "", missing ? "Open the notebook, and run it" : "Open the notebook");
-    link.href = `${this.notebook}#cell-${this.part.cell + 1}`;
-    return link;
-  }
-
-  #alarmAt(now: number): Alarm | undefined {
-    const { noDataMs } = this.#settings;
-    const silence = this.channel.shown ? silenceOf(this.channel, now) : (this.standing.ageMs ?? 0);
-    const readingUp = this.channel.shown && !this.channel.whole && this.standing.state === "catchingUp";
-    const breach = this.#content?.breach;
-    if (noDataMs && silence >= noDataMs && !readingUp)
-      return { level: "alert", words: `No data for ${roughly(silence)}` };
-    if (!breach) return undefined;
-    const { limit, field, labels } = breach;
-    const more = labels.length > maxNamed ? ` and ${count(labels.length - maxNamed)} more` : "";
-    const named = labels.length > 0 ? `: ${labels.slice(0, maxNamed).join(", ")}${more}` : "";
-    return { level: limit.level, words: wordsFor(limit, field) + named };
-  }
-
   /** The most pressing comes first, since a small panel has room for only two lines. */
   #sentences(now: number): HTMLElement[] {
     const [{ status, shown }, content, { omitted }] = [this.channel, this.#content, this.part];
-    const failure = status.phase === "failed" && content && h("span", "danger", status.message, " ", this.#remedy());
-    const alarm = this.alarm && h("b", "alarm", icon("triangle-alert"), this.alarm.words);
-    const since = content?.breach && this.#calmAt && `since ${timeOfDay(this.#calmAt, now)}.`;
+    const failure = status.phase === "failed" && content && h("span", "danger", status.message, " ", remedyOf(this));
+    const since = content?.breach && this.#calmAt ? ` since ${timeOfDay(this.#calmAt, now)}` : "";
+    const alarm =
+      this.alarm && h("b", "alarm", icon("triangle-alert"), `${this.alarm.words}${this.alarm.ofValue ? since : ""}.`);
     const texts = [
-      since,
       this.standing.sentence,
       ...caveatsOf(this.channel, content?.gaps ?? [], now),
       ...this.#notes,

@@ -17,7 +17,7 @@ const unitMs: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86
 
 /** Reads a length of time, such as 15m, as server/live/since.go does. */
 export function spanIn(text = ""): number | undefined {
-  const [, count, unit = ""] = text.toLowerCase().match(/^([1-9]\d{0,4})([smhd])$/) ?? [];
+  const [, count, unit = ""] = text.match(/^([1-9]\d{0,4})([smhd])$/) ?? [];
   return count ? Number(count) * (unitMs[unit] as number) : undefined;
 }
 

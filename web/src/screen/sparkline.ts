@@ -7,8 +7,8 @@ export interface Spot {
 }
 
 interface Marks {
-  /** The present, if a dotted line is to lead there from the last spot. */
-  until?: number;
+  /** The present, to which a dotted line leads from the last spot. */
+  until: number;
   gaps: Stretch[];
   limits: Limit[];
 }
@@ -34,7 +34,7 @@ export function drawSparkline(svg: SVGElement, spots: Spot[], marks: Marks): voi
   for (const [i, part] of parts.entries()) svg.children[i]?.setAttribute("d", paths[part] ?? "");
 }
 
-function pathsOf(all: Spot[], { until = 0, gaps, limits }: Marks): { [Part in (typeof parts)[number]]?: string } {
+function pathsOf(all: Spot[], { until, gaps, limits }: Marks): { [Part in (typeof parts)[number]]?: string } {
   const stride = Math.ceil(all.length / maxSpots);
   const spots = all.filter((_, i) => (all.length - 1 - i) % stride === 0);
   const [first, last] = [spots[0], spots.at(-1)];

@@ -1,4 +1,5 @@
 // How far a panel can be trusted at a moment, in a word for its badge and in sentences for its foot.
+import { isWindowed } from "../chart/windows";
 import { counted, roughly } from "../format";
 import type { IconName } from "../icons";
 import type { Outage } from "../watch/link";
@@ -102,7 +103,10 @@ export function caveatsOf(channel: Channel, gaps: [number, number][], now: numbe
   const others = gaps.length > 1 ? `, and ${gaps.length - 1} more` : "";
   const skipped = channel.shown?.skipped ?? 0;
   return [
-    header?.countsSince !== undefined && `Counting since ${timeOfDay(header.countsSince, now)}.`,
+    // From a time, each whole window is exact, and the one that is not says so.
+    header?.countsSince !== undefined &&
+      (header.from === "latest" || !isWindowed(header)) &&
+      `Counting since ${timeOfDay(header.countsSince, now)}.`,
     !header?.countsSince &&
       header?.from === "latest" &&
       channel.earlier.size === 0 &&

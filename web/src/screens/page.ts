@@ -1,11 +1,10 @@
 import { call, messageOf } from "../api";
-import { find, setText } from "../dom";
+import { find } from "../dom";
 import { explorer } from "../explore/explorer";
-import { counted } from "../format";
 import { notice } from "../notice";
 import { poll } from "../poll";
 import { type Link, LinkList } from "./link-list";
-import { type LiveQuery, LiveQueryList, viewersOf } from "./query-list";
+import { type LiveQuery, LiveQueryList } from "./query-list";
 
 const everyMs = 1000;
 
@@ -30,9 +29,6 @@ export class ScreensPage extends HTMLElement {
     try {
       const queries = await call<LiveQuery[]>("GET", explorer().route("live-queries"));
       this.#queries.show(queries);
-      const panels = queries.reduce((sum, query) => sum + viewersOf(query), 0);
-      const running = `${queries.length} live ${queries.length === 1 ? "query" : "queries"}`;
-      setText(find(this, ".census"), `${running}, watched ${counted(panels, "time")}`);
       this.#links.show(await call<Link[]>("GET", explorer().route("links")));
       banners.clear("screens");
     } catch (error) {

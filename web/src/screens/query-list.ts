@@ -20,6 +20,8 @@ export interface LiveQuery {
   rows: number;
 }
 
+const headings = ["Query", "State", "Shown on", "#Viewers", "#Rows/s", "#Rows held", "On the server"];
+
 const stateOfPhase: Record<Status["phase"], State> = {
   connecting: "connecting",
   "catching-up": "catchingUp",
@@ -29,15 +31,18 @@ const stateOfPhase: Record<Status["phase"], State> = {
   failed: "failed",
 };
 
-export function viewersOf({ viewers }: LiveQuery): number {
+function viewersOf({ viewers }: LiveQuery): number {
   return Object.values(viewers).reduce((sum, n) => sum + n, 0);
 }
 
 export class LiveQueryList extends SectionTable {
   constructor() {
-    super("Live queries", "Each is one query on the server, however many watch it", "Nobody is watching a screen.", [
-      ...["Query", "State", "Shown on", "#Viewers", "#Rows/s", "#Rows held", "On the server"],
-    ]);
+    super(
+      "Live queries",
+      "Each is one query on the server, however many watch it",
+      "Nobody is watching a screen.",
+      headings,
+    );
   }
 
   show(queries: LiveQuery[]): void {

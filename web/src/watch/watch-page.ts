@@ -94,7 +94,8 @@ export abstract class WatchPage extends HTMLElement implements Listener {
     find(this, "main").inert = Boolean(why);
     if (!why || curtain.dataset.why === why) return;
     curtain.dataset.why = why;
-    const title = refusal ? "This page is no longer let in" : "There is nothing to show";
+    const refused = this.dataset.workspace ? "The workbench refuses this page" : "This link no longer works";
+    const title = refusal ? refused : "There is nothing to show";
     fill(curtain, icon(refusal ? "lock" : "circle-dashed"), h("h2", "", title), h("p", "", why));
   }
 }

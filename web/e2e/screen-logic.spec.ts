@@ -1,0 +1,149 @@
+// What a screen shows is worked out with no browser.
+import { expect, test } from "@playwright/test";
+import { briefly } from "../src/chart/spell";
+import type { Header } from "../src/live/messages";
+import type { Attrs } from "../src/results/host";
+import { Channel } from "../src/screen/channel";
+import { contentOf } from "../src/screen/content";
+import { attrsOf, type Box, columns, layOut, moved, nudged, overlap, resized } from "../src/screen/layout";
+import { limitPassed, limitsIn } from "../src/screen/limits";
+import { readSettings } from "../src/screen/settings";
+import { standingOf } from "../src/screen/standing";
+import { Clock } from "../src/watch/clock";
+import type { SharedRow, Status } from "../src/watch/messages";
+
+const spell = (boxes: Box[]) => boxes.map(({ col, row, width, height }) => `${col},${row} ${width}×${height}`);
+
+test("panels with no place fill their rows", () => {
+  const parts: Attrs[] = [{ view: "number" }, { view: "number" }, { width: "9" }, {}, { width: "x", height: "99" }];
+  expect(spell(layOut(parts.map((attrs) => ({ attrs }))))).toEqual([
+    "0,0 6×2",
+    "6,0 6×2",
+    "0,2 9×4",
+    "0,6 12×4",
+    "0,10 12×24",
+  ]);
+});
+
+test("whatever is done, panels never overlap, and the file gives the layout back", () => {
+  let seed = 7;
+  const random = (n: number) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % n;
+  };
+  for (let round = 0; round < 100; round++) {
+    const attrs = () =>
+      Object.fromEntries(
+        ["col", "row", "width", "height"].flatMap((name) => (random(2) ? [[name, `${random(15)}`]] : [])),
+      );
+    let boxes = layOut(Array.from({ length: 1 + random(8) }, () => ({ attrs: attrs() })));
+    for (let step = 0; step < 10; step++) {
+      const which = random(boxes.length);
+      boxes = [
+        () => moved(boxes, which, { ...(boxes[which] as Box), col: random(20) - 4, row: random(30) - 4 }),
+        () => resized(boxes, which, random(16), random(8)),
+        () => nudged(boxes, which, random(3) - 1, random(3) - 1),
+      ][random(3)]?.() as Box[];
+      const faults = boxes.filter(
+        (a) => a.col < 0 || a.col + a.width > columns || boxes.some((b) => a !== b && overlap(a, b)),
+      );
+      expect(faults).toEqual([]);
+    }
+    expect(layOut(boxes.map((box) => ({ attrs: attrsOf(box) })))).toEqual(boxes);
+  }
+});
+
+test("limits and decimals go by every digit", () => {
+  const limits = limitsIn(" < -1.5, >=9007199254740993", "alert") ?? [];
+  const passed = ["9007199254740992", "9007199254740993", "-1.5", "-1.51", "NaN", null].map(
+    (v) => limitPassed(limits, v)?.bound,
+  );
+  expect(passed).toEqual([undefined, "9007199254740993", undefined, "-1.5", undefined, undefined]);
+  for (const text of ["150", ">1,000", "=>5", ">"]) expect(limitsIn(text, "alert")).toBeUndefined();
+
+  const written = (value: string, unit?: string, decimals?: number) =>
+    briefly({ name: "N", type: "DECIMAL", at: 0, format: { unit, decimals } }, value);
+  expect([
+    written("12345678901234567890.125", "€", 2),
+    written("-0.004", "%", 2),
+    written("-5", "$"),
+    written("NaN", "ms", 1),
+  ]).toEqual(["€12,345,678,901,234,567,890.13", "0.00%", "-$5", "NaN"]);
+});
+
+const bound = (name: string) => ({ name, type: "BIGINT", key: true, hidden: true, time: true });
+const windowed: Header = {
+  view: "keyed",
+  columns: [{ name: "N", type: "BIGINT" }, bound("WINDOWSTART"), bound("WINDOWEND")],
+};
+const minute = 60_000;
+const window = (at: number, n: number): SharedRow => ({
+  n: at + 1,
+  key: `${at}`,
+  values: [`${n}`, `${at * minute}`, `${(at + 1) * minute}`],
+});
+
+function read(
+  channel: Channel,
+  header: Header,
+  since: number,
+  rows: SharedRow[],
+  phase: Status["phase"] = "live",
+): Channel {
+  channel.receive({ channel: "c", start: { reading: `${since}`, header, since }, rows, lastAt: since }, since);
+  channel.receive({ channel: "c", status: { phase } }, since);
+  return channel;
+}
+
+function closed(channel: Channel, now: number, attrs: Attrs = {}) {
+  const all = { view: "number", ...attrs };
+  return contentOf(channel, all, readSettings(all), now)?.sample.rows.map(({ values }) => values[0]);
+}
+
+test("the clock closes the last window only when nothing more can come", () => {
+  const rows = [window(0, 5), window(1, 6)];
+  const channel = read(new Channel(), windowed, 1.9 * minute, rows);
+  expect([closed(channel, 2.1 * minute), closed(channel, 2.2 * minute)]).toEqual([["5"], ["5", "6"]]);
+  expect(closed(channel, 4.5 * minute, { range: "3m" })).toEqual(["6"]);
+  channel.receive({ channel: "c", status: { phase: "live", behind: { cause: "It is paused" } } }, 0);
+  expect(closed(channel, 9 * minute)).toEqual(["5"]);
+  channel.receive({ channel: "c", status: { phase: "lost", lostAt: 1.95 * minute } }, 0);
+  expect(closed(channel, 9 * minute)).toEqual(["5"]);
+  expect(closed(read(new Channel(), { ...windowed, final: true }, minute, rows), minute)).toEqual(["5", "6"]);
+});
+
+test("old values stay until the query has read again to the present", () => {
+  const header = { ...windowed, from: "earliest" };
+  const channel = read(new Channel(), header, 3 * minute, [window(0, 5), window(1, 6), window(2, 1)]);
+  channel.lose(3 * minute);
+  read(channel, header, 4 * minute, [window(0, 2), window(1, 1)], "catching-up");
+  expect(closed(channel, 4 * minute)).toEqual(["5", "6"]);
+  expect(standingOf({}, channel, { now: 4 * minute, delay: 0 })).toMatchObject({
+    state: "catchingUp",
+    old: true,
+    ageMs: minute,
+  });
+  channel.receive({ channel: "c", rows: [window(2, 7), window(3, 1)], lastAt: 4 * minute }, 0);
+  channel.receive({ channel: "c", status: { phase: "live" } }, 4 * minute);
+  expect(closed(channel, 4 * minute)).toEqual(["2", "1", "7"]);
+  expect(standingOf({}, channel, { now: 4 * minute, delay: 8000 })).toMatchObject({ state: "behind", ageMs: 8000 });
+});
+
+test("from now, the windows that had closed outlast a gap, and no partial one is a number", () => {
+  const fromNow = (countsSince: number) => ({ ...windowed, from: "latest", countsSince });
+  const channel = read(new Channel(), fromNow(0.5 * minute), 0.5 * minute, [window(0, 1), window(1, 6), window(2, 2)]);
+  channel.lose(2.5 * minute);
+  read(channel, fromNow(4.5 * minute), 4.5 * minute, [window(4, 3), window(5, 7), window(6, 1)]);
+  expect(closed(channel, 6.5 * minute)).toEqual(["6", "7"]);
+  expect(channel.gaps).toEqual([{ from: 2.5 * minute, to: 4.5 * minute, filled: false }]);
+});
+
+test("the clock tells late messages from a display that is set wrong, or drifts", () => {
+  const clock = new Clock();
+  for (let at = 0; at < 30 * 86_400_000; at += minute) clock.hear(5e9 + at * 0.9999, at);
+  expect(clock.delay).toBe(0);
+  clock.reset();
+  clock.hear(1000, 50);
+  clock.hear(2000, 9050);
+  expect(Math.round(clock.delay / 1000)).toBe(8);
+});
