@@ -100,6 +100,7 @@ test("keep-alives hold the socket, and a query that a proxy cuts is opened again
   far.idleMs = 0;
 
   await expect(panel(page, "Feed")).toContainText("Gap from");
+  await expectState(panel(page, "Feed"), /Quiet · ([89]|\d\d) s/); // So an alert for no data is not put off.
   await source.execute(click("a", 1));
   await expectLines(panel(page, "Feed"), "T a 1");
   expect(near.upgrades).toBe(1);

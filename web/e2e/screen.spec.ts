@@ -16,7 +16,7 @@ test("a notebook opens as a screen of every kind of panel, from a phone to 4K", 
     "---\ntitle: Wall\nparams:\n  least: {default: 0, options: [0, 2500]}\n---\nNot for the wall.\n",
     fence("DROP TABLE sums;\nSET 'auto.offset.reset' = 'earliest';\nDEFINE source = 'clicks';"),
     "Call **the web team**.\n",
-    fence("SELECT n FROM ${source} WHERE n > ${least} EMIT CHANGES;", "title=Feed"),
+    fence(`SELECT n FROM \${source} WHERE n > \${least} EMIT CHANGES;`, "title=Feed"),
     fence(watchSums, "title=Table"),
     ...["line", "area", "bar"].map((view) => fence(hourly, `title=${view} view=${view}`)),
     fence("SELECT total FROM sums;", 'title=Pulled view=number refresh=1s unit="€" decimals=2'),
@@ -29,7 +29,7 @@ test("a notebook opens as a screen of every kind of panel, from a phone to 4K", 
 
   await expect(page).toHaveTitle("Wall");
   await expect(page.locator(".panel")).toHaveCount(7);
-  await expect(panel(page, "Note")).toHaveText("Call the web team.");
+  await expect(panel(page, "Note").locator("strong")).toHaveText("the web team");
   await expectLines(panel(page, "Feed"), "T 1,000", "T 2,000", "T 3,000");
   await expectLines(panel(page, "Table"), "a 6,000");
   for (const view of ["line", "area"])

@@ -15,8 +15,8 @@ const long = full
 
 /** Each row that goes into SEEDS becomes so many events, whose ids never repeat. */
 const pipeline = `
-CREATE STREAM seeds (serial BIGINT, size INT) WITH (KAFKA_TOPIC='seeds', VALUE_FORMAT='JSON', PARTITIONS=1);
-CREATE STREAM sown AS SELECT serial, EXPLODE(GENERATE_SERIES(1, size)) AS i FROM seeds;
+CREATE STREAM seeds (serial BIGINT, amount INT) WITH (KAFKA_TOPIC='seeds', VALUE_FORMAT='JSON', PARTITIONS=1);
+CREATE STREAM sown AS SELECT serial, EXPLODE(GENERATE_SERIES(1, amount)) AS i FROM seeds;
 CREATE STREAM events AS SELECT serial * 10000 + i AS id, 'zone-' + CAST(i % 5 AS STRING) AS area, i AS n FROM sown;
 CREATE TABLE by_id AS SELECT id, SUM(n) AS n FROM events GROUP BY id;
 CREATE TABLE by_area AS SELECT area, COUNT(*) AS n FROM events GROUP BY area;`;

@@ -3,7 +3,7 @@ import { cell, click, createClicks, expect, expectLive, expectRows, failingReque
 import { createSums, expectLines, expectState, makeLink, openScreen, panel, test, watchSums } from "./screen-fixtures";
 
 const params = "---\nparams:\n  key: {default: a, options: [a, b]}\n  least: 0\n---";
-const watchKey = "SELECT k, total FROM sums WHERE k = '${key}' AND total > ${least} EMIT CHANGES;";
+const watchKey = `SELECT k, total FROM sums WHERE k = '\${key}' AND total > \${least} EMIT CHANGES;`;
 const data = createClicks + createSums + click("a", 1) + click("b", 2) + click("secret", 3);
 
 test(
@@ -34,7 +34,7 @@ test(
     expect(await display.context().cookies()).toEqual([]);
     for (const query of ["key=secret", "least=-1"]) {
       await display.goto(link.replace("key=b", query));
-      await expect(panel(display, "Query")).toContainText("is not one of");
+      await expect(display.locator(".panel").last()).toContainText("is not one of");
     }
 
     await display.goto(link);

@@ -20,6 +20,8 @@ export class Channel {
   lostAt?: number;
   /** When the result last changed, or 0 if that is not known. */
   lastAt = 0;
+  /** When the first reading that the page has seen began. */
+  firstSince?: number;
   gaps: Gap[] = [];
   /** It grows whenever a panel has something else to draw. */
   version = 0;
@@ -52,6 +54,7 @@ export class Channel {
 
   #apply(update: Update, now: number): void {
     const { start } = update;
+    this.firstSince ??= start?.since;
     if (start && !this.whole) this.shown = new Mirror(start);
     else if (start) this.#next = new Mirror(start);
     // A slow viewer may never have been told that the query was lost.

@@ -125,7 +125,7 @@ export class QueryPanel extends Panel {
       this.alarm && h("b", "alarm", icon("triangle-alert"), `${this.alarm.words}${this.alarm.ofValue ? since : ""}.`);
     const texts = [
       this.standing.sentence,
-      ...caveatsOf(this.channel, content?.gaps ?? [], now),
+      ...caveatsOf(this.channel, now),
       ...this.#notes,
       content &&
         lacksEvicted(content, shown?.size ?? 0) &&

@@ -4,15 +4,15 @@ import { counted, roughly } from "../format";
 import type { IconName } from "../icons";
 import type { Outage } from "../watch/link";
 import type { Query } from "../watch/messages";
-import type { Channel } from "./channel";
+import type { Channel, Gap } from "./channel";
 import { timeOfDay } from "./times";
 
 /** A shorter silence is only the pause between two rows. */
 const quietMs = 30_000;
 /** Messages that take this much longer than they can are piling up. */
 const lateMs = 5000;
-/** For so long a panel tells of a gap that has been filled. */
-const filledGapMs = 15 * 60_000;
+/** For so long a panel's foot tells of a gap. A chart or a feed goes on marking it. */
+const recentMs = 15 * 60_000;
 
 export type State = "connecting" | "catchingUp" | "live" | "quiet" | "behind" | "reconnecting" | "ended" | "failed";
 
@@ -90,35 +90,39 @@ function paceOf({ pull }: Query, channel: Channel, now: number): Standing {
   return { state: "quiet", ageMs, sentence: `Connected. No ${what} since ${timeOfDay(now - ageMs, now)}.` };
 }
 
-/** For how long the result is known not to have changed. */
-export function silenceOf({ lastAt, shown }: Channel, now: number): number {
-  return Math.max(0, now - (lastAt || (shown?.start.since ?? now)));
+/** For how long the result is known not to have changed. A query that is opened again does not start that anew. */
+export function silenceOf({ lastAt, firstSince }: Channel, now: number): number {
+  return Math.max(0, now - (lastAt || (firstSince ?? now)));
 }
 
-/** What the values leave out, whatever the panel's state. gaps are those within its sight. */
-export function caveatsOf(channel: Channel, gaps: [number, number][], now: number): string[] {
-  const { header, since = now } = channel.shown?.start ?? {};
-  const [last, missed] = [channel.gaps.at(-1), gaps.at(-1)];
-  const stretch = (from: number, to: number) => `${timeOfDay(from, now)} to ${timeOfDay(to, now)}`;
-  const others = gaps.length > 1 ? `, and ${gaps.length - 1} more` : "";
-  const skipped = channel.shown?.skipped ?? 0;
+/** What the values leave out, whatever the panel's state. */
+export function caveatsOf(channel: Channel, now: number): string[] {
+  const { shown, gaps, status } = channel;
+  const skipped = shown?.skipped ?? 0;
   return [
-    // From a time, each whole window is exact, and the one that is not says so.
-    header?.countsSince !== undefined &&
-      (header.from === "latest" || !isWindowed(header)) &&
-      `Counting since ${timeOfDay(header.countsSince, now)}.`,
-    !header?.countsSince &&
-      header?.from === "latest" &&
-      channel.earlier.size === 0 &&
-      `Since ${timeOfDay(since, now)}.`,
-    missed && `Gap from ${stretch(...missed)}${others}.`,
-    last?.filled &&
-      now - last.to < filledGapMs &&
-      `Caught up after a gap of ${roughly(last.to - last.from)} at ${timeOfDay(last.from, now)}.`,
+    sinceWhen(channel, now),
+    aboutGap(gaps.at(-1), now),
     skipped > 0 && `${counted(skipped, "row")} skipped to keep up.`,
-    header?.whyNotKeyed,
-    ...(channel.status.notices ?? []).map(({ message, count }) =>
+    shown?.start.header.whyNotKeyed,
+    ...(status.notices ?? []).map(({ message, count }) =>
       count ? `${counted(count, "record")} skipped: ${message}` : message,
     ),
   ].filter((caveat): caveat is string => Boolean(caveat));
+}
+
+function sinceWhen({ shown, earlier }: Channel, now: number): string | undefined {
+  const { header, since = now } = shown?.start ?? {};
+  const fromNow = header?.from === "latest";
+  // From a time, each whole window is exact, and the one that is not says so.
+  if (header?.countsSince && (fromNow || !isWindowed(header)))
+    return `Counting since ${timeOfDay(header.countsSince, now)}.`;
+  return fromNow && earlier.size === 0 ? `Since ${timeOfDay(since, now)}.` : undefined;
+}
+
+function aboutGap(gap: Gap | undefined, now: number): string | undefined {
+  if (!gap || now - gap.to > recentMs) return undefined;
+  const from = timeOfDay(gap.from, now);
+  return gap.filled
+    ? `Caught up after a gap of ${roughly(gap.to - gap.from)} at ${from}.`
+    : `Gap from ${from} to ${timeOfDay(gap.to, now)}.`;
 }
