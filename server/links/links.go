@@ -61,8 +61,7 @@ type Store struct {
 
 	mu    sync.Mutex
 	links []stored
-	// revoked has, for a link that is being watched, what is closed when it goes.
-	revoked map[string]chan struct{}
+	uses  map[*use]bool
 }
 
 // Create returns the link and its secret, which cannot be had again.
@@ -109,38 +108,36 @@ func (s *Store) find(is func(stored) bool) (Link, error) {
 // While returns a context that also ends when a link expires or is revoked.
 func (s *Store) While(ctx context.Context, link Link) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	revoked := s.revocation(link.ID)
-	var expired <-chan time.Time
-	if !link.Expires.IsZero() {
-		expired = time.After(time.Until(link.Expires))
-	}
-	go func() {
-		defer cancel()
-		select {
-		case <-ctx.Done():
-		case <-revoked:
-		case <-expired:
-		}
-	}()
-	return ctx, cancel
-}
-
-func (s *Store) revocation(id string) <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if revoked, watched := s.revoked[id]; watched {
-		return revoked
+	if !slices.ContainsFunc(s.links, func(l stored) bool { return l.ID == link.ID }) {
+		cancel()
+		return ctx, cancel
 	}
-	revoked := make(chan struct{})
-	if !slices.ContainsFunc(s.links, func(l stored) bool { return l.ID == id }) {
-		close(revoked)
-		return revoked
+	if s.uses == nil {
+		s.uses = map[*use]bool{}
 	}
-	if s.revoked == nil {
-		s.revoked = map[string]chan struct{}{}
+	u := &use{id: link.ID, end: cancel}
+	if s.uses[u] = true; !link.Expires.IsZero() {
+		u.expiry = time.AfterFunc(time.Until(link.Expires), cancel)
 	}
-	s.revoked[id] = revoked
-	return revoked
+	return ctx, func() { s.forget(u) }
+}
+
+// A use is a context from While.
+type use struct {
+	id     string
+	end    context.CancelFunc
+	expiry *time.Timer
+}
+
+func (s *Store) forget(u *use) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if u.end(); u.expiry != nil {
+		u.expiry.Stop()
+	}
+	delete(s.uses, u)
 }
 
 // List returns the links, expired ones too, oldest first.
@@ -161,9 +158,10 @@ func (s *Store) Revoke(id string) error {
 	if err := s.replace(slices.DeleteFunc(slices.Clone(s.links), func(l stored) bool { return l.ID == id })); err != nil {
 		return err
 	}
-	if revoked, watched := s.revoked[id]; watched {
-		close(revoked)
-		delete(s.revoked, id)
+	for u := range s.uses {
+		if u.id == id {
+			u.end()
+		}
 	}
 	return nil
 }

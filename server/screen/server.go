@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/gorilla/websocket"
 
@@ -40,6 +41,7 @@ type Pass struct {
 type Server struct {
 	hub    *broadcast.Hub
 	files  files
+	built  built
 	timing timing
 
 	life context.Context
@@ -52,7 +54,7 @@ type Server struct {
 
 // NewServer returns a Server for a workspace's notebooks. Close it before the hub.
 func NewServer(workspace *notebooks.Workspace, hub *broadcast.Hub) *Server {
-	s := &Server{hub: hub, files: files{workspace: workspace}, timing: defaultTiming}
+	s := &Server{hub: hub, files: files{workspace: workspace}, built: built{screens: map[sight]weak.Pointer[Screen]{}}, timing: defaultTiming}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
 }

@@ -51,7 +51,7 @@ func (s *show) refresh(wish *Wish) (news Message) {
 		return news
 	}
 	if changed {
-		s.screen, s.params = Build(s.doc, s.pass.Audience, wish.Params, s.server.hub.Client), wish.Params
+		s.screen, s.params = s.server.built.screen(s.doc, s.pass.Audience, wish.Params, s.server.hub.Client), wish.Params
 		news.Screen = s.screen
 	}
 	s.tune(wish)
