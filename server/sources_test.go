@@ -5,6 +5,7 @@ import (
 
 	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/restapi"
+	"ksqlworkbench/server/rerun"
 )
 
 func TestSourceRoutes(t *testing.T) {
@@ -19,6 +20,15 @@ func TestSourceRoutes(t *testing.T) {
 		CREATE STREAM s (v STRING) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=1);`); err != nil {
 		t.Fatal(err)
 	}
+	const insert = "INSERT"
+	s.config.Inserts = new(rerun.Inserts)
+	topics := map[string]rerun.Topic{}
+	for _, name := range []string{"S", "T"} {
+		if topics[name], err = rerun.TopicOf(t.Context(), s.config.Connection.Client, name); err != nil {
+			t.Fatal(err)
+		}
+		s.config.Inserts.Add(topics[name], insert)
+	}
 	const get, post = "GET /connections/embedded/sources/", "POST /connections/embedded/sources/"
 	for _, e := range []exchange{
 		{name: "a name stays text", request: get + "%3Cmark%3E", status: 200, want: []string{"&lt;mark&gt;"}, wantNot: []string{"<mark>"}},
@@ -32,5 +42,10 @@ func TestSourceRoutes(t *testing.T) {
 		{name: "is in the history", request: "GET /history", status: 200, want: []string{"DROP STREAM S DELETE TOPIC;"}},
 	} {
 		t.Run(e.name, func(t *testing.T) { e.check(t, s) })
+	}
+	for name, want := range map[string]bool{"S": false, "T": true} {
+		if got := s.config.Inserts.Has(topics[name], insert); got != want {
+			t.Errorf("after the topic of S is deleted, an insert into %s is remembered: %t, want %t", name, got, want)
+		}
 	}
 }
