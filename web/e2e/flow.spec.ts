@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import type { Overview } from "../src/explore/overview";
 import { audit } from "./audit";
 import { estate } from "./estate";
-import { click, createClicks, expect, expectRows, failingRequests, keys, press } from "./fixtures";
+import { cell, click, createClicks, expect, expectRows, failingRequests, fence, keys, open, press } from "./fixtures";
 import { recorded, test } from "./replay";
 import type { Workbench } from "./workbench";
 
@@ -64,6 +64,34 @@ test("the flow follows the engine without moving a node, and a node shows its ro
 
   await page.getByRole("link", { name: "Create stream on spare" }).click();
   await expect(page).toHaveURL(/\/topics\/spare/);
+});
+
+test("a cell that starts a query leads to it in the flow", async ({ page, workbench }) => {
+  await open(
+    page,
+    workbench,
+    fence(createClicks + declare("orders")),
+    fence("CREATE STREAM big AS SELECT * FROM clicks;"),
+  );
+  await press(page, "Run all");
+  await expect(cell(page, 1)).toContainText("is running");
+  await page.getByRole("link", { name: "Show in Flow" }).click();
+  await expect(nodes(page)).toHaveCount(5);
+  await expect(node(page, "Query CSAS_BIG")).toBeVisible();
+});
+
+test("the whole of the tour's flow is in view, with every name in full", async ({ page, workbench }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(workbench.printed.href);
+  await page.getByRole("link", { name: "Start the tour" }).click();
+  await press(page, "Run all");
+  await expect(cell(page, "SHOW QUERIES")).toHaveAttribute("data-state", "ok");
+  await openFlow(page, workbench);
+  await expect(nodes(page)).toHaveCount(12);
+  await expect(node(page, "Topic REGIONAL_VIEWS")).toBeInViewport({ ratio: 1 });
+  const clipped = (all: Element[]) =>
+    all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
+  expect(await nodes(page).locator(".clip").evaluateAll(clipped)).toEqual([]);
 });
 
 test("the keyboard finds, walks and focuses the graph, and the list says the same", async ({ page, workbench }) => {

@@ -3,14 +3,16 @@ import { notReported, type Reading, rateText } from "../explore/overview";
 import { Graph, type GraphNode, keyOf } from "../graph/graph";
 import type { Link } from "../graph/layout";
 import { tool } from "../graph/pan-zoom";
-import { Card } from "./card";
+import { Card, cardWidth } from "./card";
 import { describe } from "./describe";
 import { headingsOf } from "./headings";
 import type { FlowLink, FlowNode } from "./lineage";
 import { isOffered, offer } from "./offer";
 
 const grid = { width: 216, height: 52, gapX: 70, gapY: 26 };
+const headingGap = 16;
 const offerPrefix = "create:";
+const offerWidth = 140;
 
 /** The lineage as a graph. A node keeps its place until the user asks for a new layout. */
 export class Canvas {
@@ -32,6 +34,7 @@ export class Canvas {
   #offers = new Map<string, HTMLElement>();
   #headings: HTMLElement[] = [];
   #nodes: FlowNode[] = [];
+  #reading: Reading = {};
   #shape?: string;
   #around = "";
 
@@ -47,6 +50,7 @@ export class Canvas {
 
   show(nodes: FlowNode[], reading: Reading): void {
     this.#nodes = nodes;
+    this.#reading = reading;
     const shape = nodes.flatMap(({ id, outputs }) => [id, ...outputs.map(({ to }) => `>${to}`)]).join("\n");
     if (shape !== this.#shape) this.#layOut(Boolean(this.#shape));
     this.#shape = shape;
@@ -99,8 +103,13 @@ export class Canvas {
     const first = nodes.some(({ kind }) => kind === "connector") ? 1 : 0;
     const columnOf = (id: string) => (id.startsWith("connector:") ? 0 : first + Number(!id.startsWith("topic:")));
     const vertices: GraphNode[] = [
-      ...[...this.#cards].map(([id, { element }]) => ({ id, element, column: columnOf(id) })),
-      ...[...this.#offers].map(([id, element]) => ({ id: offerPrefix + id, element })),
+      ...nodes.map((node) => ({
+        id: node.id,
+        element: cardOf(node).element,
+        column: columnOf(node.id),
+        width: cardWidth(node, describe(node, this.#reading)),
+      })),
+      ...[...this.#offers].map(([id, element]) => ({ id: offerPrefix + id, element, width: offerWidth })),
     ];
     const offers: Link[] = undeclared.map(({ id }) => ({ from: id, to: offerPrefix + id }));
     this.#graph.show(vertices, [...nodes.flatMap(({ outputs }) => outputs), ...offers], keep);
@@ -115,6 +124,7 @@ export class Canvas {
     for (const heading of this.#headings) heading.remove();
     this.#headings = [...headingsOf(this.#nodes, this.#graph.cells)].map(([column, text]) => {
       const heading = h("span", "flow-heading meta clip", text);
+      heading.style.width = `${this.#graph.columnWidth(column) + grid.gapX - headingGap}px`;
       this.#graph.pin(heading, { column, row: 0 });
       return heading;
     });

@@ -53,7 +53,7 @@ function describeSource({ kind, partitions, failed, window, valueFormat }: Sourc
   const noun = kind === "stream" ? "Stream" : "Table";
   const sign = kind === "stream" ? "waves" : "table-2";
   if (partitions === 0) return { noun, sign, ...inCondition("failed"), status: "Its topic is gone" };
-  if (failed) return { noun, sign, tone: "warn", status: `${noun} · ${count(failed)} not decoded` };
+  if (failed) return { noun, sign, tone: "warn", status: `${count(failed)} not decoded` };
   return { noun, sign, status: `${noun} · ${window ? `${window} windows` : valueFormat}` };
 }
 

@@ -2,11 +2,13 @@ import { type Child, h } from "../dom";
 import { Edge, svg } from "./edge";
 import { type Cell, type Link, layout, type Vertex } from "./layout";
 import { PanZoom } from "./pan-zoom";
-import { corner, type Grid, route } from "./route";
+import { corner, type Grid, route, widthOf } from "./route";
 
 export interface GraphNode extends Vertex {
   /** The graph gives it a place, a size and a turn at the focus. Make it a button if it can be chosen. */
   element: HTMLElement;
+  /** The least width that shows its text. Without one, it has the grid's. */
+  width?: number;
 }
 
 export interface GraphOptions {
@@ -30,6 +32,7 @@ export class Graph {
   readonly #options: GraphOptions;
   readonly #lines = svg("g");
   readonly #labels = svg("g");
+  #grid: Grid;
   #nodes = new Map<string, GraphNode>();
   #edges = new Map<string, Edge>();
   #cells = new Map<string, Cell>();
@@ -37,6 +40,7 @@ export class Graph {
 
   constructor(options: GraphOptions) {
     this.#options = options;
+    this.#grid = options.grid;
     const drawing = svg("svg", "graph-edges");
     drawing.ariaHidden = "true";
     drawing.append(this.#lines, this.#labels);
@@ -64,6 +68,7 @@ export class Graph {
   /** Lays the graph out. With keep, the nodes that it already has stay where they are. */
   show(nodes: GraphNode[], links: Link[], keep = false): void {
     this.#cells = layout(nodes, links, { tight: this.#options.tight, keep: keep ? this.#cells : undefined });
+    this.#sizeColumns(nodes, keep);
     const focused = this.view.sheet.matches(":focus-within");
     this.#showNodes(nodes);
     this.#showEdges(links);
@@ -83,24 +88,43 @@ export class Graph {
     element.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
+  columnWidth(column: number): number {
+    return widthOf(column, this.#grid);
+  }
+
   /** Puts an element on the sheet, with its corner at that of a cell. */
   pin(element: HTMLElement | SVGElement, cell: Cell): void {
-    const { x, y } = corner(cell, this.#options.grid);
+    const { x, y } = corner(cell, this.#grid);
     // With a transform on each of hundreds of nodes, the browser is slow to scroll.
     element.style.left = `${margin.x + x}px`;
     element.style.top = `${margin.top + y}px`;
     if (element.parentNode !== this.view.sheet) this.view.sheet.append(element);
   }
 
-  #showNodes(nodes: GraphNode[]): void {
+  /** A column is narrower than the grid only if the window lacks the room, and no narrower than its nodes need. */
+  #sizeColumns(nodes: GraphNode[], keep: boolean): void {
     const { grid } = this.#options;
+    const needs: number[] = [];
+    for (const { id, width = grid.width } of nodes) {
+      const { column } = this.#cell(id);
+      needs[column] = Math.max(needs[column] ?? 0, width);
+    }
+    const room = this.view.element.clientWidth - 2 * margin.x + grid.gapX;
+    const share = Math.min(Math.floor(room / needs.length) - grid.gapX, grid.width);
+    const kept = (keep && this.#grid.widths) || [];
+    const widths = Array.from(needs, (need = 0, column) => kept[column] ?? Math.max(need, share, 0));
+    this.#grid = { ...grid, widths };
+  }
+
+  #showNodes(nodes: GraphNode[]): void {
+    const grid = this.#grid;
     const next = new Map(nodes.map((node) => [node.id, node]));
     for (const [id, { element }] of this.#nodes) if (next.get(id)?.element !== element) element.remove();
     this.#nodes = next;
     const far = { column: 0, row: 0 };
     for (const { id, element, rows = 1 } of nodes) {
       const cell = this.#cell(id);
-      element.style.width = `${grid.width}px`;
+      element.style.width = `${widthOf(cell.column, grid)}px`;
       element.style.height = `${rows * (grid.height + grid.gapY) - grid.gapY}px`;
       element.tabIndex = -1;
       this.pin(element, cell);
@@ -108,7 +132,7 @@ export class Graph {
       far.row = Math.max(far.row, cell.row + rows - 1);
     }
     const { x, y } = corner(far, grid);
-    this.view.resize(x + grid.width + 2 * margin.x, y + grid.height + margin.top + margin.bottom);
+    this.view.resize(x + widthOf(far.column, grid) + 2 * margin.x, y + grid.height + margin.top + margin.bottom);
     this.#makeCurrent(next.get(this.#current?.id ?? "") ?? nodes[0]);
   }
 
@@ -122,7 +146,7 @@ export class Graph {
       const [from, to] = [this.#cell(edge.from), this.#cell(edge.to)];
       const blocked = occupied[from.row]?.some((column) => from.column < column && column < to.column) ?? false;
       const fan = (leaving.get(edge.from) ?? 0) - (entering.get(edge.to) ?? 0);
-      edge.draw(route({ from, to, blocked, fan }, this.#options.grid));
+      edge.draw(route({ from, to, blocked, fan }, this.#grid));
     }
     this.#lines.replaceChildren(...edges.map((edge) => edge.element));
     this.#labels.replaceChildren(...edges.map((edge) => edge.labels));

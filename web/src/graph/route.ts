@@ -3,6 +3,8 @@ import type { Cell } from "./layout";
 /** The size of a node and the gaps between nodes, in pixels. */
 export interface Grid {
   width: number;
+  /** The columns that have a width of their own. */
+  widths?: readonly number[];
   height: number;
   gapX: number;
   gapY: number;
@@ -33,8 +35,14 @@ export interface Ends {
 const portOffset = 12;
 const tipLength = 6;
 
+export function widthOf(column: number, grid: Grid): number {
+  return grid.widths?.[column] ?? grid.width;
+}
+
 export function corner({ column, row }: Cell, grid: Grid): Point {
-  return { x: column * (grid.width + grid.gapX), y: row * (grid.height + grid.gapY) };
+  let x = 0;
+  for (let before = 0; before < column; before++) x += widthOf(before, grid) + grid.gapX;
+  return { x, y: row * (grid.height + grid.gapY) };
 }
 
 /** An edge turns only in the gaps between columns, and passes nodes in the gaps between rows. */
@@ -42,7 +50,7 @@ export function route({ from, to, blocked, fan }: Ends, grid: Grid): Route {
   const [source, target] = [corner(from, grid), corner(to, grid)];
   const backward = to.column <= from.column;
   const down = Math.sign(to.row - from.row);
-  const start = { x: source.x + grid.width, y: source.y + grid.height / 2 };
+  const start = { x: source.x + widthOf(from.column, grid), y: source.y + grid.height / 2 };
   const tip = { x: target.x, y: target.y + grid.height / 2 };
 
   if (backward || blocked) {
@@ -53,7 +61,8 @@ export function route({ from, to, blocked, fan }: Ends, grid: Grid): Route {
     const [enter, leave] = backward ? [start.x, tip.x] : [start.x + grid.gapX, tip.x - grid.gapX];
     const first = `C${start.x + reach} ${start.y} ${start.x + reach} ${lane} ${enter} ${lane}`;
     const last = `C${tip.x - reach} ${lane} ${tip.x - reach} ${tip.y} ${tip.x - tipLength} ${tip.y}`;
-    const label = { x: enter + (backward ? -grid.width : grid.width) / 2, y: lane + 10 };
+    const passed = backward ? -widthOf(from.column, grid) : widthOf(from.column + 1, grid);
+    const label = { x: enter + passed / 2, y: lane + 10 };
     return { path: `M${start.x} ${start.y}${first}H${leave}${last}`, tip, label };
   }
 

@@ -1,9 +1,12 @@
 import { button, type Child, h, icon } from "../dom";
 import { counted } from "../format";
+import { pageOf } from "../funnel/report";
 import { staticGrid } from "../grid/static-grid";
 import type { Result, ResultTable } from "../live/messages";
 import { notice } from "../notice";
 import type { Output, ResultHost } from "./host";
+
+type CommandHost = ResultHost & { source: { connection: string } };
 
 /** A one-line outcome, with a note at its far end. */
 export function line(sign: Node, text: Child, note: Child = ""): HTMLElement {
@@ -15,14 +18,21 @@ export function signOf({ idle }: Result): Node {
 }
 
 /** What a statement that is not a query answered. */
-export function commandResult(result: Result, took: string, cell: ResultHost): Child[] {
-  const { message, warnings = [], tables = [] } = result;
+export function commandResult(result: Result, took: string, cell: CommandHost): Child[] {
+  const { message, warnings = [], tables = [], queryId } = result;
+  const said = h("span", "", message ?? "Done", queryId && " ", queryId && flowLink(cell.source.connection, queryId));
   const silent = tables.length === 0 && warnings.length === 0;
   return [
-    (message || silent) && line(signOf(result), message ?? "Done", took),
+    (message || silent) && line(signOf(result), said, took),
     ...warnings.map((title) => notice("warning", { title })),
     ...resultTables(tables, cell),
   ];
+}
+
+function flowLink(connection: string, queryId: string): HTMLElement {
+  const link = h("a", "flow-link", "Show in Flow");
+  link.href = `${pageOf(connection, "flow")}?${new URLSearchParams({ focus: `query:${queryId}` })}`;
+  return link;
 }
 
 /** The same answer, for a download. */
