@@ -22,6 +22,10 @@ test("a query is paused, falls behind, catches up and is terminated", async ({ p
   await openQueries(page, workbench);
   await expect(row(page, "COPIER").getByRole("cell")).toContainText(["COPIER", "Running", "CLICKS", "BIG"]);
   await audit(page);
+  const wide = page.viewportSize() ?? { width: 1440, height: 900 };
+  await page.setViewportSize({ ...wide, width: 800 });
+  await expect(page.getByRole("columnheader", { name: "Errors" })).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize(wide);
   await keys(page, "/", "c", "o", "p", "Enter");
   await expect(page.getByRole("region", { name: "Statement" })).toContainText("WHERE n > 1");
 

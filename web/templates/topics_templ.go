@@ -71,7 +71,7 @@ func Topics(p Page, v TopicView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if v.writable(p) {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<button type=\"button\" class=\"btn needs-link\" data-action=\"createTopic\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<button type=\"button\" class=\"btn ghost needs-link\" data-action=\"createTopic\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

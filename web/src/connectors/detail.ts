@@ -2,9 +2,11 @@ import { messageOf } from "../api";
 import { button, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
+import { linkButton } from "../explore/links";
 import { anchor, facts, notReported, refill, section } from "../explore/parts";
 import { clock } from "../format";
 import { notice } from "../notice";
+import { blank } from "../queries/views";
 import { type Connector, type Details, type Status, stateBadge, tasksRunning } from "./report";
 
 /** The main of one connector's page. */
@@ -36,10 +38,10 @@ export class ConnectorDetail {
     if (state === this.#shown) return; // So an open trace stays open.
     this.#shown = state;
     this.#dropButton.hidden = !connector;
-    const missing = notice("info", {
-      title: `There is no connector ${this.#name}`,
-      detail: "It may have been dropped.",
-    });
+    const missing = blank(
+      `There is no connector named ${this.#name}. It may have been dropped.`,
+      linkButton(explorer().link("connectors"), "plug", "All connectors", "btn"),
+    );
     refill(this.#about, ...(connector ? [stateBadge(connector.state)] : []));
     refill(this.#body, ...(connector ? sections(connector) : listed ? [missing] : []));
   }

@@ -86,8 +86,8 @@ function table(spec: ListSpec<Connector>): ListTable<Connector> {
       { title: "Tasks", width: 128, cell: (c) => (c.details ? tasksRunning(c.details) : unknown(c)) },
       { title: "Topics", width: "minmax(130px, 2fr)", cell: topicsOf },
       { title: "Error", width: "minmax(160px, 4fr)", cell: errorOf },
-      { title: "Kind", width: 80, cell: (c) => c.kind, sortBy: (c) => c.kind },
-      { title: "Class", width: "minmax(150px, 2fr)", cell: (c) => brief(c.class), sortBy: (c) => c.class },
+      { title: "Kind", width: 80, minor: true, cell: (c) => c.kind, sortBy: (c) => c.kind },
+      { title: "Class", width: "minmax(150px, 2fr)", minor: true, cell: (c) => brief(c.class), sortBy: (c) => c.class },
     ],
   });
 }

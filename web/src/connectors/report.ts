@@ -31,8 +31,8 @@ export interface Status {
   trace?: string;
 }
 
-const looks: Record<string, [tone: string, sign: IconName]> = {
-  RUNNING: ["ok", "circle-check"],
+const looks: Record<string, [tone: string, sign?: IconName]> = {
+  RUNNING: ["ok"],
   WARNING: ["warn", "triangle-alert"],
   FAILED: ["danger", "circle-x"],
   PAUSED: ["", "pause"],
@@ -45,7 +45,7 @@ export function stateWord(state: string): string {
 
 export function stateBadge(state: string): HTMLElement {
   const [tone, sign] = looks[state] ?? ["", "circle-dashed"];
-  return h("span", `badge ${tone}`, icon(sign), stateWord(state));
+  return h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), stateWord(state));
 }
 
 export function tasksRunning({ tasks }: Details): string {

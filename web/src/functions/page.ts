@@ -2,9 +2,11 @@ import { call } from "../api";
 import { button, fill, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
+import { linkButton } from "../explore/links";
 import { ListTable } from "../explore/list-table";
 import { SideList } from "../explore/side-list";
 import { notice } from "../notice";
+import { blank } from "../queries/views";
 import { entryView, kinds } from "./entry";
 import { ExampleStream } from "./example-stream";
 import type { Entry, Reference } from "./reference";
@@ -57,7 +59,8 @@ export class FunctionsPage extends HTMLElement {
     this.#shown = entry !== undefined;
     if (!entry) {
       const detail = "A UDF is listed once the server has loaded its jar, which takes a restart.";
-      fill(this.#body, notice("info", { title: `This connection has no function ${this.#name}`, detail }));
+      const all = linkButton(explorer().link("functions"), "square-function", "All functions", "btn");
+      fill(this.#body, blank(`This connection has no function ${this.#name}. ${detail}`, all));
       return;
     }
     const { title, sign } = kinds[entry.kind];

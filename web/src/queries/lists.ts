@@ -45,6 +45,7 @@ export function queryTable(): HTMLElement {
       {
         title: "Reads",
         width: "minmax(120px, 1.5fr)",
+        minor: true,
         cell: ({ inputs }) => inputs.map(({ source }) => sourceLink(source)),
       },
       {
@@ -53,7 +54,7 @@ export function queryTable(): HTMLElement {
         cell: ({ sink, push }) => (sink ? sourceLink(sink) : h("span", "dim", push ? "Its client" : "Its table")),
         sortBy: ({ sink }) => sink,
       },
-      figure("In", ({ inRate }) => inRate, rateText),
+      { ...figure("In", ({ inRate }) => inRate, rateText), minor: true },
       figure("Out", ({ outRate }) => outRate, rateText),
       figure("Lag", ({ lag }) => lag, countText),
       { ...figure("Errors", ({ errorCount = 0 }) => errorCount, countText), width: 80 },

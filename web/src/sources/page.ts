@@ -99,7 +99,7 @@ export class SourcePage extends HTMLElement {
   }
 
   #missing(): HTMLElement {
-    const list = linkButton(explorer().link("sources"), "table-2", "See all streams and tables", "btn");
+    const list = linkButton(explorer().link("sources"), "table-2", "All streams and tables", "btn");
     return h(
       "div",
       "list-blank",

@@ -1,6 +1,7 @@
 import { call, messageOf, RequestError } from "../api";
 import { button, find, h, onActions, setText } from "../dom";
 import { explorer } from "../explore/explorer";
+import { linkButton } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { counted } from "../format";
@@ -86,7 +87,10 @@ export class TopicPage extends HTMLElement {
       const status = error instanceof RequestError ? error.status : 0;
       if (status === 0) return; // The page already has a banner for that.
       const gone = before ? "This topic has been deleted" : "There is no topic of this name";
-      const action = button("btn", () => location.reload(), "Reload");
+      const action =
+        status === 404 && !before
+          ? linkButton(explorer().link("topics"), "logs", "All topics", "btn")
+          : button("btn", () => location.reload(), "Reload");
       const title = status === 404 ? gone : "The topic cannot be read";
       banners.show("topic", notice("error", { title, detail: status !== 404 && messageOf(error), action }));
       this.classList.toggle("gone", status === 404);
