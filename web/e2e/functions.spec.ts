@@ -34,6 +34,9 @@ test("a function is found by what it does, and its examples run after one yes", 
   await press(example(page), "Run");
   await press(page.getByRole("dialog"), "Create it and run");
   await expectRows(example(page), [["305"]]);
+  await append(example(page), " SELECT nothing FROM function_examples;");
+  await expect(example(page).locator(".finding-error")).toHaveText(["nothing"]); // The new stream is known.
+  await example(page).getByRole("button", { name: "Run" }).focus();
   await auditBothThemes(page);
 
   await find(page, "sum");

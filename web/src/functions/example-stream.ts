@@ -1,3 +1,4 @@
+import { request } from "../api";
 import { fill, h } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
@@ -15,6 +16,7 @@ export class ExampleStream extends EventTarget {
 
   update(stream: Stream): void {
     if (stream.exists === this.#stream?.exists) return;
+    const first = this.#stream === undefined;
     this.#stream = stream;
     const { name, exists } = stream;
     const absent = explorer().readOnly
@@ -27,6 +29,13 @@ export class ExampleStream extends EventTarget {
       ", in which N counts from 1.",
       !exists && absent,
     );
+    if (first) this.dispatchEvent(new Event("change"));
+    else void this.#tellEditors();
+  }
+
+  /** Editors check names against the catalog that the workbench last read, so it must read that again first. */
+  async #tellEditors(): Promise<void> {
+    await request("GET", explorer().route("catalog")).catch(() => {});
     this.dispatchEvent(new Event("change"));
   }
 
