@@ -93,6 +93,21 @@ test(
   },
 );
 
+test(
+  "a list that cannot be read again keeps its counts, but no rates",
+  failingRequests,
+  async ({ page, workbench }) => {
+    await workbench.execute(createClicks + click("a", 1));
+    await page.goto(workbench.printed.href);
+    await keys(page, "g", "t");
+    const cells = page.getByRole("row", { name: "clicks" }).getByRole("cell");
+    await expect(cells).toHaveText(["clicks", "1", "1", "0/s", "CLICKS"]);
+    await workbench.stop();
+    await expect(cells).toHaveText(["clicks", "1", "1", "–", "CLICKS"]);
+    await expect(page.getByText("does not answer").filter({ visible: true })).toHaveCount(1);
+  },
+);
+
 test("of 5,000 topics only those in view are drawn", async ({ page, workbench }) => {
   const topics = Array.from({ length: 5000 }, (_, n) => ({ name: `topic-${n}`, partitions: 1, records: n }));
   const json = { at: 0, topics, sources: [], queries: [], connectors: [] };

@@ -58,6 +58,7 @@ export class Explorer extends HTMLElement {
 
   #paint(): void {
     for (const control of this.querySelectorAll<HTMLButtonElement>(".needs-link")) control.disabled = this.socket.lost;
+    this.classList.toggle("unlinked", this.socket.lost);
     const trouble = linkTrouble(this.socket, this.#health);
     if (trouble) this.banners.show("link", trouble);
     else this.banners.clear("link");

@@ -47,13 +47,14 @@ export abstract class FilteredList<Item> {
     this.#arrange();
   }
 
-  /** Says that the items could not be loaded. The last known stay, with their time. */
+  /** Says that the items could not be loaded. The last known stay, with their time, and are drawn without their rates. */
   fail(cause: string, retry: () => void): void {
     const action = button("btn small", retry, "Retry");
     const known = this.#loadedAt > 0;
     const title = known ? `As of ${clock(this.#loadedAt)}` : `The ${this.#spec.what} cannot be listed`;
     this.failure.show("load", notice(known ? "warning" : "error", { title, detail: cause, action }));
-    if (!known) this.#showBlank("");
+    if (known) this.#arrange();
+    else this.#showBlank("");
   }
 
   /** Loads the items now, when the page goes stale, and at intervals if given. It returns what loads them again. */

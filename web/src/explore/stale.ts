@@ -9,6 +9,8 @@ export function reportFailure({ overview, error }: Reading): void {
   const { banners } = explorer();
   const title = overview ? `As of ${clock(overview.at)}` : "Nothing could be read";
   const action = button("btn small", refreshOverview, "Retry");
-  if (error) banners.show("overview", notice(overview ? "warning" : "error", { title, detail: error, action }));
+  const failure = notice(overview ? "warning" : "error", { title, detail: error, action });
+  failure.classList.add("reading-failure");
+  if (error) banners.show("overview", failure);
   else banners.clear("overview");
 }
