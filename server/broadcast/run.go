@@ -1,12 +1,10 @@
 package broadcast
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"ksqlworkbench/server/live"
@@ -66,59 +64,6 @@ func (c *channel) opened(header live.Header, interrupt context.CancelCauseFunc) 
 	} else {
 		c.setStatus(Status{Phase: CatchingUp})
 	}
-}
-
-// An answer is all that a pull query gave.
-type answer struct {
-	header live.Header
-	rows   []live.Row
-	// room is how many more bytes it may have.
-	room    int
-	cut     bool
-	notices []live.Notice
-}
-
-func (a *answer) Put(row live.Row, _ int64) {
-	if a.room -= row.Size(); a.room >= 0 || len(a.rows) == 0 {
-		a.rows = append(a.rows, row)
-	} else {
-		a.cut = true
-	}
-}
-
-func (a *answer) Notify(notice live.Notice) { a.notices = withNotice(a.notices, notice) }
-
-// pull shows an answer only once it is whole, and sends no rows for one that is the same as the last.
-func (c *channel) pull(ctx context.Context) error {
-	a := answer{room: c.hub.limits.bytes}
-	ending, err := c.query.Read(ctx, c.hub.Log, func(header live.Header) { a.header = header }, &a)
-	if err != nil {
-		return err
-	}
-	if a.cut || ending.Reason == live.ReasonCut {
-		a.Notify(live.Notice{Kind: "cut", Message: "The answer is too long, so only its first rows are used."})
-	}
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	now := time.Now().UnixMilli()
-	c.meter.total += int64(len(a.rows))
-	if !c.holds(a) {
-		c.begin(a.header)
-		c.journal.add(a.rows, 0)
-		c.lastAt = now
-	}
-	status := Status{Phase: Live, AnsweredAt: now, Behind: c.status.Behind, Notices: a.notices}
-	if c.query.Refresh == 0 {
-		status.Phase = Ended
-	}
-	c.setStatus(status)
-	return nil
-}
-
-func (c *channel) holds(a answer) bool {
-	return c.journal != nil && slices.Equal(c.journal.start.Header.Columns, a.header.Columns) &&
-		slices.EqualFunc(c.journal.entries, a.rows, func(e *entry, row live.Row) bool { return bytes.Equal(e.Values, row.Values) })
 }
 
 // fail tells viewers why the rows have stopped. With no pause there is no other attempt.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"ksqlworkbench/server/live"
 )
 
 func click(k string, n int) string { return fmt.Sprintf("INSERT INTO clicks VALUES ('%s', %d);", k, n) }
@@ -80,6 +82,21 @@ func TestAPullIsRepeatedForAllAndSendsOnlyAnotherAnswer(t *testing.T) {
 	v.reach(Lost).want("b 7")
 	b.gate.answer(nil)
 	v.reach(Live).want("b 7")
+}
+
+func TestAnAnswerInAnotherOrderIsNoChange(t *testing.T) {
+	c := bareChannel(live.ViewList, defaultLimits)
+	answerOf := func(values ...int) answer {
+		a := answer{header: c.journal.start.Header}
+		for _, n := range values {
+			a.rows = append(a.rows, valued("", n))
+		}
+		return a
+	}
+	c.journal.add(answerOf(1, 2, 2).rows, 0)
+	if !c.holds(answerOf(2, 1, 2)) || c.holds(answerOf(1, 1, 2)) || c.holds(answerOf(1, 2)) {
+		t.Error("it takes an answer for another, or for the same")
+	}
 }
 
 func TestAQueryThatHasEndedRunsAgainForTheNextViewer(t *testing.T) {
