@@ -15,28 +15,12 @@ var (
 
 // SetFrontMatter changes a notebook's FrontMatter from was to text, and no line of its cells.
 func (w *Workspace) SetFrontMatter(name, was, text string) error {
-	w.lockToWrite()
-	defer w.mu.Unlock()
-	old, err := w.readNotebook(name)
-	if err != nil {
-		return err
-	}
-	nb, err := Parse(old)
-	if err != nil {
-		return err
-	}
-	if nb.FrontMatter != was {
-		return ErrFrontMatterChanged
-	}
-	src, err := nb.withFrontMatter(text)
-	if err != nil {
-		return err
-	}
-	if err := w.replace(name, old, src); err != nil {
-		return err
-	}
-	w.noteIdentity(name)
-	return nil
+	return w.edit(name, func(nb *Notebook) ([]byte, error) {
+		if nb.FrontMatter != was {
+			return nil, ErrFrontMatterChanged
+		}
+		return nb.withFrontMatter(text)
+	})
 }
 
 func (nb *Notebook) withFrontMatter(text string) ([]byte, error) {

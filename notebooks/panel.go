@@ -1,7 +1,6 @@
 package notebooks
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -11,38 +10,45 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// ErrChanged refuses an edit to a version of a notebook that is no longer on disk.
-var ErrChanged = errors.New("was changed elsewhere meanwhile")
-
-// A Place names what has attributes: a SQL cell, or one of a prose cell's panels. Both count from 0.
-type Place struct {
-	Cell  int `json:"cell"`
-	Panel int `json:"panel"`
-}
-
-// A ProsePanel is prose that asks to be on a screen. It runs from a line such
-// as <!-- panel {width=4} --> to the next such line, or to the end of its cell.
-type ProsePanel struct {
+// A Panel is what can stand on a screen: a SQL cell, or prose that asks to. That
+// runs from a line such as <!-- panel {width=4} --> to the next, or to the end of its cell.
+type Panel struct {
+	// ID goes by its text, so it holds while attributes and other cells change.
+	ID    string
 	Attrs map[string]string
 	Text  string
+	// marker is the line of a prose cell that begins it.
+	marker int
 }
 
-// ProsePanels returns nothing for a SQL cell.
-func (c Cell) ProsePanels() []ProsePanel {
-	all, markers := c.panelMarkers()
-	panels := make([]ProsePanel, len(markers))
-	for i, at := range markers {
-		end := len(all)
-		if i+1 < len(markers) {
-			end = markers[i+1]
+// Panels returns those of each cell.
+func (nb *Notebook) Panels() [][]Panel {
+	panels, seen := make([][]Panel, len(nb.Cells)), map[string]int{}
+	for i, cell := range nb.Cells {
+		panels[i] = cell.panels()
+		for p, panel := range panels[i] {
+			sum := versionOf([]byte(string(cell.Kind) + panel.Text))[:12]
+			seen[sum]++
+			panels[i][p].ID = fmt.Sprint(sum, "-", seen[sum])
 		}
-		panels[i] = ProsePanel{Attrs: parseAttrs(panelInfo(all[at])), Text: all[at+1 : end].text()}
+	}
+	return panels
+}
+
+func (c Cell) panels() (panels []Panel) {
+	if c.Kind == SQL {
+		return []Panel{{Attrs: c.Attrs, Text: c.Text}}
+	}
+	all, markers := c.panelMarkers()
+	ends := append(slices.Clone(markers), len(all))[1:]
+	for i, at := range markers {
+		panels = append(panels, Panel{Attrs: parseAttrs(panelInfo(all[at])), Text: all[at+1 : ends[i]].text(), marker: at})
 	}
 	return panels
 }
 
 func (c Cell) panelMarkers() (all lines, markers []int) {
-	if c.Kind != Markdown || !strings.Contains(c.Text, "<!--") {
+	if !strings.Contains(c.Text, "<!--") {
 		return nil, nil
 	}
 	all = splitLines(c.Text)
@@ -66,68 +72,50 @@ func panelInfo(line string) string {
 	return m[1]
 }
 
-// An AttrChange sets attributes at one place. An empty value removes one.
+// An AttrChange sets attributes of the Panel with an ID. An empty value removes one.
 type AttrChange struct {
-	Place
+	ID    string            `json:"id"`
 	Attrs map[string]string `json:"attrs"`
 }
 
-// SetAttrs rewrites only the lines that hold the attributes, and returns the
-// notebook's new version. It fails with ErrChanged unless the file is at version.
-func (w *Workspace) SetAttrs(name, version string, changes []AttrChange) (string, error) {
-	w.lockToWrite()
-	defer w.mu.Unlock()
-	old, err := w.readNotebook(name)
-	if err != nil {
-		return "", err
-	}
-	if versionOf(old) != version {
-		return "", fmt.Errorf("the notebook %w", ErrChanged)
-	}
-	src, err := withAttrChanges(old, changes)
-	if err != nil {
-		return "", err
-	}
-	if err := w.replace(name, old, src); err != nil {
-		return "", err
-	}
-	w.noteIdentity(name)
-	return versionOf(src), nil
+// SetAttrs rewrites only the lines that hold the attributes, and returns the notebook's
+// new version. It fails with ErrChanged if the text of one of the panels has changed.
+func (w *Workspace) SetAttrs(name string, changes []AttrChange) (version string, err error) {
+	err = w.edit(name, func(nb *Notebook) ([]byte, error) {
+		src, err := nb.withAttrChanges(changes)
+		version = versionOf(src)
+		return src, err
+	})
+	return version, err
 }
 
-func withAttrChanges(src []byte, changes []AttrChange) ([]byte, error) {
-	nb, err := Parse(src)
-	if err != nil {
-		return nil, err
-	}
-	cells := slices.Clone(nb.Cells)
+func (nb *Notebook) withAttrChanges(changes []AttrChange) ([]byte, error) {
+	cells, panels := slices.Clone(nb.Cells), nb.Panels()
 	for _, change := range changes {
 		if err := checkAttrs(change.Attrs); err != nil {
 			return nil, err
 		}
-		if change.Cell < 0 || change.Cell >= len(cells) || !cells[change.Cell].change(change) {
-			return nil, fmt.Errorf("cell %d has no such panel, or %w", change.Cell+1, ErrChanged)
+		is := func(panel Panel) bool { return panel.ID == change.ID }
+		at := slices.IndexFunc(panels, func(ofCell []Panel) bool { return slices.ContainsFunc(ofCell, is) })
+		if at < 0 {
+			return nil, fmt.Errorf("the panel's cell %w", ErrChanged)
 		}
+		cells[at].change(panels[at][slices.IndexFunc(panels[at], is)].marker, change)
 	}
 	return nb.WithCells(cells)
 }
 
-func (c *Cell) change(change AttrChange) (found bool) {
+func (c *Cell) change(marker int, change AttrChange) {
 	if c.Kind == SQL {
 		c.Attrs = change.over(c.Attrs)
-		return true
+		return
 	}
-	all, markers := c.panelMarkers()
-	if change.Panel < 0 || change.Panel >= len(markers) {
-		return false
-	}
-	line := &all[markers[change.Panel]]
-	was := panelInfo(*line)
+	all := splitLines(c.Text)
+	was := panelInfo(all[marker])
 	info := fence{info: was}.withAttrs(change.over(parseAttrs(was))).info
 	// The comment would end at an arrow in a quoted value.
-	*line = strings.Replace(*line, was, strings.ReplaceAll(info, "-->", `--\x3e`), 1)
+	all[marker] = strings.Replace(all[marker], was, strings.ReplaceAll(info, "-->", `--\x3e`), 1)
 	c.Text = all.String()
-	return true
 }
 
 func (change AttrChange) over(attrs map[string]string) map[string]string {

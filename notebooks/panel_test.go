@@ -15,7 +15,11 @@ func TestProsePanels(t *testing.T) {
 		"```html\n<!-- panel -->\n```\nPrivate.":                                     `[]`,
 		"> <!-- panel -->\n> Private.":                                               `[]`,
 	} {
-		if got := fmt.Sprintf("%q", Cell{Kind: Markdown, Text: text}.ProsePanels()); got != want {
+		var found []any
+		for _, panel := range (Cell{Kind: Markdown, Text: text}).panels() {
+			found = append(found, struct{ attrs, text any }{panel.Attrs, panel.Text})
+		}
+		if got := fmt.Sprintf("%q", found); got != want {
 			t.Errorf("%q has %s, want %s", text, got, want)
 		}
 	}
@@ -23,22 +27,27 @@ func TestProsePanels(t *testing.T) {
 
 func TestSetAttrsChangesOnlyTheirLines(t *testing.T) {
 	windows := strings.NewReplacer("\n", "\r\n", "'''", "```").Replace
-	before := windows("\ufeff# Wall\n\n<!-- panel -->\nOne\n<!-- panel {width=2} -->\nTwo\n\n'''sql {mine='x' unit=ms}\nSELECT 1;\n'''\n\n~~~ksql\nSELECT 2;\n~~~")
+	before := windows("\ufeff# Wall\n\n<!-- panel -->\nOne\n<!-- panel {width=2} -->\nTwo\n\n'''sql {mine='x' unit=ms}\nSELECT 1;\n'''\n\n~~~ksql\nSELECT 1;\n~~~")
 	w := workspaceWith(t, map[string]string{"wall.md": before})
-	version, err := w.SetAttrs("wall.md", versionOf([]byte(before)), []AttrChange{
-		{Place{Cell: 0, Panel: 1}, map[string]string{"width": "6", "title": "a --> b"}},
-		{Place{Cell: 1}, map[string]string{"unit": "", "alert": ">150"}},
+	panels := read(t, w, "wall.md").Panels()
+	before = strings.Replace(before, "# Wall", windows("'''sql\nSELECT 0;\n'''\n\n<!-- panel -->\nNew"), 1)
+	writeFile(t, w, "wall.md", before)
+
+	version, err := w.SetAttrs("wall.md", []AttrChange{
+		{panels[0][1].ID, map[string]string{"width": "6", "title": "a --> b"}},
+		{panels[1][0].ID, map[string]string{"unit": "", "alert": ">150"}},
+		{panels[2][0].ID, map[string]string{"row": "2"}},
 	})
 	must(t, err)
-	want := strings.NewReplacer("{width=2}", `{width=6 title="a --\x3e b"}`, "unit=ms", `alert=">150"`).Replace(before)
+	want := strings.NewReplacer("{width=2}", `{width=6 title="a --\x3e b"}`, "unit=ms", `alert=">150"`, "ksql", "ksql {row=2}").Replace(before)
 	wantFile(t, w, "wall.md", want)
-	if doc := read(t, w, "wall.md"); doc.Version != version || doc.Cells[0].ProsePanels()[1].Attrs["title"] != "a --> b" {
+	if doc := read(t, w, "wall.md"); doc.Version != version || doc.Panels()[1][2].Attrs["title"] != "a --> b" {
 		t.Errorf("it reads back as %+v", doc)
 	}
 
-	for place, from := range map[Place]string{{}: versionOf([]byte(before)), {Cell: 3}: version, {Panel: 2}: version} {
-		_, err := w.SetAttrs("wall.md", from, []AttrChange{{place, map[string]string{"row": "1"}}})
-		wantError(t, err, ErrChanged)
-		wantFile(t, w, "wall.md", want)
-	}
+	want = strings.Replace(want, "Two", "Too", 1)
+	writeFile(t, w, "wall.md", want)
+	_, err = w.SetAttrs("wall.md", []AttrChange{{panels[1][0].ID, map[string]string{"row": "1"}}, {panels[0][1].ID, map[string]string{"row": "1"}}})
+	wantError(t, err, ErrChanged)
+	wantFile(t, w, "wall.md", want)
 }

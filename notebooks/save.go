@@ -19,6 +19,9 @@ type Saved struct {
 	Deleted bool `json:"deleted,omitempty"`
 }
 
+// ErrChanged refuses an edit to a part of a notebook that is no longer as the editor saw it.
+var ErrChanged = errors.New("was changed elsewhere meanwhile")
+
 var errOvertaken = errors.New("another program is writing the file")
 
 // Save writes an editor's cells to its notebook, wherever that has moved. A
@@ -104,6 +107,29 @@ func (w *Workspace) keepBoth(name string, src []byte) (string, error) {
 func (w *Workspace) holds(name string, src []byte) bool {
 	got, err := w.readNotebook(name)
 	return err == nil && bytes.Equal(got, src)
+}
+
+// edit replaces a notebook with what rewrite makes of it, as it is on disk.
+func (w *Workspace) edit(name string, rewrite func(*Notebook) ([]byte, error)) error {
+	w.lockToWrite()
+	defer w.mu.Unlock()
+	old, err := w.readNotebook(name)
+	if err != nil {
+		return err
+	}
+	nb, err := Parse(old)
+	if err != nil {
+		return err
+	}
+	src, err := rewrite(nb)
+	if err != nil {
+		return err
+	}
+	if err := w.replace(name, old, src); err != nil {
+		return err
+	}
+	w.noteIdentity(name)
+	return nil
 }
 
 // replace changes a file from old to src.

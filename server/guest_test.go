@@ -109,6 +109,12 @@ func TestALinkStaysWithItsNotebook(t *testing.T) {
 	wantPath("ops/wall-2.md")
 }
 
+func TestMakingALinkTellsOfWhatAGuestCannotRun(t *testing.T) {
+	s := newServer(t)
+	writeFile(t, filepath.Join(s.config.Workspace.Dir(), "set.md"), "```sql\nSET 'a.b' = 'c'; SELECT * FROM clicks;\n```\n")
+	exchange{request: "POST /connections/embedded/links", body: `{"path":"set.md"}`, status: 200, want: []string{"'a.b' cannot be set"}}.check(t, s)
+}
+
 func TestScreenPages(t *testing.T) {
 	const links = "POST /connections/embedded/links"
 	checkExchanges(t, []exchange{
@@ -119,7 +125,7 @@ func TestScreenPages(t *testing.T) {
 		{name: "no such notebook", request: "GET /screens/.workbench/inner.md", status: 404},
 		{name: "a page left from another folder", request: "GET /watch/notes.md?workspace=other", status: 409},
 		{name: "the list", request: "GET /connections/embedded/screens", status: 200, want: []string{"1 panel · notes.md"}, wantNot: []string{"broken.md"}},
-		{name: "a layout for an old version", request: "PUT /panels", body: `{"path":"notes.md","version":"old"}`, status: 409},
+		{name: "a layout for a cell that has gone", request: "PUT /panels", body: `{"path":"notes.md","changes":[{"id":"old"}]}`, status: 409},
 		{name: "a link to no notebook", request: links, body: `{"path":"missing.md"}`, status: 404},
 		{name: "of no known kind", request: links, body: `{"path":"notes.md","kind":"admin"}`, status: 400},
 		{name: "for no known span", request: links, body: `{"path":"notes.md","lasts":"a week"}`, status: 400, want: []string{"12h or 30d"}},

@@ -46,13 +46,12 @@ func (s *Server) watch(c echo.Context, r *http.Request, pass screen.Pass) error 
 func (s *Server) setPanels(c echo.Context) error {
 	var request struct {
 		Path    string                 `json:"path"`
-		Version string                 `json:"version"`
 		Changes []notebooks.AttrChange `json:"changes"`
 	}
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	version, err := s.config.Workspace.SetAttrs(request.Path, request.Version, request.Changes)
+	version, err := s.config.Workspace.SetAttrs(request.Path, request.Changes)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/links"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/screen"
 )
 
 const maxLabelLength = 100
@@ -63,7 +64,8 @@ func (s *Server) createLink(c echo.Context, conn Connection) error {
 	case request.Lasts != "":
 		return echo.NewHTTPError(http.StatusBadRequest, "A link lasts a span such as 12h or 30d, or with none until it is revoked.")
 	}
-	if _, err := s.config.Workspace.Read(link.Path); err != nil {
+	doc, err := s.config.Workspace.Read(link.Path)
+	if err != nil {
 		return err
 	}
 	link, secret, err := s.config.Links.Create(link)
@@ -73,7 +75,8 @@ func (s *Server) createLink(c echo.Context, conn Connection) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, map[string]string{"id": link.ID, "path": s.base + guard.ViewPrefix + secret})
+	shown := screen.Build(doc, s.audienceOf(guest{Link: link}), nil, conn.Client)
+	return c.JSON(http.StatusOK, map[string]string{"id": link.ID, "path": s.base + guard.ViewPrefix + secret, "problem": shown.FirstError()})
 }
 
 // revokeLink is allowed in read-only mode, since a link that has leaked cannot wait for a restart.

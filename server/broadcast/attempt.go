@@ -11,8 +11,8 @@ import (
 // lullsBeforeRows is how many lulls a query gets for its first row. ksqlDB takes seconds to start reading.
 const lullsBeforeRows = 8
 
-// An attempt is a push query while it is open on the server. Its rows do not
-// say when those of the past have all come, so that is told from its offsets.
+// An attempt is a push query while it is open on the server, or the rest before
+// the next. Its rows do not say when those of the past have all come, so that is told from its offsets.
 type attempt struct {
 	queryID   string
 	interrupt context.CancelCauseFunc

@@ -58,7 +58,7 @@ func (c *channel) setStatus(status Status) {
 	}
 }
 
-// isOver reports whether the query has ended for good, so that a new viewer needs a new one.
+// isOver reports whether the query has ended for good.
 func (c *channel) isOver() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -151,7 +151,7 @@ func (b *bench) query(cell, from string) Query {
 }
 
 func (b *bench) tune(query Query) *viewer {
-	receiver, err := b.Tune(query, "wall.md")
+	receiver, err := b.Tune(query, "wall.md", false)
 	must(b.t, err)
 	return &viewer{Receiver: receiver, t: b.t}
 }

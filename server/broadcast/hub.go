@@ -96,8 +96,9 @@ func NewHub(config Config) *Hub {
 	return h
 }
 
-// Tune joins a query's channel, and starts the query unless it runs. where names the viewer's page in List.
-func (h *Hub) Tune(query Query, where string) (*Receiver, error) {
+// Tune joins a query's channel, and starts the query if there is none or, with anew, if it has ended.
+// where names the viewer's page in List.
+func (h *Hub) Tune(query Query, where string, anew bool) (*Receiver, error) {
 	id := query.ID()
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -108,7 +109,7 @@ func (h *Hub) Tune(query Query, where string) (*Receiver, error) {
 	if c == nil && len(h.channels) >= MaxChannels {
 		return nil, ErrTooMany
 	}
-	if c == nil || c.isOver() {
+	if c == nil || anew && c.isOver() {
 		c = h.start(id, query)
 	}
 	c.viewers[where]++

@@ -15,10 +15,12 @@ type answer struct {
 	// room is how many more bytes it may have.
 	room    int
 	cut     bool
+	newest  int64
 	notices []live.Notice
 }
 
 func (a *answer) Put(row live.Row, _ int64) {
+	a.newest = max(a.newest, row.Time)
 	if a.room -= row.Size(); a.room >= 0 || len(a.rows) == 0 {
 		a.rows = append(a.rows, row)
 	} else {
@@ -44,9 +46,11 @@ func (c *channel) pull(ctx context.Context) error {
 	now := time.Now().UnixMilli()
 	c.meter.total += int64(len(a.rows))
 	if !c.holds(a) {
+		if c.lastAt = now; c.journal == nil { // The first answer is as old as its records.
+			c.lastAt = min(a.newest, now)
+		}
 		c.begin(a.header)
 		c.journal.add(a.rows, 0)
-		c.lastAt = now
 	}
 	status := Status{Phase: Live, AnsweredAt: now, Behind: c.status.Behind, Notices: a.notices}
 	if c.query.Refresh == 0 {

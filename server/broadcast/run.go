@@ -31,10 +31,23 @@ func (c *channel) run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			c.fail(err, pause)
 		}
-		if pause == 0 || !sleep(ctx, pause) {
+		if pause == 0 || !c.rest(ctx, pause) {
 			return
 		}
 	}
+}
+
+// rest reports false if ctx ended first. A pull query's rest is cut short if its server goes away.
+func (c *channel) rest(ctx context.Context, pause time.Duration) bool {
+	resting, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	c.mu.Lock()
+	c.attempt = attempt{opened: time.Now(), interrupt: interrupt}
+	c.mu.Unlock()
+	if !sleep(resting, pause) && ctx.Err() == nil {
+		c.fail(context.Cause(resting), time.Millisecond)
+	}
+	return ctx.Err() == nil
 }
 
 // follow reads a push query. It returns nil only at its LIMIT.

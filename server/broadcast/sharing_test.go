@@ -99,13 +99,15 @@ func TestAnAnswerInAnotherOrderIsNoChange(t *testing.T) {
 	}
 }
 
-func TestAQueryThatHasEndedRunsAgainForTheNextViewer(t *testing.T) {
+func TestAQueryThatHasEndedRunsAgainOnlyWhenAsked(t *testing.T) {
 	for _, sql := range []string{"SELECT k, n FROM clicks;", "SELECT k, n FROM clicks EMIT CHANGES LIMIT 1;"} {
 		b := newBench(t, createClicks+click("a", 1))
 		first, second := b.watch(sql, "earliest").reach(Ended), b.watch(sql, "earliest").reach(Ended)
-		first.want("a 1")
-		if second.want("a 1"); first.start.Reading == second.start.Reading {
-			t.Errorf("%s: the second viewer got the first one's answer", sql)
+		receiver, err := b.Tune(b.query(sql, "earliest"), "runbook.md", true)
+		must(t, err)
+		third := (&viewer{Receiver: receiver, t: t}).reach(Ended)
+		if third.want("a 1"); first.start.Reading != second.start.Reading || third.start.Reading == first.start.Reading {
+			t.Errorf("%s: the readings are %s, %s and %s", sql, first.start.Reading, second.start.Reading, third.start.Reading)
 		}
 	}
 }
@@ -116,7 +118,7 @@ func TestTheNumberOfChannelsIsLimited(t *testing.T) {
 	for n := range MaxChannels {
 		b.tune(nth(n))
 	}
-	if _, err := b.Tune(nth(MaxChannels), "wall.md"); !errors.Is(err, ErrTooMany) {
+	if _, err := b.Tune(nth(MaxChannels), "wall.md", false); !errors.Is(err, ErrTooMany) {
 		t.Errorf("one more gave %v", err)
 	}
 	b.tune(nth(0)).reach(Ended)

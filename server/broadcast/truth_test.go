@@ -87,16 +87,17 @@ func TestARowHasTheTimeOfItsRecord(t *testing.T) {
 		INSERT INTO clicks (ROWTIME, k, n) VALUES (5000, 'a', 1);`)
 	began := time.Now().UnixMilli()
 	for sql, want := range map[string]int64{ // With 0 it is that of its arrival.
-		"SELECT * FROM clicks":                                       5000,
-		"SELECT total FROM sums":                                     5000,
-		"SELECT * FROM hourly":                                       5000,
-		"SELECT k, SUM(n) AS n FROM clicks GROUP BY k":               5000,
-		"SELECT c.k, name FROM clicks c JOIN names ON c.k = names.k": 5000,
-		"SELECT total, COUNT(*) AS n FROM sums GROUP BY total":       0,
-		"SELECT k, n AS workbench_rowtime FROM clicks":               0,
-		"SELECT s.k, name FROM sums s JOIN names ON s.k = names.k":   0,
+		"SELECT * FROM clicks EMIT CHANGES":                                       5000,
+		"SELECT total FROM sums EMIT CHANGES":                                     5000,
+		"SELECT total FROM sums":                                                  5000,
+		"SELECT * FROM hourly EMIT CHANGES":                                       5000,
+		"SELECT k, SUM(n) AS n FROM clicks GROUP BY k EMIT CHANGES":               5000,
+		"SELECT c.k, name FROM clicks c JOIN names ON c.k = names.k EMIT CHANGES": 5000,
+		"SELECT s.k, name FROM names JOIN sums s ON s.k = names.k EMIT CHANGES":   5000,
+		"SELECT total, COUNT(*) AS n FROM sums GROUP BY total EMIT CHANGES":       0,
+		"SELECT k, n AS workbench_rowtime FROM clicks EMIT CHANGES":               0,
 	} {
-		v := b.watch(sql+" EMIT CHANGES;", "earliest")
+		v := b.watch(sql, "earliest")
 		v.until("it has a row", func() bool { return len(v.rows) == 1 })
 		if got := v.last.Rows[0].Time; got != want && (want != 0 || got < began) {
 			t.Errorf("%s: the row's time is %d, want %d", sql, got, want)
@@ -105,6 +106,33 @@ func TestARowHasTheTimeOfItsRecord(t *testing.T) {
 			t.Errorf("%s shows the time that was added: %q", sql, v.lines())
 		}
 	}
+}
+
+func TestAPullOnAWindowedTableAlwaysHasItsBounds(t *testing.T) {
+	b := newBench(t, createClicks+`
+		CREATE TABLE visits AS SELECT k, COUNT(*) AS n FROM clicks WINDOW SESSION (5 MINUTES) GROUP BY k;
+		INSERT INTO clicks (ROWTIME, k, n) VALUES (5000, 'a', 1);`)
+	for items, shown := range map[string]string{"n": "1", "WINDOWSTART AS began, n": "5000 1", "n, WINDOWEND": "1 5000", "*": "a 5000 5000 1"} {
+		v := b.watch("SELECT "+items+" FROM visits WHERE k = 'a';", "").reach(Ended)
+		v.want(shown)
+		header := v.start.Header
+		bounds := slices.DeleteFunc(header.Columns, func(c live.Column) bool { return !c.Time || !strings.HasPrefix(c.Name, "WINDOW") })
+		if len(bounds) != 2 || header.SessionGap != 300_000 || v.last.LastAt != 5000 {
+			t.Errorf("%s: its bounds are %+v, its gap %d and its last change at %d", items, bounds, header.SessionGap, v.last.LastAt)
+		}
+	}
+}
+
+func TestAPullThatRestsNoticesThatItsServerHasGone(t *testing.T) {
+	b := newBench(t, createClicks+createSums+click("a", 1))
+	query := b.query("SELECT k, total FROM sums;", "")
+	query.Refresh = time.Hour
+	v := b.tune(query).reach(Live)
+	b.gate.goDown()
+	v.reach(Lost).want("a 1")
+	b.execute(click("a", 1))
+	b.gate.answer(nil)
+	v.show("a 2")
 }
 
 func TestAMissingSourceIsNamedAndAwaited(t *testing.T) {

@@ -31,7 +31,7 @@ func Writes(kind syntax.Kind) bool {
 func CheckReadOnly(statement string) error {
 	tree, err := syntax.ParseStatement(statement)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		return syntax.Errorf(fault.Span, "%s (read-only mode sends only what it can parse)", fault.Msg).WithHint(fault.Hint)
+		return syntax.Errorf(fault.Span, "%s (read-only access sends only what it can parse)", fault.Msg).WithHint(fault.Hint)
 	}
 	if err != nil {
 		return err
@@ -50,6 +50,6 @@ func checkProperty(name string, at syntax.Node) error {
 	if slices.Contains(readingProperties, strings.TrimPrefix(name, "ksql.streams.")) {
 		return nil
 	}
-	return syntax.Errorf(at, "the workbench is read-only, so %s cannot be set", syntax.QuoteString(name)).
+	return syntax.Errorf(at, "access is read-only, so %s cannot be set", syntax.QuoteString(name)).
 		WithHint("these can: " + strings.Join(readingProperties, ", "))
 }

@@ -203,6 +203,8 @@ type Header struct {
 	CountsSince int64 `json:"countsSince,omitempty"`
 	// Final says that each window comes once, when it has closed.
 	Final bool `json:"final,omitempty"`
+	// SessionGap is the silence that ends a session window, in milliseconds.
+	SessionGap int64 `json:"sessionGap,omitempty"`
 	// AsTable is a CREATE TABLE that would keep the result of an aggregate.
 	AsTable string `json:"asTable,omitempty"`
 }

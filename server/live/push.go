@@ -20,39 +20,13 @@ type push struct {
 	tree    *syntax.Select // nil if it does not parse
 	sources []ksql.SourceDescription
 	start   Start
-	// isStamped says that the statement's last item is the workbench's stampColumn.
-	isStamped bool
 }
 
-func openPush(ctx context.Context, st *statement, options openOptions) (*query, error) {
-	p := &push{statement: st, session: st.ownSession()}
+func openPush(ctx context.Context, st *statement, from string) (*query, error) {
+	p := push{statement: st, session: st.ownSession()}
 	p.tree, _ = st.tree.(*syntax.Select)
-	var undescribed error
+	var undescribed, err error
 	p.sources, undescribed = describeSources(ctx, p.session, p.tree)
-	if !options.unattended {
-		return p.begin(ctx, options.from, undescribed)
-	}
-	if missing := missingSource(p.tree, p.sources, undescribed); missing != nil {
-		return nil, missing // Were it created just now, the query would open with no keys, and stay so.
-	}
-	if stamped := p.stamped(); stamped != nil {
-		if q, err := stamped.begin(ctx, options.from, nil); !blamesStatement(err) {
-			return q, err
-		}
-	}
-	return p.begin(ctx, options.from, undescribed)
-}
-
-// missingSource takes what describeSources returned.
-func missingSource(query *syntax.Select, described []ksql.SourceDescription, err error) error {
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Code == ksql.CodeBadStatement {
-		return &MissingError{Source: query.Relations()[len(described)].Source.Text}
-	}
-	return nil
-}
-
-func (p *push) begin(ctx context.Context, from string, undescribed error) (_ *query, err error) {
-	st := p.statement
 	p.start, err = startFrom(p.session, st.bound.Text, st.tree, from, func() ([]ksql.SourceDescription, error) { return p.sources, undescribed })
 	if err != nil {
 		return nil, st.inSource(err)
@@ -60,9 +34,6 @@ func (p *push) begin(ctx context.Context, from string, undescribed error) (_ *qu
 	q, err := p.open(ctx, undescribed)
 	if err != nil {
 		return nil, err
-	}
-	if p.isStamped {
-		q.hideStamp()
 	}
 	since := p.start.Since
 	q.header.From = startOf(st.tree, p.session, func(string) bool { return len(p.sources) > 0 && isTable(p.sources[0]) })
@@ -74,7 +45,7 @@ func (p *push) begin(ctx context.Context, from string, undescribed error) (_ *qu
 	if p.tree == nil {
 		return q, nil
 	}
-	q.limited, q.header.Final = p.tree.Limit != nil, p.tree.Emit == syntax.EmitFinal
+	q.limited = p.tree.Limit != nil
 	if len(p.tree.GroupBy) > 0 {
 		if q.header.AsTable = asTable(st.piece.Text); !since.IsZero() {
 			q.header.CountsSince = since.UnixMilli()
@@ -82,6 +53,7 @@ func (p *push) begin(ctx context.Context, from string, undescribed error) (_ *qu
 	}
 	if q.header.View == ViewKeyed {
 		q.windows = p.windowsOf(q)
+		q.header.describeWindows(windowedBy(p.tree, p.sources[0]))
 	}
 	return q, nil
 }

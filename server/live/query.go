@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -33,23 +32,16 @@ type Sink interface {
 	Notify(Notice)
 }
 
-type openOptions struct {
-	// from is as in Request.
-	from string
-	// unattended asks for each Row's Time, and for a MissingError.
-	unattended bool
-}
-
 // openQuery starts a statement and waits for its header. It stays open until
 // ctx ends or read returns.
-func openQuery(ctx context.Context, st *statement, options openOptions) (q *query, err error) {
+func openQuery(ctx context.Context, st *statement, from string) (q *query, err error) {
 	switch st.kind {
 	case syntax.Push:
-		q, err = openPush(ctx, st, options)
+		q, err = openPush(ctx, st, from)
 	case syntax.Print:
-		q, err = openPrint(ctx, st, options.from)
+		q, err = openPrint(ctx, st, from)
 	default:
-		q, err = openPull(ctx, st, options)
+		q, err = openPull(ctx, st)
 	}
 	if err != nil {
 		return nil, err
@@ -69,13 +61,8 @@ func sourcesOf(tree syntax.Statement) (names []string) {
 	return names
 }
 
-func openPull(ctx context.Context, st *statement, options openOptions) (*query, error) {
+func openPull(ctx context.Context, st *statement) (*query, error) {
 	result, err := st.runAsWritten(ctx, st.ownSession())
-	if options.unattended && blamesStatement(err) {
-		tree, _ := st.tree.(*syntax.Select)
-		described, undescribed := describeSources(ctx, st.ownSession(), tree)
-		err = cmp.Or(missingSource(tree, described, undescribed), err)
-	}
 	if err != nil {
 		return nil, err
 	}

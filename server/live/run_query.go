@@ -60,7 +60,7 @@ func (r *run) show(ctx context.Context, st *statement, from string, opened func(
 	default:
 		return fmt.Errorf("this tab has %d queries open, which is the limit; stop some of them", maxQueries)
 	}
-	q, err := await(r, st, func(func()) (*query, error) { return openQuery(ctx, st, openOptions{from: from}) })
+	q, err := await(r, st, func(func()) (*query, error) { return openQuery(ctx, st, from) })
 	if err != nil {
 		return err
 	}

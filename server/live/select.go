@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql"
@@ -17,6 +18,8 @@ type Selects struct {
 	script script
 	// fault is that of a setting, which spoils every SELECT after it.
 	fault error
+	// uses has what the settings so far refer to.
+	uses []string
 }
 
 // NewSelects binds params. With readOnly, statements and settings must pass guard.CheckReadOnly.
@@ -32,10 +35,9 @@ func (s *Selects) Next(cell, from string) (selects []Select) {
 		}
 		st := s.script.prepare(piece)
 		st.start = syntax.Position{Line: 1, Column: 1}
-		switch {
-		case !isSetting(piece.Text):
+		if !isSetting(piece.Text) {
 			selects = append(selects, s.selectOf(st, from))
-		case st.err != nil && s.fault == nil:
+		} else if s.uses = append(s.uses, st.references()...); st.err != nil && s.fault == nil {
 			s.fault = fmt.Errorf("a SET or DEFINE above must be put right first: %s", st.failure(st.err).Message)
 		}
 	}
@@ -49,15 +51,19 @@ func (s *Selects) selectOf(st *statement, from string) Select {
 	case st.err != nil:
 	case st.kind == syntax.Push:
 		st.err = CheckFrom(from)
-		return Select{st, from}
-	case st.kind != syntax.Pull:
+	case st.kind == syntax.Pull:
+		from = ""
+	default:
 		st.err = errors.New("the statement is not one SELECT")
 	}
-	return Select{statement: st}
+	return Select{statement: st, from: from, Uses: slices.Concat(s.uses, st.references())}
 }
 
 // A Select is a push or pull query with its settings. It can be opened any number of times, from any goroutine.
 type Select struct {
+	// Uses names the parameters and variables that it or its settings refer to, in lower case.
+	Uses []string
+
 	statement *statement
 	from      string
 }
@@ -92,14 +98,14 @@ func (s Select) Identity() string {
 	return fmt.Sprintf("%q %q %q", words, s.statement.session.Properties(), s.from)
 }
 
-// Read runs the query until it ends or ctx does. The rows of a push query have their Time where it can be had.
+// Read runs the query until it ends or ctx does. Rows have their Time where it can be had.
 // opened is called before anything is put in out. A source that does not exist gives a *MissingError.
 func (s Select) Read(ctx context.Context, log *slog.Logger, opened func(Header), out Sink) (ending Ending, err error) {
 	if s.Err() != nil {
 		return ending, s.Err()
 	}
 	err = contain(log, func() error {
-		q, err := openQuery(ctx, s.statement, openOptions{from: s.from, unattended: true})
+		q, err := openUnattended(ctx, s.statement, s.from)
 		if err != nil {
 			return err
 		}

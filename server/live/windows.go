@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -35,24 +36,39 @@ type windows struct {
 	pushed map[string]bool
 }
 
-// windowsOf returns nil unless a keyed query reads one windowed table that a query maintains.
-func (p *push) windowsOf(q *query) *windows {
-	source := p.sources[0]
-	if len(p.tree.GroupBy) > 0 || source.WindowType == "" {
+// windowedBy returns the SELECT whose WINDOW clause a query's rows come from: its own, or that of its source. It may be nil.
+func windowedBy(query *syntax.Select, source ksql.SourceDescription) *syntax.Select {
+	if len(query.GroupBy) == 0 && source.WindowType != "" {
+		create, _ := Parse(source.Statement).(*syntax.CreateSource)
+		query = cmp.Or(create, new(syntax.CreateSource)).As
+	}
+	if query == nil || query.Window == nil {
 		return nil
 	}
-	tree, _ := syntax.ParseStatement(source.Statement)
-	create, ok := tree.(*syntax.CreateSource)
-	if !ok || create.As == nil || create.As.Window == nil {
-		return nil // It is only a topic, and the push query shows all of that.
+	return query
+}
+
+func (h *Header) describeWindows(by *syntax.Select) {
+	if by == nil {
+		return
 	}
-	q.header.Final = create.As.Emit == syntax.EmitFinal
+	if h.Final = by.Emit == syntax.EmitFinal; by.Window.Type == syntax.Session {
+		h.SessionGap = by.Window.Size.Millis()
+	}
+}
+
+// windowsOf returns nil unless a keyed query reads one windowed table that a query maintains.
+func (p *push) windowsOf(q *query) *windows {
+	by := windowedBy(p.tree, p.sources[0])
+	if by == nil || by == p.tree {
+		return nil // A table with no query is only a topic, and the push query shows all of that.
+	}
 	parts := q.encoder.plan.Parts
 	q.encoder.window = &parts[len(parts)-2]
-	if create.As.Window.Type == syntax.Session {
+	if by.Window.Type == syntax.Session {
 		q.encoder.window = &parts[len(parts)-1] // A session lives on while it grows.
 	}
-	w := &windows{retention: retentionOf(create.As.Window), session: p.session}
+	w := &windows{retention: retentionOf(by.Window), session: p.session}
 	if q.header.From == earliest && !q.limited {
 		w.pull, w.pushed = asPull(q.encoder.plan.Text), map[string]bool{}
 	}

@@ -30,7 +30,7 @@ type Message struct {
 // A Screen is a notebook as one viewer sees it.
 type Screen struct {
 	Title string `json:"title"`
-	// Params have their defaults.
+	// Params are those that its queries use, with their defaults.
 	Params []notebooks.Param `json:"params"`
 	Parts  []Part            `json:"parts"`
 
@@ -45,7 +45,9 @@ type Screen struct {
 
 // A Part is a panel, or a runbook's cell.
 type Part struct {
-	notebooks.Place
+	// ID is that of its notebooks.Panel, and Cell counts the notebook's cells from 0.
+	ID    string            `json:"id"`
+	Cell  int               `json:"cell"`
 	Attrs map[string]string `json:"attrs"`
 	// HTML is set for prose, and SQL for a runbook's other cells.
 	HTML *string `json:"html,omitempty"`

@@ -8,7 +8,6 @@ package screen
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -45,6 +44,7 @@ type builder struct {
 	screen  *Screen
 	folder  string
 	selects *live.Selects
+	uses    []string
 }
 
 // Build lays a notebook out with these values for its parameters. It asks the client nothing.
@@ -58,13 +58,15 @@ func Build(doc *notebooks.Document, audience Audience, values map[string]string,
 	}
 	b := builder{Audience: audience, screen: s, folder: path.Dir(doc.Path)}
 	b.selects = live.NewSelects(client, chosen(s.Params, values), audience.Guest || audience.ReadOnly)
-	for i, cell := range doc.Cells {
-		if cell.Kind == notebooks.SQL {
-			b.addSQL(i, cell)
+	for i, panels := range doc.Panels() {
+		if cell := doc.Cells[i]; cell.Kind == notebooks.SQL {
+			b.addSQL(Part{ID: panels[0].ID, Cell: i, Attrs: cell.Attrs}, cell)
 		} else {
-			b.addProse(i, cell)
+			b.addProse(i, cell, panels)
 		}
 	}
+	// Any other may hold what is not for a wall, such as the password of a connector.
+	s.Params = slices.DeleteFunc(s.Params, func(p notebooks.Param) bool { return !slices.Contains(b.uses, strings.ToLower(p.Name)) })
 	return s
 }
 
@@ -90,11 +92,10 @@ func chosen(params []notebooks.Param, values map[string]string) []notebooks.Para
 	return params
 }
 
-func (b *builder) addSQL(at int, cell notebooks.Cell) {
+func (b *builder) addSQL(part Part, cell notebooks.Cell) {
 	if cell.Manual() && !b.Runbook {
 		return
 	}
-	part := Part{Place: notebooks.Place{Cell: at}, Attrs: maps.Clone(cell.Attrs)}
 	selects := b.selects.Next(cell.Text, cell.Attrs["from"])
 	switch {
 	case b.Runbook:
@@ -105,6 +106,7 @@ func (b *builder) addSQL(at int, cell notebooks.Cell) {
 		selects, part.Omitted = selects[len(selects)-1:], len(selects)-1
 	}
 	for _, s := range selects {
+		b.uses = append(b.uses, s.Uses...)
 		part.Queries = append(part.Queries, b.queryOf(s, cell.Attrs["refresh"]))
 	}
 	b.screen.Parts = append(b.screen.Parts, part)
@@ -138,14 +140,13 @@ func parseRefresh(text string) (time.Duration, error) {
 	return 0, fmt.Errorf("refresh=%s is not a span such as 5s, 1m or 1h", text)
 }
 
-func (b *builder) addProse(at int, cell notebooks.Cell) {
-	panels := cell.ProsePanels()
+func (b *builder) addProse(at int, cell notebooks.Cell, panels []notebooks.Panel) {
 	if b.Runbook {
-		panels = []notebooks.ProsePanel{{Attrs: map[string]string{}, Text: cell.Text}}
+		panels = []notebooks.Panel{{Attrs: map[string]string{}, Text: cell.Text}}
 	}
-	for i, panel := range panels {
+	for _, panel := range panels {
 		b.screen.Parts = append(b.screen.Parts, Part{
-			Place: notebooks.Place{Cell: at, Panel: i}, Attrs: panel.Attrs, HTML: new(notebooks.RenderProseElsewhere(panel.Text, b.relocate)),
+			ID: panel.ID, Cell: at, Attrs: panel.Attrs, HTML: new(notebooks.RenderProseElsewhere(panel.Text, b.relocate)),
 		})
 	}
 }
@@ -166,3 +167,15 @@ func (b *builder) relocate(address string, isImage bool) string {
 
 // Shows reports whether its prose has an image of the workspace.
 func (s *Screen) Shows(image string) bool { return slices.Contains(s.images, image) }
+
+// FirstError is that of the first query which cannot run, if any cannot.
+func (s *Screen) FirstError() string {
+	for _, part := range s.Parts {
+		for _, query := range part.Queries {
+			if query.Error != "" {
+				return query.Error
+			}
+		}
+	}
+	return ""
+}

@@ -94,13 +94,13 @@ func TestTheNumberOfQueriesIsLimited(t *testing.T) {
 }
 
 func TestWhatAGuestIsSent(t *testing.T) {
-	src := "Unlisted ![](private.png)\n\n<!-- panel -->\n![](../img/a%20b.png) [next](next.md#top) <script>\n\n" +
+	src := "---\nparams: {password: hunter2}\n---\nUnlisted ![](private.png)\n\n<!-- panel -->\n![](../img/a%20b.png) [next](next.md#top) <script>\n\n" +
 		fence("", "CREATE SOURCE CONNECTOR c WITH ('connection.password' = 'hunter2');") + fence("", "SELECT salary FROM staff;")
 	audience := Audience{Guest: true, Files: "/base/notebooks/", Images: "/base/view/S/images/"}
 	wall := build(t, src, audience, nil)
 	audience.Runbook = true
 	for screen, hidden := range map[*Screen][]string{
-		wall:                         {"Unlisted", "salary", "CONNECTOR", `"path"`},
+		wall:                         {"hunter2", "Unlisted", "salary", "CONNECTOR", `"path"`},
 		build(t, src, audience, nil): {"hunter2", `"path"`},
 	} {
 		sent, err := json.Marshal(screen)

@@ -111,7 +111,7 @@ func (s *show) tune(wish *Wish) {
 func (s *show) join(channel string, query broadcast.Query, run int) {
 	t, refusedBefore := s.tuned[channel]
 	var err error
-	if t.receiver, err = s.server.hub.Tune(query, s.doc.Path); err != nil && !refusedBefore {
+	if t.receiver, err = s.server.hub.Tune(query, s.doc.Path, s.pass.Runbook); err != nil && !refusedBefore {
 		status := broadcast.Status{Phase: broadcast.Failed, Message: "The query has to wait: " + err.Error() + "."}
 		t.refusal, _ = json.Marshal(broadcast.Update{Channel: channel, Status: &status}) // It has only text and numbers.
 	}

@@ -3,6 +3,7 @@ import { expect, test } from "@playwright/test";
 import { briefly } from "../src/chart/spell";
 import type { Header } from "../src/live/messages";
 import type { Attrs } from "../src/results/host";
+import { valueAlarm } from "../src/screen/alarm";
 import { Channel } from "../src/screen/channel";
 import { contentOf } from "../src/screen/content";
 import { attrsOf, type Box, columns, layOut, moved, nudged, overlap, resized } from "../src/screen/layout";
@@ -112,6 +113,77 @@ test("the clock closes the last window only when nothing more can come", () => {
   expect(closed(read(new Channel(), { ...windowed, final: true }, minute, rows), minute)).toEqual(["5", "6"]);
 });
 
+const keyed: Header = { ...windowed, columns: [...windowed.columns, { name: "K", type: "STRING", key: true }] };
+
+function of(key: string, at: number, n: number, length = 1): SharedRow {
+  const [start, end] = [at * minute, (at + length) * minute];
+  return { n: 0, key: `${key}${at}`, time: start, values: [`${n}`, `${start}`, `${end}`, key] };
+}
+
+function alarm(channel: Channel, now: number, attrs: Attrs): string | undefined {
+  const all = { view: "number", ...attrs };
+  const content = contentOf(channel, all, readSettings(all), now);
+  return content && valueAlarm(content, undefined, now)?.words;
+}
+
+test("a record from the future closes no window, unless the whole stream is ahead", () => {
+  const rows = [of("a", 0, 10), of("a", 1, 10), of("a", 2, 4), of("stray", 60, 1)];
+  expect(closed(read(new Channel(), keyed, 2.5 * minute, rows), 2.5 * minute)).toEqual(["10", "10"]);
+  expect(closed(read(new Channel(), keyed, 0, [of("a", 60, 10), of("a", 61, 4)]), 0)).toEqual(["10"]);
+});
+
+test("a pull query's windows are closed as of its answer, not of the clock", () => {
+  const channel = read(new Channel(), { ...keyed, view: "list" }, 1.5 * minute, [of("a", 0, 10), of("a", 1, 3)]);
+  channel.receive({ channel: "c", status: { phase: "live", answeredAt: 1.5 * minute } }, 0);
+  expect(closed(channel, 9 * minute)).toEqual(["10"]);
+});
+
+test("a session is open for as long as its gap", () => {
+  const channel = read(new Channel(), { ...keyed, sessionGap: 5 * minute }, 10 * minute, [
+    of("a", 0, 7, 1),
+    of("a", 10, 1, 0),
+  ]);
+  expect([closed(channel, 14 * minute), closed(channel, 16 * minute)]).toEqual([["7"], ["7", "1"]]);
+  expect([10.1, 14].map((at) => alarm(channel, at * minute, { alert: ">5" }))).toEqual([
+    "Over the limit of 5",
+    undefined,
+  ]);
+});
+
+test("limits are for the last window, and a count that has none there is zero", () => {
+  const channel = read(new Channel(), keyed, 1.9 * minute, [of("a", 0, 100), of("b", 0, 100), of("a", 1, 200)]);
+  expect([2.5, 3.5].map((at) => alarm(channel, at * minute, { alert: ">150" }))).toEqual([
+    "Over the limit of 150 (a)",
+    undefined,
+  ]);
+  expect([1.9, 2.5, 3.5].map((at) => alarm(channel, at * minute, { alert: "<10" }))).toEqual([
+    undefined,
+    "Under the limit of 10 (b: no rows)",
+    "Under the limit of 10 (a, b: no rows)",
+  ]);
+});
+
+test("a window that has lost rows to the channel's limits is not taken for whole", () => {
+  const lacks = (rows: SharedRow[]) => {
+    const channel = read(new Channel(), keyed, 2.5 * minute, rows);
+    channel.receive({ channel: "c", evicted: 1, lastAt: 2.5 * minute }, 0);
+    return alarm(channel, 2.5 * minute, { alert: ">100" });
+  };
+  expect(lacks([of("a", 1, 1), of("a", 2, 1)])).toBe("Not every key can be checked");
+  expect(lacks([of("a", 0, 1), of("a", 1, 1), of("a", 2, 1)])).toBeUndefined();
+});
+
+test("a feed's value is its newest record's, and a table's limits are for all of its numbers", () => {
+  const columns = ["OK", "ERRORS"].map((name) => ({ name, type: "BIGINT" }));
+  const rows = [
+    { n: 1, time: 900, values: ["5", "500"] },
+    { n: 2, time: 100, values: ["999", "0"] },
+  ];
+  const channel = read(new Channel(), { view: "feed", columns }, 1000, rows);
+  expect(alarm(channel, 1000, { alert: ">100" })).toBeUndefined();
+  expect(alarm(channel, 1000, { view: "", alert: ">100" })).toBe("Over the limit of 100 (ERRORS)");
+});
+
 test("old values stay until the query has read again to the present", () => {
   const header = { ...windowed, from: "earliest" };
   const channel = read(new Channel(), header, 3 * minute, [window(0, 5), window(1, 6), window(2, 1)]);
@@ -136,6 +208,8 @@ test("from now, the windows that had closed outlast a gap, and no partial one is
   read(channel, fromNow(4.5 * minute), 4.5 * minute, [window(4, 3), window(5, 7), window(6, 1)]);
   expect(closed(channel, 6.5 * minute)).toEqual(["6", "7"]);
   expect(channel.gaps).toEqual([{ from: 2.5 * minute, to: 4.5 * minute, filled: false }]);
+  channel.lose(8 * minute); // By then the clock has closed the last.
+  expect(closed(read(channel, fromNow(9 * minute), 9 * minute, []), 9 * minute)).toEqual(["6", "7", "1"]);
 });
 
 test("the clock tells late messages from a display that is set wrong, or drifts", () => {

@@ -164,7 +164,7 @@ test("ten tabs are one query, which a page lists, and it ends after the last", a
   const listed = page.getByRole("region", { name: "Live queries" });
   await expect(listed.getByRole("cell")).toHaveText([
     watchClicks,
-    "Live",
+    "Running",
     "wall.md",
     "10",
     /^[\d.]+$/,

@@ -56,7 +56,7 @@ test("a notebook opens as a screen of every kind of panel, from a phone to 4K", 
 
   for (const [width, height, text] of [
     [390, 844, "14px"],
-    [3840, 2160, "32px"],
+    [3840, 2160, "30px"],
   ] as const) {
     await page.setViewportSize({ width, height });
     await expect(panel(page, "Feed").locator("footer")).toHaveCSS("font-size", text);
@@ -95,6 +95,14 @@ test("a big number is the last closed window, and its thresholds mark it in word
   await workbench.execute(clickAt(next + 3 * hour, "a", 0));
   await expect(sum.locator(".stat")).toHaveText("50 ms");
   await expect(sum).toHaveAttribute("data-alarm", "");
+});
+
+test("twelve panels with no layout fit on one display", async ({ page, workbench }) => {
+  await workbench.execute(createClicks);
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await openScreen(page, workbench, ...Array.from({ length: 12 }, () => fence(watchClicks)));
+  await expect(page.locator(".panel")).toHaveCount(12);
+  await expect(page.locator(".panel").last()).toBeInViewport({ ratio: 1 });
 });
 
 test("a panel whose source is missing leads to the notebook, and recovers", async ({ page, workbench }) => {
@@ -172,8 +180,13 @@ test("moving, resizing and setting up a panel write its fence, and leave its que
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("alert=high is not known");
   await audit(page);
   await page.getByLabel("Alert when").fill(">5");
+  const added = `${fence(createSums)}\n`;
+  workbench.write("wall.md", `# Changed meanwhile\n${added}${file(below, left, right)}`);
+  await expect(page).toHaveTitle("Changed meanwhile");
   await press(page, "Save");
-  await expectFile(below, `${left} alert=">5" view=number`, right);
+  await expect
+    .poll(() => workbench.read("wall.md"))
+    .toContain(added + file(below, `${left} alert=">5" view=number`, right));
   await expect(panel(page, "Left")).toContainText("Over the limit of 5");
   expect(await workbench.pushQueries()).toEqual(queries);
 });

@@ -63,7 +63,7 @@ func panelDialog() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<label for=\"panel-windows\" data-for=\"query\">Windows</label> <span class=\"field\" data-for=\"query\"><select id=\"panel-windows\" name=\"windows\"><option value=\"\">All, but closed ones in a big number</option> <option value=\"closed\">Only closed ones</option> <option value=\"all\">Open ones too</option></select>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<label for=\"panel-windows\" data-for=\"query\">Windows</label> <span class=\"field\" data-for=\"query\"><select id=\"panel-windows\" name=\"windows\"><option value=\"\">Closed ones in a chart, all in rows</option> <option value=\"closed\">Only closed ones</option> <option value=\"all\">Open ones too</option></select>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -16,7 +16,7 @@ export interface Field extends Column {
 
 /** The result's columns, and the hidden ones that tell its rows apart. */
 export function fieldsOf({ columns }: Header): Field[] {
-  return columns.map((column, at) => ({ ...column, at })).filter(({ hidden, key }) => !hidden || key);
+  return columns.map((column, at) => ({ ...column, at })).filter(({ hidden, key, time }) => !hidden || key || time);
 }
 
 export function valueIn({ values }: Row, { at }: Field): Value {

@@ -20,8 +20,6 @@ export interface Item {
 export interface Itemized {
   items: Item[];
   notes: string[];
-  /** Of the notes, that on the items which there was no room for. */
-  cut: string[];
 }
 
 /** Reports whether a chart is a list of values, and not a plot. */
@@ -37,8 +35,10 @@ export function itemsOf(sample: Sample, spec: Spec, room = maxBars): Itemized {
   const [limit, noun] = spec.view === "bar" ? [maxBars, "bars"] : [maxNumbers, "numbers"];
   const sized = rows.map((row) => ({ row, size: sizeOf(row, spec) })).sort((a, b) => b.size - a.size);
   const kept = sized.slice(0, Math.max(1, Math.floor(Math.min(limit, room) / spec.y.length))).map(({ row }) => row);
-  const shown = `The ${kept.length * spec.y.length} largest of ${count(rows.length * spec.y.length)} ${noun} are shown.`;
-  const cut = kept.length < rows.length ? [shown] : [];
+  if (kept.length < rows.length)
+    notes.push(
+      `The ${kept.length * spec.y.length} largest of ${count(rows.length * spec.y.length)} ${noun} are shown.`,
+    );
   const items = arrange(kept, spec).flatMap((row) =>
     spec.y.map((y) => ({
       label: labelOf(row, by, y, spec.y.length > 1 || kept.length === 1),
@@ -46,11 +46,11 @@ export function itemsOf(sample: Sample, spec: Spec, room = maxBars): Itemized {
       point: pointOf(row, y, sample.windows),
     })),
   );
-  return { items, notes: [...notes, ...cut], cut };
+  return { items, notes };
 }
 
 /** One row an item. Of windows, only the newest is wanted: a key that it lacks has no value now. */
-export function latestRows({ rows, windows }: Sample, { view, x, series }: Spec, notes: string[]): StoredRow[] {
+function latestRows({ rows, windows }: Sample, { view, x, series }: Spec, notes: string[]): StoredRow[] {
   const by = x ? [x, ...series] : series;
   let current = rows;
   if (windows?.regular && rows.length > 0 && !by.some(({ time }) => time)) {

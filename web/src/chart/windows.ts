@@ -20,9 +20,9 @@ export function isWindowed(header: Header): boolean {
 
 /**
  * Records close a window, not the clock, and all that a result tells of the stream's time is its newest window's
- * start. So a window counts as open until one begins at or after its end, or the caller knows that it is overBy some time.
+ * start. So a window counts as open until one begins at or after its end.
  */
-export function windowsOf(header: Header, rows: Row[], overBy = Number.NEGATIVE_INFINITY): Windows | undefined {
+export function windowsOf(header: Header, rows: Row[]): Windows | undefined {
   const fields = fieldsOf(header);
   const [start, end] = [boundIn(fields, "WINDOWSTART"), boundIn(fields, "WINDOWEND")];
   if (!start) return undefined;
@@ -36,7 +36,7 @@ export function windowsOf(header: Header, rows: Row[], overBy = Number.NEGATIVE_
     regular: !end || (sizes.size <= 1 && !sizes.has(0)),
     stateOf(row) {
       if (startOf(row) < (header.countsSince ?? Number.NEGATIVE_INFINITY)) return "partial";
-      if (header.final || (end && endOf(row) <= overBy)) return undefined;
+      if (header.final) return undefined;
       return startOf(row) === newest || endOf(row) > newest ? "open" : undefined;
     },
   };

@@ -66,6 +66,7 @@ export interface Header {
   from?: string;
   countsSince?: number;
   final?: boolean;
+  sessionGap?: number;
   asTable?: string;
 }
 

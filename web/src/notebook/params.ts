@@ -11,12 +11,13 @@ const number = /^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$/;
  */
 export class Params {
   readonly #bar: HTMLElement;
-  readonly #banners: Notices;
+  readonly #banners?: Notices;
   readonly #onChange: (name: string) => void;
   readonly #reset = button("btn ghost small", () => this.#useDefaults(), icon("rotate-ccw"), "Use defaults");
   #declared: Param[] = [];
 
-  constructor(bar: HTMLElement, banners: Notices, onChange: (name: string) => void) {
+  /** banners is told of what the URL sets in vain. A screen has none, since it knows only the parameters that it uses. */
+  constructor(bar: HTMLElement, banners: Notices | undefined, onChange: (name: string) => void) {
     this.#bar = bar;
     this.#banners = banners;
     this.#onChange = onChange;
@@ -95,8 +96,8 @@ export class Params {
       (key) => !known.includes(key.toLowerCase()),
     );
     const title = `The link sets ${strangers.join(", ")}, which this notebook does not declare`;
-    if (strangers.length > 0) this.#banners.show("params", notice("warning", { title }));
-    else this.#banners.clear("params");
+    if (strangers.length > 0) this.#banners?.show("params", notice("warning", { title }));
+    else this.#banners?.clear("params");
   }
 }
 

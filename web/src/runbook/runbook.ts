@@ -43,7 +43,7 @@ export class Runbook extends WatchPage {
     const focused = document.activeElement as HTMLElement;
     find(this, ".cells").replaceChildren(...elements);
     focused.focus({ preventScroll: true });
-    if (screen) document.title = screen.title;
+    document.title = find(this, "h1").textContent ?? "";
     this.link.tell();
   }
 

@@ -1,8 +1,10 @@
 import { count, roughly } from "../format";
 import type { Channel } from "./channel";
-import type { Breach } from "./content";
+import type { Content } from "./content";
 import { type Level, wordsFor } from "./limits";
+import type { Breach } from "./present";
 import { type Standing, silenceOf } from "./standing";
+import { timeOfDay } from "./times";
 
 const maxNamed = 3;
 
@@ -10,23 +12,36 @@ const maxNamed = 3;
 export interface Alarm {
   level: Level;
   words: string;
-  /** It is a limit on the values, and not on their silence. */
-  ofValue?: boolean;
 }
 
-export function alarmOf(
+export function silenceAlarm(
   channel: Channel,
   standing: Standing,
-  breach: Breach | undefined,
   noDataMs: number | undefined,
   now: number,
 ): Alarm | undefined {
   const silence = channel.shown ? silenceOf(channel, now) : (standing.ageMs ?? 0);
   const onItsWay = !channel.whole && standing.state === "catchingUp"; // It has yet to reach the newest rows.
-  if (noDataMs && silence >= noDataMs && !onItsWay) return { level: "alert", words: `No data for ${roughly(silence)}` };
-  if (!breach) return undefined;
-  const { limit, field, labels } = breach;
+  if (!noDataMs || silence < noDataMs || onItsWay) return undefined;
+  return { level: "alert", words: `No data for ${roughly(silence)}` };
+}
+
+/** calmAt is when the panel was last seen to be within its limits, if it has been. */
+export function valueAlarm(
+  { breach, limits, lacks }: Content,
+  calmAt: number | undefined,
+  now: number,
+): Alarm | undefined {
+  if (breach)
+    return { level: breach.limit.level, words: wordsOf(breach) + (calmAt ? ` since ${timeOfDay(calmAt, now)}` : "") };
+  return limits.length > 0 && lacks === "present"
+    ? { level: "warn", words: "Not every key can be checked" }
+    : undefined;
+}
+
+function wordsOf({ limit, field, labels, absent }: Breach): string {
   const more = labels.length > maxNamed ? ` and ${count(labels.length - maxNamed)} more` : "";
-  const named = labels.length > 0 ? ` (${labels.slice(0, maxNamed).join(", ")}${more})` : "";
-  return { level: limit.level, words: wordsFor(limit, field) + named, ofValue: true };
+  const named = labels.length > 0 ? `${labels.slice(0, maxNamed).join(", ")}${more}` : "";
+  const why = [named, absent && "no rows"].filter(Boolean).join(": ");
+  return wordsFor(limit, field) + (why && ` (${why})`);
 }

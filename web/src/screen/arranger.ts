@@ -46,8 +46,7 @@ export class Arranger {
   }
 
   #cover(panel: Panel): HTMLElement {
-    const setUp = () =>
-      setUpPanel(panel, (attrs) => this.#edits.make([{ cell: panel.part.cell, panel: panel.part.panel, attrs }]));
+    const setUp = () => setUpPanel(panel, (change) => this.#edits.make([change]));
     const [mover, grip] = [h("button", "mover"), h("span", "grip")];
     mover.setAttribute("aria-describedby", "arrange-help");
     mover.addEventListener("click", ({ detail }) => detail === 0 && setUp()); // A key, and not the end of a drag.
@@ -97,9 +96,9 @@ export class Arranger {
   /** Every panel gets its place in writing, or those that had none would flow into the hole. */
   #save(panel: Panel, before: Box[], after: Box[]): void {
     const { all } = this.#panels;
-    const changes = all.flatMap(({ part: { cell, panel, attrs } }, i) => {
+    const changes = all.flatMap(({ part: { id, attrs } }, i) => {
       const differing = Object.entries(attrsOf(after[i] as Box)).filter(([name, value]) => attrs[name] !== value);
-      return differing.length > 0 ? { cell, panel, attrs: Object.fromEntries(differing) } : [];
+      return differing.length > 0 ? { id, attrs: Object.fromEntries(differing) } : [];
     });
     this.#edits.make(JSON.stringify(before) === JSON.stringify(after) ? [] : changes);
     const { col, row, width, height } = attrsOf(after[all.indexOf(panel)] as Box);

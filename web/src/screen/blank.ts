@@ -1,6 +1,9 @@
 // What stands in a panel in place of its values.
+import { valueIn } from "../chart/fields";
+import { briefly } from "../chart/spell";
 import { type Child, h } from "../dom";
 import type { Content } from "./content";
+import { newestOf } from "./present";
 import type { QueryPanel } from "./query-panel";
 import type { Settings } from "./settings";
 import { timeOfDay } from "./times";
@@ -20,10 +23,15 @@ export function blankOf(
   if (!content) return h("div", "blank");
   const { rows, sample, range, showsRows, spec } = content;
   if ((showsRows && !spec.closedOnly ? rows : sample.rows).length > 0) return undefined;
-  if (sample.windows && rows.length > 0) return h("div", "blank", "No whole window has closed yet");
+  if (sample.windows && rows.length > 0) return h("div", "blank", "No whole window has closed yet", soFar(content));
   if (!channel.whole) return h("div", "blank");
   if (range && channel.rows().length > 0) return h("div", "blank", `No rows since ${timeOfDay(range[0], now)}`);
   return h("div", "blank", query.pull ? "No rows" : "No rows yet");
+}
+
+function soFar({ rows, windows, timeOf, spec }: Content): Child {
+  const [[row, other], [field]] = [newestOf({ rows, windows, timeOf }, spec), spec.y];
+  return row && !other && field && `: ${briefly(field, valueIn(row, field))} so far`;
 }
 
 /** What to do about a query that fails. */

@@ -8,9 +8,8 @@ import { lastOf, type Plotted, seriesOf } from "../chart/series";
 import { readTheme, Slots } from "../chart/theme";
 import { fill, h } from "../dom";
 import type { Body, Room } from "./body";
-import type { Content } from "./content";
-import { limitPassed } from "./limits";
-import { newestWindow } from "./times";
+import { type Content, levelOf, newestSample } from "./content";
+import { windowName } from "./times";
 
 /** A plot's smallest text in a notebook, in pixels. */
 const plotEm = 11.5;
@@ -62,14 +61,15 @@ export class BarsBody implements Body {
   readonly #slots = new Slots();
   readonly element = this.#bars.element;
 
-  draw({ sample, spec, limits }: Content, { height, em }: Room, now: number): string[] {
-    const { items, notes, cut } = itemsOf(sample, spec, Math.floor(height / em / barHeight));
+  draw(content: Content, { height, em }: Room, now: number): string[] {
+    const [{ spec }, newest] = [content, newestSample(content)];
+    const { items, notes } = itemsOf(newest, spec, Math.floor(height / em / barHeight));
     this.element.ariaLabel = titleOf(spec);
     this.#bars.showBars(items, this.#slots.assign(items.map(({ series }) => series)));
     for (const [i, { point }] of items.entries()) {
-      (this.element.children[i] as HTMLElement).dataset.level = limitPassed(limits, point.value)?.level ?? "";
+      (this.element.children[i] as HTMLElement).dataset.level = levelOf(content, point);
     }
-    const window = [spec.x, ...spec.series].some((field) => field?.time) ? undefined : newestWindow(sample, now);
-    return window ? [`${window}.`, ...cut] : notes;
+    const window = windowName(newest, now);
+    return window ? [...notes, `${window}.`] : notes;
   }
 }

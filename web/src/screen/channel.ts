@@ -1,7 +1,8 @@
-import { windowsOf } from "../chart/windows";
+import { isWindowed } from "../chart/windows";
 import { maxRows } from "../grid/store";
 import type { Status, Update } from "../watch/messages";
 import { type HeldRow, Mirror } from "../watch/mirror";
+import { type TimedWindows, timedWindowsOf } from "./windows";
 
 const maxGaps = 100;
 
@@ -30,6 +31,9 @@ export class Channel {
   /** The rows on show have been the present ones, and are not only a part of the past. */
   whole = false;
   #next?: Mirror;
+  /** As the last status that vouched for the rows had them. */
+  #answeredAt?: number;
+  #behind = false;
 
   /** The oldest comes first. */
   rows(): HeldRow[] {
@@ -37,6 +41,26 @@ export class Channel {
     if (this.earlier.size === 0) return rows;
     const keys = new Set([...this.earlier].map(({ key }) => key));
     return [...this.earlier, ...rows.filter(({ key }) => key === undefined || !keys.has(key))];
+  }
+
+  /** Takes what rows() gave. */
+  windowsOf(rows: HeldRow[], now: number): TimedWindows | undefined {
+    const header = this.shown?.start.header;
+    const moment = {
+      at: this.lostAt ?? this.#answeredAt ?? now,
+      lastAt: this.lastAt,
+      behind: !this.whole || this.#behind,
+    };
+    const windows =
+      header &&
+      timedWindowsOf(
+        header,
+        rows.filter(({ deleted }) => !deleted),
+        moment,
+      );
+    return (
+      windows && { ...windows, stateOf: (row) => (this.earlier.has(row as HeldRow) ? undefined : windows.stateOf(row)) }
+    );
   }
 
   receive(update: Update, now: number): void {
@@ -70,25 +94,27 @@ export class Channel {
     if (status.lostAt && this.shown) this.lostAt ??= status.lostAt;
     if (status.phase !== "live" && status.phase !== "ended") return;
     const [old, next] = [this.shown, this.#next];
-    const resumed = next?.start.header.from === "latest" && next.start.reading !== old?.start.reading;
+    const resumed = old && next && startsAfresh(old, next);
     if (this.lostAt !== undefined && this.whole) {
       const gap = { from: this.lostAt, to: resumed ? next.start.since : now, filled: !resumed };
       this.gaps = [...this.gaps.slice(1 - maxGaps), gap];
     }
-    if (old && resumed) this.earlier = new Set(this.#worthKeeping(old, next));
+    if (resumed) this.earlier = new Set(this.#worthKeeping(old, next, now));
     this.shown = next ?? old;
     this.#next = this.lostAt = undefined;
+    this.#answeredAt = status.answeredAt;
+    this.#behind = status.behind !== undefined;
     this.whole = true;
     this.#settle();
   }
 
   /** Events stay true, and so do the windows that had closed. Any other aggregate starts again from nothing. */
-  #worthKeeping({ start: { header } }: Mirror, next: Mirror): HeldRow[] {
+  #worthKeeping({ start: { header } }: Mirror, next: Mirror, now: number): HeldRow[] {
     if (JSON.stringify(header.columns) !== JSON.stringify(next.start.header.columns)) return [];
     const rows = this.rows();
     if (header.view !== "keyed") return rows;
-    const windows = header.countsSince ? windowsOf(header, rows) : undefined;
-    return windows ? rows.filter((row) => this.earlier.has(row) || !windows.stateOf(row)) : [];
+    const windows = header.countsSince ? this.windowsOf(rows, now) : undefined;
+    return windows ? rows.filter((row) => !windows.stateOf(row)) : [];
   }
 
   #settle(): void {
@@ -98,4 +124,10 @@ export class Channel {
       this.earlier.delete(row);
     }
   }
+}
+
+/** Reports whether a reading lacks what the one before it had: it is from now, or counts one total from a later time. */
+function startsAfresh({ start: old }: Mirror, { start: { reading, header } }: Mirror): boolean {
+  if (reading === old.reading) return false;
+  return header.from === "latest" || (header.countsSince !== old.header.countsSince && !isWindowed(header));
 }

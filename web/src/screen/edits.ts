@@ -1,10 +1,14 @@
 import { call, messageOf } from "../api";
 import type { Attrs } from "../results/host";
 import { toast } from "../toast";
-import type { Part, Place, Screen } from "../watch/messages";
+import type { Part, Screen } from "../watch/messages";
+
+/** A screen has what was saved well within this time. */
+const echoMs = 5000;
 
 /** An empty value removes an attribute. */
-export interface Change extends Place {
+export interface Change {
+  id: string;
   attrs: Attrs;
 }
 
@@ -13,12 +17,12 @@ export class Edits {
   readonly #workspace: string;
   readonly #changed: () => void;
   #screen?: Screen;
-  /** The version that the next save starts from, and those that ours have replaced. */
-  #version?: string;
-  readonly #replaced = new Set<string | undefined>();
   #shown: Change[] = [];
   #unsent: Change[] = [];
   #saving = false;
+  /** The version that the last save made. */
+  #saved?: string;
+  #timer = 0;
 
   constructor(workspace: string, changed: () => void) {
     this.#workspace = workspace;
@@ -27,14 +31,14 @@ export class Edits {
 
   get parts(): Part[] {
     return (this.#screen?.parts ?? []).map((part) => {
-      const changes = this.#shown.filter(({ cell, panel }) => cell === part.cell && panel === part.panel);
+      const changes = this.#shown.filter(({ id }) => id === part.id);
       return { ...part, attrs: Object.assign({}, part.attrs, ...changes.map(({ attrs }) => attrs)) };
     });
   }
 
   load(screen: Screen | undefined): void {
     this.#screen = screen;
-    if (!this.#saving && !this.#replaced.has(screen?.version)) this.#forget();
+    if (!this.#saving && screen?.version === this.#saved) this.#shown = [];
     this.#changed();
   }
 
@@ -42,18 +46,19 @@ export class Edits {
     this.#shown.push(...changes);
     this.#unsent.push(...changes);
     this.#changed();
-    if (!this.#saving) void this.#save();
+    if (!this.#saving && changes.length > 0) void this.#save();
   }
 
   async #save(): Promise<void> {
     this.#saving = true;
+    clearTimeout(this.#timer);
     try {
       while (this.#unsent.length > 0) {
-        const request = { path: this.#screen?.path, version: this.#version, changes: this.#unsent.splice(0) };
-        const { version } = await call<{ version: string }>("PUT", `/panels?workspace=${this.#workspace}`, request);
-        this.#replaced.add(this.#version).delete(version);
-        this.#version = version;
+        const request = { path: this.#screen?.path, changes: this.#unsent.splice(0) };
+        this.#saved = (await call<Screen>("PUT", `/panels?workspace=${this.#workspace}`, request)).version;
       }
+      // That version is never seen if the file is changed again at once.
+      this.#timer = window.setTimeout(() => this.#forget(), echoMs);
     } catch (error) {
       toast(`That was not saved: ${messageOf(error)}`);
       this.#forget();
@@ -63,9 +68,8 @@ export class Edits {
   }
 
   #forget(): void {
-    this.#version = this.#screen?.version;
-    this.#replaced.clear();
     this.#shown = [];
     this.#unsent = [];
+    this.#changed();
   }
 }

@@ -15,7 +15,9 @@ export interface Box {
 
 /** Panels with no position follow the others in rows. Those with no width either share what their row has left. */
 export function layOut(parts: Pick<Part, "attrs" | "html">[]): Box[] {
-  const wishes = parts.map(wishOf);
+  // The more charts and tables there are, the smaller each is, so that all fit on one display.
+  const large = parts.filter((part) => !isSmall(part)).length;
+  const wishes = parts.map((part) => wishOf(part, large <= 4 ? 6 : large <= 9 ? 4 : 3));
   const placed = wishes.filter(({ placed }) => placed).map(({ box }) => box);
   let line: typeof wishes = [];
   const used = () => line.reduce((sum, { box }) => sum + box.width, 0);
@@ -42,12 +44,16 @@ interface Wish {
   flexible: boolean;
 }
 
-function wishOf({ attrs, html }: Pick<Part, "attrs" | "html">): Wish {
+function isSmall({ attrs, html }: Pick<Part, "attrs" | "html">): boolean {
+  return html !== undefined || viewNamed(attrs.view) === "number";
+}
+
+function wishOf(part: Pick<Part, "attrs" | "html">, largeWidth: number): Wish {
+  const [{ attrs }, small] = [part, isSmall(part)];
   const whole = (name: string, most: number) =>
     /^\d+$/.test(attrs[name] ?? "") ? clamp(Number(attrs[name]), 1, most) : undefined;
-  const small = html !== undefined || viewNamed(attrs.view) === "number";
   const [col, row, width] = [whole("col", columns), whole("row", maxRow), whole("width", columns)];
-  const size = { width: width ?? (small ? 3 : 6), height: whole("height", maxHeight) ?? (small ? 2 : 4) };
+  const size = { width: width ?? (small ? 3 : largeWidth), height: whole("height", maxHeight) ?? (small ? 2 : 4) };
   const placed = col !== undefined || row !== undefined;
   return { box: inside({ col: (col ?? 1) - 1, row: (row ?? maxRow) - 1, ...size }), placed, flexible: !width };
 }

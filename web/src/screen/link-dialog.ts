@@ -27,11 +27,12 @@ export function offerViewLink(to: Linked, params: Params, kind: "screen" | "runb
   };
   const make = async () => {
     const route = `/connections/${encodeURIComponent(to.connection)}/links?workspace=${to.workspace}`;
-    const { path } = await call<{ path: string }>("POST", route, {
+    const { path, problem } = await call<{ path: string; problem: string }>("POST", route, {
       ...Object.fromEntries(new FormData(form)),
       path: to.path,
     });
     show(Object.assign(new URL(path, location.origin), { search: String(query), hash: fragment }).href);
+    setText(fault, problem && `Not every query will run for its viewers: ${problem}`);
     address.focus();
     address.select();
   };

@@ -6,6 +6,7 @@ import { zone } from "../zone";
 import { Arranger } from "./arranger";
 import { bindDisplay, switchTheme, toggleFullScreen } from "./display";
 import { Edits } from "./edits";
+import { rowsOf } from "./layout";
 import { offerViewLink } from "./link-dialog";
 import { Panels } from "./panels";
 import type { QueryPanel } from "./query-panel";
@@ -18,7 +19,6 @@ export class ScreenPage extends WatchPage {
   readonly #arrange = this.querySelector<HTMLElement>("[data-action=arrange]");
   readonly #arranger = this.#arrange && new Arranger(this.#panels, this.#edits);
   readonly #none = h("p", "no-panels", "This notebook has no SELECT to show. Each cell with one becomes a panel.");
-  readonly #firstTitle = find(this, "h1").textContent ?? "";
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -65,7 +65,7 @@ export class ScreenPage extends WatchPage {
       setText(find(this, ".date"), `${new Date(around.now).toLocaleDateString("en-GB", day)}, ${zone.name}`);
       setText(find(this, "time"), time);
     }
-    const title = [...troublesOf(panels, outage !== undefined), this.screen?.title ?? this.#firstTitle].join(" · ");
+    const title = [...troublesOf(panels, outage !== undefined), find(this, "h1").textContent].join(" · ");
     if (title !== document.title) document.title = title;
   }
 
@@ -74,6 +74,7 @@ export class ScreenPage extends WatchPage {
     const { parts } = this.#edits;
     this.#panels.show(parts);
     if (held?.length === parts.length) this.#panels.place(held);
+    else find(this, ".wall").style.setProperty("--rows-to-fit", String(rowsOf(this.#panels.boxes)));
     const notebook = this.screen?.path && url(notebookPath(this.screen.path)) + location.search;
     for (const panel of this.#panels.queries) panel.notebook = notebook;
     if (notebook) find<HTMLAnchorElement>(this, ".to-notebook").href = notebook;

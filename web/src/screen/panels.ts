@@ -47,6 +47,7 @@ export class Panels {
   }
 }
 
-function identityOf({ queries }: Part): string {
-  return queries ? `query ${queries[0]?.channel}` : "prose";
+/** It changes with a panel's text, and with the values of its parameters. */
+function identityOf({ id, queries }: Part): string {
+  return `${id} ${queries?.[0]?.channel}`;
 }

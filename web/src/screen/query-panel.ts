@@ -1,20 +1,20 @@
 import { isItemized } from "../chart/items";
 import { h, icon } from "../dom";
 import { refill } from "../explore/parts";
-import { counted, roughly } from "../format";
+import { roughly } from "../format";
 import type { Part, Query } from "../watch/messages";
-import { type Alarm, alarmOf } from "./alarm";
-import { blankOf, remedyOf } from "./blank";
+import { type Alarm, silenceAlarm, valueAlarm } from "./alarm";
+import { blankOf } from "./blank";
 import type { Body } from "./body";
 import { BarsBody, PlotBody } from "./body-chart";
 import { NumberBody } from "./body-number";
 import { RowsBody } from "./body-rows";
 import { Channel } from "./channel";
 import { type Content, contentOf } from "./content";
+import { footOf } from "./foot";
 import { Panel } from "./panel";
 import { readSettings, type Settings } from "./settings";
-import { caveatsOf, type Standing, type Surroundings, standingOf, states } from "./standing";
-import { timeOfDay } from "./times";
+import { type Standing, type Surroundings, standingOf, states } from "./standing";
 
 /** However fast rows come, a panel rests between drawings: this long, and many times as long as the last one took. */
 const [leastRestMs, restFactor] = [150, 30];
@@ -65,13 +65,15 @@ export class QueryPanel extends Panel {
   paint(around: Surroundings): void {
     this.standing = standingOf(this.query, this.channel, around);
     this.#redrawIfDue(around.now);
-    this.alarm = alarmOf(this.channel, this.standing, this.#content?.breach, this.#settings.noDataMs, around.now);
+    this.alarm =
+      silenceAlarm(this.channel, this.standing, this.#settings.noDataMs, around.now) ??
+      (this.#content && valueAlarm(this.#content, this.#calmAt, around.now));
     if (document.hidden) return;
     const { state, old } = this.standing;
     Object.assign(this.element.dataset, { state, alarm: this.alarm?.level ?? "" });
     this.element.classList.toggle("old", Boolean(old));
     refill(this.#badge, badgeOf(this.standing));
-    refill(this.#foot, ...this.#sentences(around.now));
+    refill(this.#foot, ...footOf(this, this.#content, this.#notes, around.now));
     this.#foot.title = [...this.#foot.children].map(({ textContent }) => textContent).join(" ");
   }
 
@@ -115,39 +117,12 @@ export class QueryPanel extends Panel {
     if (this.#body) this.room.replaceChildren(this.#body.body.element);
     return this.#body?.body;
   }
-
-  /** The most pressing comes first, since a small panel has room for only two lines. */
-  #sentences(now: number): HTMLElement[] {
-    const [{ status, shown }, content, { omitted }] = [this.channel, this.#content, this.part];
-    const failure = status.phase === "failed" && content && h("span", "danger", status.message, " ", remedyOf(this));
-    const since = content?.breach && this.#calmAt ? ` since ${timeOfDay(this.#calmAt, now)}` : "";
-    const alarm =
-      this.alarm && h("b", "alarm", icon("triangle-alert"), `${this.alarm.words}${this.alarm.ofValue ? since : ""}.`);
-    const texts = [
-      this.standing.sentence,
-      ...caveatsOf(this.channel, now),
-      ...this.#notes,
-      content &&
-        lacksEvicted(content, shown?.size ?? 0) &&
-        `Only the last ${counted(shown?.size ?? 0, "row")} to change are kept.`,
-      omitted && `This is the last of the cell's ${omitted + 1} SELECTs.`,
-    ];
-    return [failure, alarm, ...texts.map((text) => text && h("span", "", text))].filter(
-      (part) => part instanceof HTMLElement,
-    );
-  }
 }
 
 function bodyFor({ showsRows, spec }: Content, sort?: string): Body {
   if (showsRows) return new RowsBody(sort);
   if (spec.view === "number") return new NumberBody();
   return isItemized(spec) ? new BarsBody() : new PlotBody();
-}
-
-/** Evicted rows are not missed by a panel that shows only the newest, or whose range begins after them. */
-function lacksEvicted({ sample, rows, timeOf, showsRows, spec, range }: Content, held: number): boolean {
-  if (sample.evicted === 0 || !timeOf) return sample.evicted > 0;
-  return range ? rows.length >= held && !showsRows : !showsRows && !isItemized(spec);
 }
 
 function badgeOf({ state, ageMs }: Standing): HTMLElement {

@@ -80,14 +80,16 @@ function delayOf({ refreshMs }: Query, channel: Channel, { now, delay }: Surroun
   return { state: "behind", ageMs: now - answeredAt, sentence: "The query is slow to answer." };
 }
 
-function paceOf({ pull }: Query, channel: Channel, now: number): Standing {
-  const { status, lastAt, shown } = channel;
+function paceOf({ refreshMs = 0 }: Query, channel: Channel, now: number): Standing {
+  const { status, lastAt, shown, earlier } = channel;
   const ageMs = silenceOf(channel, now);
   if (status.phase === "ended") return { state: "ended", ageMs, sentence: "It has reached its LIMIT." };
-  if (pull) return { state: "live", ageMs: now - (status.answeredAt ?? now) };
-  if (lastAt > 0 && ageMs < quietMs) return { state: "live", ageMs };
+  const hasHadRows = lastAt > 0 && (Boolean(shown?.lastAt) || earlier.size > 0 || Boolean(shown?.size));
+  if (hasHadRows && ageMs < quietMs + refreshMs) return { state: "live", ageMs };
   const what = shown?.start.header.view === "feed" ? "rows" : "change";
-  return { state: "quiet", ageMs, sentence: `Connected. No ${what} since ${timeOfDay(now - ageMs, now)}.` };
+  // Where rows tell no time, they may be far older than the query.
+  const since = `${lastAt === 0 && shown?.size ? "at least " : ""}${timeOfDay(now - ageMs, now)}`;
+  return { state: "quiet", ageMs, sentence: `Connected. No ${what} since ${since}.` };
 }
 
 /** For how long the result is known not to have changed. A query that is opened again does not start that anew. */

@@ -12,11 +12,11 @@ export function roundTime(epochMs: number, now: number): string {
   return timeOfDay(epochMs, now).replace(/(?<=:\d\d):00$/, "");
 }
 
-/** Names the window that a number or a bar is of, if all keys have the same ones. */
-export function newestWindow({ rows, windows }: Sample, now: number): string | undefined {
-  if (!windows?.regular) return undefined;
-  const newest = rows.reduce((a, b) => (windows.startOf(b) > windows.startOf(a) ? b : a));
-  const [start, end] = [windows.startOf(newest), windows.endOf(newest)];
-  const name = end > start ? `${roundTime(start, now)} to ${roundTime(end, now)}` : `From ${roundTime(start, now)}`;
-  return windows.stateOf(newest) ? `${name}, so far` : name;
+/** Names the window that numbers or bars are of, if they all are of one. */
+export function windowName({ rows, windows }: Sample, now: number): string | undefined {
+  const [row] = rows;
+  if (!row || !windows || rows.some((other) => windows.startOf(other) !== windows.startOf(row))) return undefined;
+  const [start, end] = [windows.startOf(row), windows.endOf(row)];
+  const name = `Window ${roundTime(start, now)}${end > start ? `–${roundTime(end, now)}` : ""}`;
+  return windows.stateOf(row) ? `${name}, so far` : name;
 }

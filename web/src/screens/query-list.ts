@@ -64,7 +64,7 @@ export class LiveQueryList extends SectionTable {
 
 function badgeOf({ phase, behind, message }: Status): HTMLElement {
   const { word, sign, tone } = states[behind && phase === "live" ? "behind" : stateOfPhase[phase]];
-  const badge = h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), word);
+  const badge = h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), word === "Live" ? "Running" : word);
   badge.title = message ?? behind?.cause ?? "";
   return badge;
 }

@@ -24,12 +24,9 @@ export interface Screen {
   problems?: string[];
 }
 
-export interface Place {
+export interface Part {
+  id: string;
   cell: number;
-  panel: number;
-}
-
-export interface Part extends Place {
   attrs: Attrs;
   html?: string;
   sql?: string;

@@ -15,7 +15,7 @@ export abstract class WatchPage extends HTMLElement implements Listener {
   protected readonly life = new AbortController();
   protected readonly link = new Link(this, this.life.signal);
   protected readonly banners = new Notices(find(this, ".banners"));
-  protected readonly params = new Params(find(this, ".params"), this.banners, () => this.link.tell());
+  protected readonly params = new Params(find(this, ".params"), undefined, () => this.link.tell());
   /** Absent while there is nothing to show. */
   protected screen?: Screen;
   #gone?: string;
@@ -73,14 +73,12 @@ export abstract class WatchPage extends HTMLElement implements Listener {
 
   #setScreen(screen: Screen | undefined): void {
     this.screen = screen;
-    if (screen) {
-      this.#path = screen.path;
-      setText(find(this, "h1"), screen.title);
-      this.params.declare(screen.params);
-      const detail = screen.problems?.join("\n");
-      if (detail) this.banners.show("mistakes", notice("warning", { title: "The file has a mistake", detail }));
-      else this.banners.clear("mistakes");
-    }
+    this.#path = screen?.path ?? this.#path;
+    setText(find(this, "h1"), screen?.title ?? "KSQL Workbench");
+    this.params.declare(screen?.params ?? []);
+    const detail = screen?.problems?.join("\n");
+    if (detail) this.banners.show("mistakes", notice("warning", { title: "The file has a mistake", detail }));
+    else this.banners.clear("mistakes");
     this.show(screen);
     this.#drawCurtain();
   }
