@@ -103,7 +103,7 @@ func (s *Store) openPebble(dir string, options *pebble.Options) error {
 	}
 }
 
-// Close waits for running calls and open snapshots, then releases the folder.
+// Close waits for running calls, then releases the folder.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	again := s.closed

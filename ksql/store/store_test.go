@@ -39,7 +39,7 @@ func put(s *store.Store, space store.Space, keys ...string) error {
 	return tx.Commit()
 }
 
-func keysIn(t *testing.T, from store.Reader, space store.Space, r store.Range) (keys []string) {
+func keysIn(t *testing.T, from *store.Store, space store.Space, r store.Range) (keys []string) {
 	t.Helper()
 	must(t, from.Scan(space, r, func(key, _ []byte) error {
 		keys = append(keys, string(key))
@@ -48,7 +48,7 @@ func keysIn(t *testing.T, from store.Reader, space store.Space, r store.Range) (
 	return keys
 }
 
-func wantKeys(t *testing.T, from store.Reader, space store.Space, want ...string) {
+func wantKeys(t *testing.T, from *store.Store, space store.Space, want ...string) {
 	t.Helper()
 	if got := keysIn(t, from, space, store.Range{}); !slices.Equal(got, want) {
 		t.Errorf("space %c has keys %q, want %q", space, got, want)
@@ -118,19 +118,6 @@ func TestWritesApplyInOrderAndOnlyAtCommit(t *testing.T) {
 	}
 }
 
-func TestSnapshotIgnoresLaterCommits(t *testing.T) {
-	s := openMemory(t)
-	must(t, put(s, store.State, "old"))
-	snapshot, err := s.Snapshot()
-	must(t, err)
-	defer snapshot.Close()
-	must(t, put(s, store.State, "new"))
-	wantKeys(t, snapshot, store.State, "old")
-	if _, found, err := snapshot.Get(store.State, []byte("new")); found || err != nil {
-		t.Errorf("Get found a later key: %v, %v", found, err)
-	}
-}
-
 func TestWipeEmptiesEverySpace(t *testing.T) {
 	s := openMemory(t)
 	spaces := []store.Space{store.Catalog, store.Log, store.Offsets, store.State}
@@ -148,8 +135,7 @@ func TestClosedStoreGivesErrors(t *testing.T) {
 	s := openMemory(t)
 	must(t, s.Close())
 	_, _, getErr := s.Get(store.State, nil)
-	_, snapshotErr := s.Snapshot()
-	for _, err := range []error{getErr, snapshotErr, s.Scan(store.State, store.Range{}, nil), put(s, store.State, "a"), s.Wipe(t.Context())} {
+	for _, err := range []error{getErr, s.Scan(store.State, store.Range{}, nil), put(s, store.State, "a"), s.Wipe(t.Context())} {
 		if !errors.Is(err, store.ErrClosed) {
 			t.Errorf("got %v, want ErrClosed", err)
 		}

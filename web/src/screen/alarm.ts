@@ -28,12 +28,16 @@ export function silenceAlarm(
 
 /** calmAt is when the panel was last seen to be within its limits, if it has been. */
 export function valueAlarm(
-  { breach, limits, lacks }: Content,
+  { breach, limits, lacks, showsRows, windows }: Content,
   calmAt: number | undefined,
   now: number,
 ): Alarm | undefined {
+  const where = showsRows && windows ? " in the last closed window" : ""; // Its first rows are of the open one.
   if (breach)
-    return { level: breach.limit.level, words: wordsOf(breach) + (calmAt ? ` since ${timeOfDay(calmAt, now)}` : "") };
+    return {
+      level: breach.limit.level,
+      words: wordsOf(breach) + where + (calmAt ? ` since ${timeOfDay(calmAt, now)}` : ""),
+    };
   return limits.length > 0 && lacks === "present"
     ? { level: "warn", words: "Not every key can be checked" }
     : undefined;

@@ -7,16 +7,13 @@ export function timeOfDay(epochMs: number, now: number): string {
   return text.slice(0, 10) === zone.format(now)?.slice(0, 10) ? text.slice(11) : text;
 }
 
-/** As timeOfDay, without seconds that are zero. */
-export function roundTime(epochMs: number, now: number): string {
-  return timeOfDay(epochMs, now).replace(/(?<=:\d\d):00$/, "");
-}
-
 /** Names the window that numbers or bars are of, if they all are of one. */
 export function windowName({ rows, windows }: Sample, now: number): string | undefined {
   const [row] = rows;
   if (!row || !windows || rows.some((other) => windows.startOf(other) !== windows.startOf(row))) return undefined;
   const [start, end] = [windows.startOf(row), windows.endOf(row)];
-  const name = `Window ${roundTime(start, now)}${end > start ? `–${roundTime(end, now)}` : ""}`;
+  const bounds = (end > start ? [start, end] : [start]).map((bound) => timeOfDay(bound, now));
+  const onTheMinute = bounds.every((bound) => bound.endsWith(":00"));
+  const name = `Window ${bounds.map((bound) => (onTheMinute ? bound.slice(0, -":00".length) : bound)).join("–")}`;
   return windows.stateOf(row) ? `${name}, so far` : name;
 }

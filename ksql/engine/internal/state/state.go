@@ -25,7 +25,7 @@ const cacheBytes = 32 << 20
 
 // Scope is the state of one query.
 type Scope struct {
-	reader store.Reader
+	reader *store.Store
 	prefix []byte
 	fresh  bool
 	tables []*Table
@@ -34,7 +34,7 @@ type Scope struct {
 
 // Open returns the state stored under an id. If it is known to be fresh, no
 // read goes to the store until something has been evicted.
-func Open(reader store.Reader, id uint64, fresh bool) *Scope {
+func Open(reader *store.Store, id uint64, fresh bool) *Scope {
 	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), fresh: fresh}
 }
 
