@@ -104,6 +104,11 @@ test("keep-alives hold the socket, and a query that a proxy cuts is opened again
   await source.execute(click("a", 1));
   await expectLines(panel(page, "Feed"), "T a 1");
   expect(near.upgrades).toBe(1);
+
+  for (const line of [gapLine, gapLine.replace("Gap", "Gaps")]) {
+    far.cut();
+    await expectLines(panel(page, "Feed"), line, "T a 1");
+  }
 });
 
 for (const fault of ["strip", "buffer"] as const) {

@@ -1,13 +1,15 @@
 import { type Field, fieldsOf, isMeasure, valueIn } from "../chart/fields";
 import { byName } from "../chart/sample";
+import type { Stretch } from "../chart/scene";
 import { fieldNamed } from "../chart/spec";
 import { briefly } from "../chart/spell";
 import { isIdentifier, keysOf } from "../chart/suggest";
 import { type Child, fill, h, icon } from "../dom";
-import { count, counted } from "../format";
+import { count, counted, plural } from "../format";
 import { compareNumbers } from "../grid/numbers";
 import { instantOf, isTime } from "../grid/times";
 import { preview } from "../grid/values";
+import type { Header } from "../live/messages";
 import type { HeldRow } from "../watch/mirror";
 import type { Body, Room } from "./body";
 import type { Content } from "./content";
@@ -46,27 +48,23 @@ export class RowsBody implements Body {
 
   draw(content: Content, { height, em }: Room, now: number): string[] {
     const { header, spec, sample } = content;
-    const [columns, isFeed] = [columnsOf(content), header.view === "feed" || header.view === "changes"];
+    const columns = columnsOf(content);
     const by = fieldNamed(fieldsOf(header), this.#sort.replace(/^-/, ""));
     const all = spec.closedOnly ? (sample.rows as HeldRow[]) : content.rows;
-    const ordered = by
-      ? sorted(all, by, this.#sort.startsWith("-"))
-      : isFeed
-        ? all.toReversed()
-        : inKeyOrder(all, content);
+    const ordered = by ? sorted(all, by, this.#sort.startsWith("-")) : inOwnOrder(all, content);
     const fits = Math.max(1, Math.floor((height / em - headHeight) / rowHeight));
     const rows = ordered.slice(0, fits);
     this.#firstAt ??= now;
 
     const lines = rows.map((row) => this.#line(row, columns, content, now));
-    if (isFeed && !by) markGaps(lines, rows, content, now);
+    if (isFeed(header) && !by) markGaps(lines, rows, content, now);
     const head = h("tr", "", h("td"), ...columns.map((column) => this.#heading(column)));
     const characters = columns.reduce((sum, column) => sum + this.#widthOf(column), 0);
     this.#table.style.setProperty("--characters", String(characters));
     fill(this.#table, h("thead", "", head), h("tbody", "", ...lines.slice(0, fits)));
     return [
       this.#sort && !by && `The result has no column ${this.#sort.replace(/^-/, "")} to sort by.`,
-      !isFeed && rows.length < all.length && `${count(rows.length)} of ${counted(all.length, "row")}.`,
+      !isFeed(header) && rows.length < all.length && `${count(rows.length)} of ${counted(all.length, "row")}.`,
     ].filter((note): note is string => Boolean(note));
   }
 
@@ -132,20 +130,26 @@ function sorted(rows: HeldRow[], field: Field, descending: boolean): HeldRow[] {
   });
 }
 
-/** Every display has the same order, whenever it joined: the newest window first, then by key. */
-function inKeyOrder(rows: HeldRow[], { header, sample: { windows } }: Content): HeldRow[] {
+function isFeed({ view }: Header): boolean {
+  return view === "feed" || view === "changes";
+}
+
+/** Every display has the same order, whenever it joined: the newest event or window first, then by key. */
+function inOwnOrder(rows: HeldRow[], { header, windows }: Content): HeldRow[] {
+  if (isFeed(header)) return rows.toReversed();
   const [key] = keysOf(fieldsOf(header));
   const keyed = key ? sorted(rows, key, false) : rows;
   return windows ? keyed.toSorted((a, b) => windows.startOf(b) - windows.startOf(a)) : keyed;
 }
 
-/** Puts a line where events were missed. rows has the newest first. */
+/** Puts a line where events were missed, and only one for gaps with no event between them. rows has the newest first. */
 function markGaps(lines: HTMLElement[], rows: HeldRow[], { gaps }: Content, now: number): void {
-  for (const [from, to] of gaps) {
-    const before = rows.findIndex(({ changedAt }) => changedAt < to);
-    if (before < 0) continue;
-    const cell = h("td", "", `Gap from ${timeOfDay(from, now)} to ${timeOfDay(to, now)}: rows may be missing`);
-    cell.colSpan = (lines[0]?.children.length ?? 2) - 1;
-    lines.splice(before, 0, h("tr", "gap", h("td", "", icon("unplug")), cell));
+  const placeOf = ([, to]: Stretch) => rows.findIndex(({ changedAt }) => changedAt < to);
+  for (const place of new Set(gaps.map(placeOf).filter((place) => place >= 0))) {
+    const here = gaps.filter((gap) => placeOf(gap) === place);
+    const [from, to] = [Math.min(...here.flat()), Math.max(...here.flat())].map((time) => timeOfDay(time, now));
+    const cell = h("td", "", `${plural(here.length, "Gap")} from ${from} to ${to}: rows may be missing`);
+    cell.colSpan = (lines.at(-1)?.children.length ?? 2) - 1;
+    lines.splice(place, 0, h("tr", "gap", h("td", "", icon("unplug")), cell));
   }
 }
