@@ -121,12 +121,24 @@ test(
       fence("SELECT * FROM by_area;", "view=number refresh=1s"),
     );
     const devtools = await page.context().newCDPSession(page);
-    const sample = async () => {
+    const retained = async () => {
       await devtools.send("HeapProfiler.collectGarbage");
-      const { usedSize } = await devtools.send("Runtime.getHeapUsage");
-      const { nodes, jsEventListeners: listeners } = await devtools.send("Memory.getDOMCounters");
+      const asked = [devtools.send("Runtime.getHeapUsage"), devtools.send("Memory.getDOMCounters")] as const;
+      const [{ usedSize }, { nodes, jsEventListeners: listeners }] = await Promise.all(asked);
+      return { browserMB: Math.round(usedSize / 1e5) / 10, nodes, listeners };
+    };
+    const sample = async () => {
+      // The page goes on drawing between a collection and the count, so the lowest of a few has the least garbage in it.
+      const looks = [await retained(), await retained(), await retained()];
+      const least = (name: keyof (typeof looks)[0]) => Math.min(...looks.map((look) => look[name]));
       const { megabytes: serverMB, goroutines } = await metricsOf(workbench);
-      return { serverMB, goroutines, browserMB: Math.round(usedSize / 1e5) / 10, nodes, listeners };
+      return {
+        serverMB,
+        goroutines,
+        browserMB: least("browserMB"),
+        nodes: least("nodes"),
+        listeners: least("listeners"),
+      };
     };
 
     const [perQuarter, began] = [full ? 30 : 4, Date.now()];
