@@ -14,6 +14,19 @@ var (
 	ErrNotFound = errors.New("does not exist")
 	ErrExists   = errors.New("already exists")
 	ErrDeleted  = errors.New("was deleted")
+	// ErrGrown ends a [Topic] whose number of partitions is out of date. The
+	// log has one with the same ID and offsets, and the new partitions too.
+	ErrGrown = errors.New("has gained partitions")
+)
+
+// The errors of a log that is a cluster.
+var (
+	// ErrUnavailable means that nothing was changed, and that asking again may succeed.
+	ErrUnavailable = errors.New("the Kafka cluster is unavailable")
+	// ErrDenied means that the cluster's permissions refuse it.
+	ErrDenied = errors.New("the Kafka cluster denies it")
+	// ErrUncertain is of a write that was not confirmed. Sending it again could apply it twice.
+	ErrUncertain = errors.New("the Kafka cluster did not confirm the write, which may or may not have been applied")
 )
 
 // A Log is a set of topics. It is safe for concurrent use.
@@ -39,7 +52,8 @@ type Topic interface {
 	// Partitions returns their number. They count from 0.
 	Partitions() int
 
-	// Describe returns the topic's settings and its present offsets.
+	// Describe returns the topic's settings and its present offsets. For many
+	// topics use [DescribeAll], since a call can be a round trip.
 	Describe(ctx context.Context) (Description, error)
 
 	// SetCleanup changes [Config.Compacted] and [Config.RetentionMillis], durably.
@@ -52,8 +66,9 @@ type Topic interface {
 
 	// Read appends to dst the records of a partition from offset on, and returns
 	// the offset to read from next. It does not wait: when it adds no record,
-	// there is none yet. Offsets rise but can have gaps, and one that retention
-	// has passed reads from the oldest record. The records' bytes stay valid.
+	// there is none yet, and next is past any gap at the end. Offsets rise but
+	// can have gaps, and one that retention has passed reads from the oldest
+	// record. The records' bytes stay valid, and must not be changed.
 	Read(ctx context.Context, dst []Record, partition int, offset int64, limit Limit) (records []Record, next int64, err error)
 
 	// OffsetAt returns the lowest offset in a partition whose record has this
@@ -65,6 +80,7 @@ type Topic interface {
 	// read and when the topic is deleted, until stop is called. One channel with
 	// a buffer of 1 can serve many topics. No record is missed by a caller that
 	// calls Notify, reads until nothing comes, and only then waits on wake.
+	// It also sends when a cluster is lost, and when it is back.
 	Notify(wake chan<- struct{}) (stop func())
 }
 
@@ -72,10 +88,20 @@ type Topic interface {
 type Description struct {
 	Config
 	Offsets []Span // by partition
+
+	// Sparse says that offsets can lack a record even without compaction, as
+	// those of a transaction's markers do. A span then only bounds their number.
+	Sparse bool
+	// RetentionBytes, if it is not zero, lets the log drop the oldest records
+	// of a partition that is larger. [Topic.SetCleanup] keeps it as it is.
+	RetentionBytes int64
+	// CleanupHidden says that the log's permissions hide compaction and retention, which are then zero here.
+	CleanupHidden bool
 }
 
 // A Span is the offsets of a partition's records: none is below Start, and
-// the next one appended gets End.
+// the next one that can be read is at End or above. End stops short of a
+// transaction that is still open.
 type Span struct {
 	Start, End int64
 }

@@ -50,7 +50,8 @@ func listedAndDescribed(t *testing.T, log topic.Log) {
 	must(t, a.Append(t.Context(), topic.Record{Partition: 1, Key: []byte("k")}))
 	description, err := a.Describe(t.Context())
 	must(t, err)
-	equal(t, description, topic.Description{Config: config, Offsets: []topic.Span{{}, {End: 1}}})
+	equal(t, description.Config, config)
+	equal(t, description.Offsets, []topic.Span{{}, {End: 1}})
 	equal(t, a.Partitions(), 2)
 }
 
