@@ -2,6 +2,7 @@ package ksql
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/url"
@@ -21,6 +22,7 @@ const (
 type Client struct {
 	url           string
 	authorization string
+	tls           *tls.Config
 	timeout       time.Duration
 	waitLimit     time.Duration
 
@@ -61,7 +63,7 @@ func newClient(baseURL string, options []Option) *Client {
 	for _, option := range options {
 		option(c)
 	}
-	c.http1, c.http2 = splitByProtocol(c.http1)
+	c.http1, c.http2 = splitByProtocol(c.http1, c.tls)
 	c.life, c.end = context.WithCancelCause(context.Background())
 	return c
 }

@@ -1,6 +1,7 @@
 package ksql
 
 import (
+	"crypto/tls"
 	"encoding/base64"
 	"net/http"
 	"time"
@@ -9,8 +10,8 @@ import (
 // An Option configures a [Client].
 type Option func(*Client)
 
-// WithHTTPClient sends requests through a copy of client, for TLS settings or a
-// proxy. The default is like [http.DefaultClient].
+// WithHTTPClient sends requests through a copy of client, for a proxy or a dialler
+// of your own. The default takes its proxy from the environment.
 //
 // The client's Timeout is ignored, since it would cut off push queries, and
 // redirects are not followed. An [*http.Transport] is cloned and set to the HTTP
@@ -18,6 +19,14 @@ type Option func(*Client)
 // for inserts and HTTP/1.1 for PRINT.
 func WithHTTPClient(client *http.Client) Option {
 	return func(c *Client) { c.http1 = client }
+}
+
+// WithTLS sets how an https server is checked and, for one that asks, which certificate
+// it is shown. The default trusts the system's authorities, and shows none.
+//
+// It has no effect if [WithHTTPClient] gives a transport other than an [*http.Transport].
+func WithTLS(config *tls.Config) Option {
+	return func(c *Client) { c.tls = config }
 }
 
 // WithBasicAuth sends a user name and password with each request. The default is no credentials.
@@ -42,33 +51,4 @@ func WithTimeout(limit time.Duration) Option {
 // command, or a pull query's next row. The default is five minutes.
 func WithWaitLimit(limit time.Duration) Option {
 	return func(c *Client) { c.waitLimit = limit }
-}
-
-func splitByProtocol(base *http.Client) (http1, http2 *http.Client) {
-	var one, two http.Protocols
-	one.SetHTTP1(true)
-	two.SetHTTP2(true)
-	two.SetUnencryptedHTTP2(true)
-	return withProtocols(base, one), withProtocols(base, two)
-}
-
-func withProtocols(base *http.Client, protocols http.Protocols) *http.Client {
-	transport := base.Transport
-	if transport == nil {
-		// Concurrent look-ups would otherwise open a connection each.
-		transport = &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 64, IdleConnTimeout: 30 * time.Second}
-	}
-	if standard, ok := transport.(*http.Transport); ok {
-		clone := standard.Clone()
-		clone.Protocols, clone.TLSNextProto = &protocols, nil
-		if clone.TLSClientConfig != nil {
-			clone.TLSClientConfig.NextProtos = nil
-		}
-		transport = clone
-	}
-	return &http.Client{
-		Transport:     transport,
-		Jar:           base.Jar,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
 }

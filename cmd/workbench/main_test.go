@@ -35,6 +35,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await": await, "exits": exits, "fetch": fetch, "hangup": hangUp, "ready": ready,
+			"certify": certify, "handshake": handshake,
 		},
 	})
 }

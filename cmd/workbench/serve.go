@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -30,13 +29,13 @@ func (o *serveOptions) serve(ctx context.Context, cluster *ksql.Client, out io.W
 		return err
 	}
 	defer closeInto(&err, config.Workspace)
-	listener, err := listen(ctx, o.listen)
+	listener, err := o.openPort(ctx, o.listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 
-	self := instance{URL: localURL(listener.Addr(), o.basePath), Token: config.Token}
+	self := listener.instance(o.basePath, config.Token)
 	if cluster != nil {
 		self.KsqlDB = cluster.URL()
 		config.Connection = server.Connection{Name: "ksqldb", Client: cluster, Where: cluster.URL(), AskBeforeWrite: true}
@@ -56,10 +55,10 @@ func (o *serveOptions) serve(ctx context.Context, cluster *ksql.Client, out io.W
 	if err := saveInstance(ws.dir, self); err != nil {
 		slog.Warn("'workbench run --workspace' will not find this workbench", "error", err)
 	}
-	return o.servePages(ctx, listener, config, self.URL, out)
+	return o.servePages(ctx, listener, config, listener.homeURL(o.basePath, o.hosts), out)
 }
 
-func (o *serveOptions) servePages(ctx context.Context, listener net.Listener, config server.Config, home string, out io.Writer) error {
+func (o *serveOptions) servePages(ctx context.Context, listener port, config server.Config, home string, out io.Writer) error {
 	pages := server.New(config)
 	launcher := newLauncher(pages, config.Token)
 	fmt.Fprintln(out, "KSQL Workbench is ready at", loginURL(home, config.Token))

@@ -22,6 +22,7 @@ var (
 )
 
 type serveOptions struct {
+	deployment
 	dir       string // empty for the default workspace
 	listen    string
 	token     string
@@ -56,6 +57,7 @@ Every flag can be set by a variable: --no-browser is WORKBENCH_NO_BROWSER=true.`
 	flags.StringVar(&o.basePath, "base-path", "", "serve under this `PATH`, such as /ksql, behind a proxy")
 	flags.StringSliceVar(&o.hosts, "allow-host", nil, "also answer to this `HOST` name; can be repeated")
 	flags.StringVar(&o.ksqldb, "ksqldb", "", "run SQL on the ksqlDB server at this `URL`")
+	o.deployment.addFlags(flags)
 	return cmd
 }
 
@@ -93,6 +95,9 @@ func commandsLike(root *cobra.Command, word string) (names []string) {
 
 func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 	if err := o.check(); err != nil {
+		return err
+	}
+	if err := o.deployment.apply(cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	o.basePath = strings.TrimSuffix(path.Join("/", o.basePath), "/")

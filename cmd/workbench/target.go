@@ -84,6 +84,9 @@ func connectInstance(running *instance, options []ksql.Option) (*connection, err
 	if running.KsqlDB != "" {
 		return nil, fmt.Errorf("the workspace is already open at %s, where it uses a real server: to run there too, give --ksqldb %s", running.URL, running.KsqlDB)
 	}
+	if running.Certificate != "" {
+		options = append(options, ksql.WithTLS(pinnedTo(running.Certificate)))
+	}
 	client, err := ksql.New(running.URL, append(options, ksql.WithBearerToken(running.Token))...)
 	if err != nil {
 		return nil, err

@@ -57,6 +57,8 @@ func savedToken() (string, error) {
 type instance struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
+	// Certificate is the file that has the workbench's own, if it serves TLS.
+	Certificate string `json:"certificate,omitempty"`
 	// KsqlDB is the server that it is connected to, if it has no engine of its own.
 	KsqlDB string `json:"ksqldb,omitempty"`
 }
