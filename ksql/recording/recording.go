@@ -1,10 +1,12 @@
-// Package recording reads exchanges that were captured from a real ksqlDB, so that tests can replay them.
+// Package recording reads exchanges that were captured from a real ksqlDB, and
+// replays them: the replies to a client, or the requests to a server.
 //
 // It is for this module's tests, and its API may change in any release.
 package recording
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,6 +46,12 @@ type Request struct {
 	Headers      map[string]string
 	Body         string
 }
+
+// H2C is the Protocol of HTTP/2 in clear text, with prior knowledge.
+const H2C = "h2c"
+
+// Post returns a request over HTTP/1.1 with no headers.
+func Post(path, body string) Request { return Request{Method: http.MethodPost, Path: path, Body: body} }
 
 // A Reply is what came back.
 type Reply struct {

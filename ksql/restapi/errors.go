@@ -8,6 +8,7 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/internal/wire"
+	"ksqlworkbench/ksql/topic"
 )
 
 // errNoRoute is ksqlDB's one answer to an unknown path, a wrong method and an Accept that it cannot meet.
@@ -17,13 +18,17 @@ var errNoRoute = errors.New("Not Found") //nolint:staticcheck // This is the tex
 type refusal struct {
 	code      int
 	message   string
-	statement string // empty if no statement is at fault
+	statement *string // nil if no statement is at fault
 }
 
 func (r *refusal) Error() string { return r.message }
 
 func badRequest(format string, args ...any) error {
 	return &refusal{code: ksql.CodeBadRequest, message: fmt.Sprintf(format, args...)}
+}
+
+func badStatement(text, format string, args ...any) error {
+	return &refusal{code: ksql.CodeBadStatement, message: fmt.Sprintf(format, args...), statement: &text}
 }
 
 var errorCodes = map[engine.ErrorKind]int{
@@ -37,11 +42,15 @@ var errorCodes = map[engine.ErrorKind]int{
 // describeError gives an error its code, whose first three digits are the HTTP status.
 func describeError(err error) wire.Error {
 	failure := wire.Error{Type: "generic_error", Code: ksql.CodeServerError, Message: err.Error()}
-	statement := ""
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		failure.Code, statement = refused.code, refused.statement
+		failure.Code, failure.Statement = refused.code, refused.statement
+	} else if errors.Is(err, topic.ErrDenied) {
+		failure.Code = ksql.CodeKafkaForbidden
 	} else if fault, ok := errors.AsType[*engine.Error](err); ok {
-		failure.Code, failure.Hint, statement = errorCodes[fault.Kind], fault.Hint, fault.Statement
+		failure.Code, failure.Hint = errorCodes[fault.Kind], fault.Hint
+		if fault.Statement != "" && failure.Code == ksql.CodeBadStatement {
+			failure.Statement = &fault.Statement
+		}
 		if fault.Span.End > 0 {
 			failure.Span = &wire.Span{Start: fault.Span.Start, End: fault.Span.End}
 		}
@@ -49,8 +58,8 @@ func describeError(err error) wire.Error {
 		// A client that cancelled its own request reads no answer.
 		failure.Code, failure.Message = ksql.CodeShuttingDown, "the server is shutting down"
 	}
-	if statement != "" && (failure.Code == ksql.CodeBadStatement || failure.Code == ksql.CodeQueryEndpoint) {
-		failure.Type, failure.Statement, failure.Entities = "statement_error", &statement, []struct{}{}
+	if failure.Statement != nil {
+		failure.Type, failure.Entities = "statement_error", []struct{}{}
 	}
 	return failure
 }

@@ -22,7 +22,7 @@ func (a *api) insertsStream(w http.ResponseWriter, r *http.Request) error {
 	if media == "" {
 		return errNoRoute
 	}
-	if r.ProtoMajor < 2 {
+	if !speaksHTTP2(w, r) {
 		return &refusal{code: ksql.CodeHTTP2Only, message: "/inserts-stream needs HTTP/2"}
 	}
 	body := bufio.NewScanner(r.Body)
@@ -40,16 +40,21 @@ func (a *api) insertsStream(w http.ResponseWriter, r *http.Request) error {
 		in.rowType = wire.RowType(wire.WithRowTime(in.Target.Schema))
 		w.Header().Set(wire.RecordsHeader, "true")
 	}
-	beginStream(w, "")
-	for err = in.write(lines); err == nil && in.sendAcks(w) && body.Scan(); {
+	in.out = openOutbox(w, "", wantsAdditions(r))
+	for err = in.write(lines); err == nil && in.out.flush() && body.Scan(); {
 		err = in.write(body.Bytes())
 	}
 	if err == nil && body.Err() != nil {
 		err = brokenLine(body.Err())
 	}
 	in.finish(err)
-	in.sendAcks(w)
 	return nil
+}
+
+// speaksHTTP2 also passes a client that offers to upgrade, as curl --http2 does. ksqlDB takes
+// that offer. net/http cannot, but gives the same exchange over HTTP/1.1, which the offer allows.
+func speaksHTTP2(w http.ResponseWriter, r *http.Request) bool {
+	return r.ProtoMajor >= 2 || r.Header.Get("Upgrade") == "h2c" && http.NewResponseController(w).EnableFullDuplex() == nil
 }
 
 // scanWholeLines takes all the complete lines that have arrived as one token.
@@ -76,8 +81,8 @@ type insert struct {
 	rowType types.Type
 	records bool // the request has wire.RecordsHeader
 	frame   bare
-	acked   int    // how many rows have their answer
-	acks    []byte // not yet sent
+	acked   int // how many rows have their answer
+	out     *outbox
 }
 
 func (a *api) startInsert(firstLine []byte, frame bare) (*insert, error) {
@@ -92,7 +97,7 @@ func (a *api) startInsert(firstLine []byte, frame bare) (*insert, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &insert{Inserter: inserter, rowType: wire.RowType(inserter.Target.Schema), frame: frame, acks: []byte(frame.open)}, nil
+	return &insert{Inserter: inserter, rowType: wire.RowType(inserter.Target.Schema), frame: frame}, nil
 }
 
 // write commits the rows in lines, up to the first that is refused.
@@ -136,10 +141,11 @@ func (in *insert) add(line []byte, rowTime int64) error {
 }
 
 func (in *insert) ack(ack wire.Ack) {
-	if ack.Seq = in.acked; ack.Seq > 0 {
-		in.acks = append(in.acks, in.frame.before...)
+	before := in.frame.before
+	if ack.Seq = in.acked; ack.Seq == 0 {
+		before = in.frame.open
 	}
-	in.acks = append(appendJSON(in.acks, ack), in.frame.after...)
+	in.out.put(append(appendJSON(append(in.out.pending, before...), ack), in.frame.after...))
 	in.acked++
 }
 
@@ -149,11 +155,10 @@ func (in *insert) finish(err error) {
 		failure := describeError(err)
 		in.ack(wire.Ack{Type: "InsertError", Status: "error", Code: failure.Code, Message: failure.Message})
 	}
-	in.acks = append(in.acks, in.frame.close...)
-}
-
-func (in *insert) sendAcks(w http.ResponseWriter) bool {
-	acks := in.acks
-	in.acks = in.acks[:0]
-	return send(w, acks)
+	closing := in.frame.close
+	if in.acked == 0 {
+		closing = in.frame.open + closing
+	}
+	in.out.put(append(in.out.pending, closing...))
+	in.out.flush()
 }

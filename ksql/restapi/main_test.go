@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/recording"
 	"ksqlworkbench/ksql/restapi"
 )
 
@@ -37,12 +38,12 @@ func openEngine(tb testing.TB) *engine.Engine {
 }
 
 // serve puts an engine on a loopback port, with HTTP/1.1 and h2c.
-func serve(tb testing.TB, e *engine.Engine) *httptest.Server {
+func serve(tb testing.TB, e *engine.Engine) recording.Server {
 	server := httptest.NewUnstartedServer(restapi.New(e))
 	server.Config.Protocols = new(http.Protocols)
 	server.Config.Protocols.SetHTTP1(true)
 	server.Config.Protocols.SetUnencryptedHTTP2(true)
 	server.Start()
 	tb.Cleanup(server.Close)
-	return server
+	return recording.Server{URL: server.URL}
 }

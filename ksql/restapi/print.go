@@ -1,7 +1,9 @@
 package restapi
 
 import (
+	"context"
 	"net/http"
+	"time"
 
 	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/internal/wire"
@@ -9,13 +11,14 @@ import (
 
 // A printStyle is one of the two ways in which ksqlDB answers PRINT. Both are plain text.
 type printStyle struct {
-	media       string
-	withFormats bool
+	media string
+	// forConsole adds the guessed formats, and a blank line for each idle second.
+	forConsole bool
 }
 
 var (
 	recordsOnly = printStyle{}
-	withFormats = printStyle{media: wire.MediaJSON, withFormats: true}
+	console     = printStyle{media: wire.MediaJSON, forConsole: true}
 )
 
 func (a *api) printForQuery(w http.ResponseWriter, r *http.Request, s *engine.Statement) error {
@@ -26,7 +29,7 @@ func (a *api) printForQuery(w http.ResponseWriter, r *http.Request, s *engine.St
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return nil
 	default:
-		return a.streamRecords(w, r, s, withFormats)
+		return a.streamRecords(w, r, s, console)
 	}
 }
 
@@ -36,25 +39,49 @@ func (a *api) streamRecords(w http.ResponseWriter, r *http.Request, s *engine.St
 		return err
 	}
 	defer printer.Close()
-	beginStream(w, style.media)
-	var out []byte
-	for end := engine.NotEnded; send(w, out) && end == engine.NotEnded; {
-		printout, err := printer.Next(r.Context())
+	out := openOutbox(w, style.media, style.forConsole)
+	for end := engine.NotEnded; out.flush() && end == engine.NotEnded; {
+		printout, err := style.next(r.Context(), printer, out)
 		if err != nil {
-			send(w, []byte(describeError(err).Message)) // With no line ending, it cannot pass for a record.
+			out.put(append(out.pending, describeError(err).Message...)) // With no line ending, it cannot pass for a record.
+			out.flush()
 			return nil
 		}
-		if out = out[:0]; style.withFormats {
-			out = appendLines(out, printout.Formats)
+		for _, line := range printout.Records {
+			out.put(append(append(out.pending, line...), '\n'))
 		}
-		out, end = appendLines(out, printout.Records), printout.End
+		end = printout.End
 	}
 	return nil
 }
 
-func appendLines(dst []byte, lines []string) []byte {
-	for _, line := range lines {
-		dst = append(append(dst, line...), '\n')
+// next waits for records, and sends what the style has besides them.
+func (style printStyle) next(ctx context.Context, printer *engine.Printer, out *outbox) (engine.Printout, error) {
+	if !style.forConsole {
+		return printer.Next(ctx)
 	}
-	return dst
+	stop := keepAlive(out)
+	printout, err := printer.Next(ctx)
+	stop()
+	for _, line := range printout.Formats {
+		out.put(append(append(out.pending, line...), '\n'))
+	}
+	return printout, err
+}
+
+// keepAlive has the outbox until stop returns.
+func keepAlive(out *outbox) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case stopped <- struct{}{}:
+				return
+			case <-time.After(time.Second):
+				out.put(append(out.pending, '\n'))
+				out.flush()
+			}
+		}
+	}()
+	return func() { <-stopped }
 }

@@ -1,6 +1,7 @@
 package restapi
 
 import (
+	"cmp"
 	"net/http"
 
 	"ksqlworkbench/ksql"
@@ -39,29 +40,30 @@ func (a *api) queryStream(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if request.SQL == "" {
-		return badRequest(`the request has no statement: put one in "sql"`)
+		return badStatement("", `the request has no statement: put one in "sql"`)
 	}
-	s, err := onlyQuery(parse(request.SQL, engine.Session{Properties: request.Properties, Variables: request.Variables}))
+	statements, err := parse(request.SQL, engine.Session{Properties: request.Properties, Variables: request.Variables})
+	s, err := onlyQuery(request.SQL, statements, err)
 	switch {
 	case err != nil:
 		return err
 	case s.Tree.Kind() != syntax.Print:
 		return a.streamRows(w, r, s, media)
-	case media != wire.MediaDelimited:
+	case cmp.Or(r.Header.Get("Accept"), wire.MediaDelimited) != wire.MediaDelimited:
 		w.WriteHeader(http.StatusNotAcceptable)
 		return nil
 	}
 	return a.streamRecords(w, r, s, recordsOnly)
 }
 
-func onlyQuery(statements []*engine.Statement, err error) (*engine.Statement, error) {
+func onlyQuery(script string, statements []*engine.Statement, err error) (*engine.Statement, error) {
 	switch {
 	case err != nil:
 		return nil, err
 	case len(statements) != 1:
-		return nil, badRequest("this endpoint takes one SELECT or PRINT, and the request has %d statements", len(statements))
+		return nil, badStatement(script, "this endpoint takes one SELECT or PRINT, and the request has %d statements", len(statements))
 	case !givesRows(statements[0]):
-		return nil, &refusal{code: ksql.CodeBadStatement, message: "this is neither a SELECT nor a PRINT: send it to /ksql", statement: statements[0].Text}
+		return nil, badStatement(statements[0].Text, "this is neither a SELECT nor a PRINT: send it to /ksql")
 	}
 	return statements[0], nil
 }
@@ -78,41 +80,38 @@ func (a *api) streamRows(w http.ResponseWriter, r *http.Request, s *engine.State
 	if err != nil {
 		return err
 	}
-	beginStream(w, media)
-	wantsNotices := wantsAdditions(r)
-	for out := frame.header(nil, cursor.ID); send(w, out); {
+	_, enveloped := frame.(*envelope)
+	out, wantsNotices := openOutbox(w, media, enveloped), wantsAdditions(r)
+	defer out.flush()
+	for out.put(frame.header(nil, cursor.ID)); out.flush(); {
 		batch, err := cursor.Next(r.Context())
 		if !wantsNotices {
 			batch.Notices = nil
 		}
-		var encodingErr error
-		if out, encodingErr = appendBatch(out[:0], frame, batch); encodingErr != nil {
-			err = encodingErr
-		}
-		switch {
+		switch err := cmp.Or(putBatch(out, frame, batch), err); {
 		case err != nil:
-			send(w, frame.fail(out, describeError(err)))
+			out.put(frame.fail(out.pending, describeError(err)))
 			return nil
 		case batch.End != engine.NotEnded:
-			send(w, frame.end(out, finalMessages[batch.End]))
+			out.put(frame.end(out.pending, finalMessages[batch.End]))
 			return nil
 		}
 	}
 	return nil
 }
 
-func appendBatch(dst []byte, frame framing, batch engine.Batch) ([]byte, error) {
+func putBatch(out *outbox, frame framing, batch engine.Batch) error {
 	for _, notice := range batch.Notices {
-		dst = frame.notice(dst, ksql.Notice(notice))
+		out.put(frame.notice(out.pending, ksql.Notice(notice)))
 	}
 	for _, row := range batch.Rows {
-		longer, err := frame.row(dst, row)
+		longer, err := frame.row(out.pending, row)
 		if err != nil {
-			return dst, err
+			return err
 		}
-		dst = longer
+		out.put(longer)
 	}
-	return dst, nil
+	return nil
 }
 
 func (a *api) closeQuery(_ http.ResponseWriter, r *http.Request) error {

@@ -17,11 +17,7 @@ func TestRecordings(t *testing.T) {
 		}
 		t.Run(r.Name, func(t *testing.T) {
 			t.Parallel()
-			for step, err := range play(t, serve(t, openEngine(t)), r) {
-				if err != nil {
-					t.Errorf("step %s: %v", step, err)
-				}
-			}
+			serve(t, openEngine(t)).Replay(t, r)
 		})
 	}
 }

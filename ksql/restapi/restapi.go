@@ -116,16 +116,3 @@ func writeJSON(w http.ResponseWriter, status int, reply any) {
 	w.WriteHeader(status)
 	_, _ = w.Write(appendJSON(nil, reply)) // A client that has left cannot be told.
 }
-
-// beginStream labels a 200 with a media type or, as ksqlDB does for some replies, with none.
-func beginStream(w http.ResponseWriter, media string) {
-	if w.Header()["Content-Type"] = nil; media != "" {
-		w.Header().Set("Content-Type", media)
-	}
-}
-
-// send writes a part of a reply at once, and reports whether the client is still there.
-func send(w http.ResponseWriter, part []byte) bool {
-	_, err := w.Write(part)
-	return err == nil && http.NewResponseController(w).Flush() == nil
-}

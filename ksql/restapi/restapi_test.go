@@ -13,7 +13,7 @@ import (
 func TestWhatNoRecordingShows(t *testing.T) {
 	server := serve(t, openEngine(t))
 	statement := func(path, sql string) recording.Request {
-		return post(path, jsonText(t, wire.StatementRequest{SQL: sql}))
+		return recording.Post(path, jsonText(t, wire.StatementRequest{SQL: sql}))
 	}
 	const create = `CREATE STREAM s (n INT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=1);`
 	withNotices := statement("/query", "SELECT n FROM s;")
@@ -35,10 +35,10 @@ func TestWhatNoRecordingShows(t *testing.T) {
 		{"a notice is sent on request", withNotices, http.StatusOK, `{"notice":{"kind":"skipped"`, ""},
 		{"and only then", statement("/query", "SELECT n FROM s;"), http.StatusOK, `{"row":{"columns":[2]}}`, "notice"},
 		{"a long statement", statement("/ksql", "SHOW "+strings.Repeat("x", 1<<20)+";"), http.StatusBadRequest, "longer than the limit", ""},
-		{"a long request", post("/ksql", strings.Repeat(" ", 8<<20+1)), http.StatusBadRequest, "over the limit of 8 MiB", ""},
-		{"an empty request", post("/ksql", ""), http.StatusBadRequest, "must be a JSON object", ""},
+		{"a long request", recording.Post("/ksql", strings.Repeat(" ", 8<<20+1)), http.StatusBadRequest, "over the limit of 8 MiB", ""},
+		{"an empty request", recording.Post("/ksql", ""), http.StatusBadRequest, "must be a JSON object", ""},
 	} {
-		reply := send(t, server, step.request).finish()
+		reply := server.Send(t, step.request)
 		body := reply.Body()
 		if reply.Status != step.status || !strings.Contains(body, step.want) || step.unwanted != "" && strings.Contains(body, step.unwanted) {
 			t.Errorf("%s: got %d %.500s", step.name, reply.Status, body)

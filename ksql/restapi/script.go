@@ -14,13 +14,13 @@ import (
 
 // runScript serves /ksql. A script that fails to parse or to pass a dry run changes nothing.
 func (a *api) runScript(r *http.Request) (any, error) {
-	statements, err := readStatements(r)
+	_, statements, err := readStatements(r)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range statements {
 		if givesRows(s) {
-			return nil, &refusal{code: ksql.CodeQueryEndpoint, message: "send SELECT and PRINT to /query or /query-stream, not to /ksql", statement: s.Text}
+			return nil, &refusal{code: ksql.CodeQueryEndpoint, message: "send SELECT and PRINT to /query or /query-stream, not to /ksql", statement: &s.Text}
 		}
 	}
 	if len(statements) > 1 {
@@ -49,15 +49,16 @@ type additionsKey struct{}
 func wantsAdditions(r *http.Request) bool { return r.Header.Get(wire.NoticesHeader) == "true" }
 
 // readStatements reads the body that /ksql and /query take.
-func readStatements(r *http.Request) ([]*engine.Statement, error) {
+func readStatements(r *http.Request) (script string, statements []*engine.Statement, err error) {
 	var request wire.StatementRequest
 	if err := readJSON(r, &request); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	if err := checkPropertyNames(request.Properties); err != nil {
-		return nil, err
+		return "", nil, badStatement(request.SQL, "%v", err)
 	}
-	return parse(request.SQL, engine.Session{Properties: request.Properties, Variables: request.Variables})
+	statements, err = parse(request.SQL, engine.Session{Properties: request.Properties, Variables: request.Variables})
+	return request.SQL, statements, err
 }
 
 func parse(script string, session engine.Session) ([]*engine.Statement, error) {

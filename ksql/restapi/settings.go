@@ -28,7 +28,7 @@ func checkNotDenied(name string) error {
 func checkPropertyNames(properties map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		if err := engine.CheckPropertyName(name); err != nil {
-			return badRequest("%v", err)
+			return err
 		}
 	}
 	return nil

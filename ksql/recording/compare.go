@@ -1,4 +1,4 @@
-package restapi_test
+package recording
 
 import (
 	"encoding/json"
@@ -7,11 +7,10 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-
-	"ksqlworkbench/ksql/recording"
 )
 
 // free lists the members that must be there, but whose values two servers need not agree on.
@@ -51,24 +50,50 @@ func blur(text string) string {
 }
 
 // compareReplies says how a reply differs from the recorded one, in ways that a client could notice.
-func compareReplies(request recording.Request, want, got recording.Reply) error {
+func compareReplies(request Request, want, got Reply) error {
 	switch {
 	case isMistake(want):
 		if got.Status != http.StatusBadRequest || !isMistake(got) || errorOf(got).Message == "" {
 			return fmt.Errorf("got %d %.300s, want a 400 like %.300s", got.Status, got.Body(), want.Body())
 		}
-		return nil
+		return compareMembers(want.Body(), got.Body())
 	case got.Status != want.Status:
 		return fmt.Errorf("got status %d with %.300s, want %d", got.Status, got.Body(), want.Status)
 	case got.End != want.End:
 		return fmt.Errorf("the reply ended %q, want %q: %.600s", got.End, want.End, got.Body())
 	case want.Status == http.StatusOK && got.Headers["content-type"] != want.Headers["content-type"]:
 		return fmt.Errorf("got media type %q, want %q", got.Headers["content-type"], want.Headers["content-type"])
+	case request.Protocol == H2C && isUnbatched(want) && len(got.Chunks) != len(want.Chunks):
+		return fmt.Errorf("got the data frames %.600q, want them like %.600q", got.Chunks, want.Chunks)
 	}
 	return compareBodies(request, want.Body(), got.Body())
 }
 
-func errorOf(reply recording.Reply) (body struct {
+// isUnbatched reports whether a reply has a framing in which some clients take each data frame for one message.
+func isUnbatched(reply Reply) bool {
+	body := reply.Body()
+	return reply.Status == http.StatusOK && (strings.Contains(body, `"columnNames":`) || strings.Contains(body, `"seq":`))
+}
+
+// compareMembers wants each member of a recorded error, with any value of its type.
+func compareMembers(wantBody, gotBody string) error {
+	var want, got map[string]any
+	errs := []error{json.Unmarshal([]byte(wantBody), &want), json.Unmarshal([]byte(gotBody), &got)}
+	for name := range want {
+		errs = append(errs, compareTypes(name, want[name], got[name]))
+	}
+	return errors.Join(errs...)
+}
+
+// compareTypes is for a value that is free. A client that binds it to a field still needs its type.
+func compareTypes(path string, want, got any) error {
+	if want != nil && reflect.TypeOf(got) != reflect.TypeOf(want) {
+		return fmt.Errorf("%s: got %.200s, want a value like %.200s", path, spell(got), spell(want))
+	}
+	return nil
+}
+
+func errorOf(reply Reply) (body struct {
 	Code    int `json:"error_code"`
 	Message string
 },
@@ -78,11 +103,11 @@ func errorOf(reply recording.Reply) (body struct {
 }
 
 // isMistake reports whether a reply is one of those that ksqlDB gives, by no rule, for a user's mistake.
-func isMistake(reply recording.Reply) bool {
+func isMistake(reply Reply) bool {
 	return reply.Status != http.StatusOK && slices.Contains([]int{40000, 40001, 50000}, errorOf(reply).Code)
 }
 
-func compareBodies(request recording.Request, wantBody, gotBody string) error {
+func compareBodies(request Request, wantBody, gotBody string) error {
 	want, wantFrame, err := splitBody(wantBody)
 	if err != nil {
 		if blur(gotBody) != blur(wantBody) {
@@ -96,10 +121,12 @@ func compareBodies(request recording.Request, wantBody, gotBody string) error {
 		return fmt.Errorf("got\n%.1500s\nwant\n%.1500s", gotBody, wantBody)
 	case gotFrame != wantFrame:
 		return fmt.Errorf("got framing %q, want %q", gotFrame, wantFrame)
-	case request.Path == "/inserts-stream", strings.Contains(wantBody, `"queryId":"query_`):
-		return compareUnordered("", want, got) // Acks, and the rows of a table.
+	case request.Path == "/inserts-stream":
+		return compareUnordered("", want, got)
+	case strings.Contains(wantBody, `"queryId":"query_`): // A table's rows, after their header.
+		return errors.Join(compareInOrder("", want[:1], got[:1]), compareUnordered("", want[1:], got[1:]))
 	default:
-		return compareJSON("", want, got)
+		return compareInOrder("", want, got)
 	}
 }
 
@@ -131,7 +158,8 @@ func compareJSON(path string, want, got any) error {
 			return compareObjects(path, want, got)
 		}
 	case []any:
-		if got, ok := got.([]any); ok && len(got) == len(want) {
+		// A message that is an array is a row, in which nothing is free or extra.
+		if got, ok := got.([]any); ok && len(got) == len(want) && (strings.Contains(path, ".") || spell(got) == spell(want)) {
 			return compareInOrder(path, want, got)
 		}
 	default:
@@ -159,6 +187,7 @@ func compareObjects(path string, want, got map[string]any) error {
 		case !present:
 			errs = append(errs, fmt.Errorf("%s.%s is missing", path, name))
 		case free[name]:
+			errs = append(errs, compareTypes(path+"."+name, want[name], got[name]))
 		case isList && gotList != nil && unordered[name]:
 			errs = append(errs, compareUnordered(path+"."+name, wantList, gotList))
 		default:
