@@ -21,6 +21,8 @@ type Source struct {
 	KeyFormat   string `json:"keyFormat"`
 	ValueFormat string `json:"valueFormat"`
 	IsWindowed  bool   `json:"isWindowed"`
+	// TopicPlace is sent only by an embedded engine that runs over a Kafka cluster.
+	TopicPlace TopicPlace `json:"topicPlace,omitempty"`
 }
 
 // DescribedSource answers DESCRIBE of one stream or table.
@@ -65,6 +67,10 @@ type SourceDescription struct {
 	QueryOffsets List[QueryOffsets] `json:"queryOffsetSummaries"`
 	// Log describes the topic. Only the embedded engine sends it.
 	Log *TopicLog `json:"log,omitempty"`
+	// TopicPlace is sent only by an embedded engine that runs over a Kafka cluster. It
+	// is known even while the cluster is away, and TopicError then says why Log is not.
+	TopicPlace TopicPlace `json:"topicPlace,omitempty"`
+	TopicError string     `json:"topicError,omitempty"`
 }
 
 // TopicLog is what the embedded engine knows of a topic's records.
@@ -124,6 +130,9 @@ type Topic struct {
 	ReplicaInfo List[int] `json:"replicaInfo"`
 	// Log is sent only by the embedded engine.
 	Log *TopicLog `json:"log,omitempty"`
+	// Place and Hides are as in [Placed].
+	Place TopicPlace `json:"place,omitempty"`
+	Hides bool       `json:"hides,omitempty"`
 }
 
 // ExtendedTopicList answers SHOW TOPICS EXTENDED.

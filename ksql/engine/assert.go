@@ -9,6 +9,7 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -47,11 +48,19 @@ func (e *Engine) assertTopic(ctx context.Context, s *Statement, tree *syntax.Ass
 		return err
 	}
 	return eventually(ctx, s, tree.Timeout, func() error {
-		description, exists := newStagedTopics(e.log).find(tree.Topic.Text)
-		if exists && !tree.NotExists {
-			return checkTopic(tree.Topic.Text, description.Config, request)
+		var description topic.Description
+		found, err := e.Topics().Topic(ctx, tree.Topic.Text)
+		if err == nil {
+			description, err = found.Describe(ctx)
 		}
-		return existence("topic "+tree.Topic.Text, exists, tree.NotExists)
+		switch {
+		case err != nil && !errors.Is(err, topic.ErrNotFound) && !errors.Is(err, topic.ErrDeleted):
+			return err
+		case err == nil && !tree.NotExists:
+			return checkTopic(tree.Topic.Text, description, request)
+		default:
+			return existence("topic "+tree.Topic.Text, err == nil, tree.NotExists)
+		}
 	})
 }
 
@@ -81,13 +90,14 @@ func (e *Engine) assertSchema(ctx context.Context, s *Statement, tree *syntax.As
 
 // findSchema takes "" for any subject, and 0 for any id.
 func (e *Engine) findSchema(subject string, id int) error {
+	schemas := e.Schemas()
 	if subject == "" {
-		_, err := e.registry.Schema(id)
+		_, err := schemas.Schema(id)
 		return err
 	}
-	version, err := e.registry.Version(subject, registry.Latest)
+	version, err := schemas.Version(subject, registry.Latest)
 	for err == nil && id != 0 && version.ID != id {
-		version, err = e.registry.Version(subject, version.Number-1)
+		version, err = schemas.Version(subject, version.Number-1)
 	}
 	return err
 }

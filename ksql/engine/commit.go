@@ -63,7 +63,7 @@ func (e *Engine) commit(ctx context.Context, d *draft) error {
 	}
 	old := e.now.Load()
 	tx := e.store.Begin()
-	if err := e.stageChanges(ctx, tx, old, d.Catalog); err != nil {
+	if err := e.stageChanges(tx, old, d); err != nil {
 		return err
 	}
 	old.stopAllBut(d.Catalog)
@@ -77,12 +77,12 @@ func (e *Engine) commit(ctx context.Context, d *draft) error {
 
 // stageChanges adds a catalog to tx, with the starting offsets of its new queries,
 // and deletes what its lost queries and connectors had stored.
-func (e *Engine) stageChanges(ctx context.Context, tx *store.Tx, old *world, next *catalog.Catalog) error {
+func (e *Engine) stageChanges(tx *store.Tx, old *world, next *draft) error {
 	for id, q := range next.Queries {
 		if old.Queries[id] != nil {
 			continue
 		}
-		positions, err := e.startingPositions(ctx, q.Plan.Query, q.Properties[offsetReset])
+		positions, err := e.startingPositions(next.cluster, q.Plan.Query, q.Properties[offsetReset])
 		if err == nil {
 			err = saveProgress(tx, q.Number, 0, positions)
 		}

@@ -59,7 +59,7 @@ type Row struct {
 
 // Notice is something about a result that ksqlDB would not say.
 type Notice struct {
-	Kind    string // "skipped", "lost" or "behind"
+	Kind    string // "skipped", "lost", "behind", "waiting" or "resumed"
 	Message string
 	Count   int64 // of the records skipped so far
 }
@@ -129,7 +129,7 @@ func (e *Engine) tablePullID() string {
 func (c *Cursor) open(ctx context.Context, tree *syntax.Select) (err error) {
 	pull := tree.Emit == ""
 	if behind := c.engine.catchUp(ctx, c.query); behind != "" && pull {
-		c.batch.Notices = []Notice{{Kind: "behind", Message: "The query " + behind + " has not caught up, so the newest changes may be missing."}}
+		c.batch.Notices = []Notice{c.engine.now.Load().behindNotice(behind)}
 	}
 	if c.TablePull {
 		c.rows, err = c.readTable(tree.From)

@@ -40,7 +40,7 @@ func (c *Cursor) readTable(from *syntax.Relation) (*tableRows, error) {
 	}
 	c.mishaps = c.engine.watchMishaps(c.ID, c.query)
 	t := &tableRows{
-		engine: c.engine, writer: writers[0], pipeline: c.engine.newPipeline(c.query, operator.Options{}, c.mishaps, c.collect),
+		engine: c.engine, writer: writers[0], pipeline: c.engine.newPipeline(c.ended, c.query, operator.Options{}, c.mishaps, c.collect),
 		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name},
 	}
 	for _, key := range t.lookups[:min(len(t.lookups), shownKeys)] {

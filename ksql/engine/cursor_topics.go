@@ -14,8 +14,8 @@ const firstTransientState = 1 << 63
 type topicRows struct {
 	*flow
 	cursor  *Cursor
-	bounded bool // by the records that were there at its start
 	idle    bool // the last fill read all that there was
+	away    outage
 	stateID uint64
 	spilled bool // some state is in the store
 }
@@ -26,16 +26,19 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 	if bounded {
 		reset = "earliest"
 	}
-	from, err := e.startingPositions(ctx, c.query, reset)
+	from, err := e.startingPositions(e.cluster.Inquire(ctx), c.query, reset)
 	if err != nil {
 		return nil, err
 	}
-	t := &topicRows{cursor: c, bounded: bounded, stateID: firstTransientState | rand.Uint64()}
-	spec := flowSpec{id: c.ID, query: c.query, properties: properties, from: from, state: state.Open(e.store, t.stateID, true), rowsOnly: true}
-	if t.flow, err = e.openFlow(spec, c.collect); err != nil {
+	t := &topicRows{cursor: c, stateID: firstTransientState | rand.Uint64()}
+	spec := flowSpec{
+		id: c.ID, query: c.query, properties: properties, from: from,
+		state: state.Open(e.store, t.stateID, true), rowsOnly: true, bounded: bounded,
+	}
+	if t.flow, err = e.openFlow(ctx, c.ended, spec, c.collect); err != nil {
 		return nil, err
 	}
-	if err := t.poll(ctx); err != nil {
+	if err := t.endure(t.poll(ctx)); err != nil {
 		t.input.Close()
 		return nil, err
 	}
@@ -44,22 +47,49 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 }
 
 func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
-	if err := t.awaitRecords(ctx); err != nil {
-		return false, err
-	}
-	for range t.cursor.engine.batchSize {
-		found, err := t.advance(ctx)
-		if t.idle = !found; err != nil {
-			return false, err
-		}
-		if t.idle || t.cursor.full() || t.state.Oversized() {
+	err = t.awaitRecords(ctx)
+	for read := 0; err == nil && read < t.cursor.engine.batchSize; read++ {
+		var found bool
+		found, err = t.advance(ctx)
+		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() {
 			break
 		}
 	}
-	return !t.idle || !t.bounded, t.spill()
+	if err := t.endure(err); err != nil {
+		return false, err
+	}
+	return !t.idle || !t.bounded || t.away.lasts(), t.spill()
+}
+
+// endure tells the reader when an outage begins and ends, and passes any other error on.
+func (t *topicRows) endure(err error) error {
+	batch := &t.cursor.batch
+	switch {
+	case isInterruption(err) && t.cursor.ended.Err() == nil:
+		if t.away.note(err) {
+			batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: t.away.fault.Message})
+		}
+		return nil
+	case err == nil && t.away.lasts():
+		t.away = outage{}
+		batch.Notices = append(batch.Notices, Notice{Kind: "resumed", Message: "The query has gone on from where it waited."})
+	}
+	return err
+}
+
+func (t *topicRows) progress() progress {
+	p := t.flow.progress()
+	p.waitsFor = t.away.fault
+	return p
 }
 
 func (t *topicRows) awaitRecords(ctx context.Context) error {
+	if t.away.lasts() {
+		if err := t.away.wait(ctx); err != nil {
+			return err
+		}
+		return t.poll(ctx)
+	}
 	if !t.idle {
 		return nil
 	}

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"maps"
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 )
@@ -16,22 +18,44 @@ type draft struct {
 	*catalog.Catalog
 	topics  *stagedTopics
 	schemas *stagedSchemas
+	cluster *cluster.Inquiry
 	stepped bool
+
+	warnings []string // about the statement that is being applied
 }
 
-func (e *Engine) newDraft() *draft {
-	return &draft{e.now.Load().Clone(), newStagedTopics(e.log), newStagedSchemas(e.registry), e.stepped}
+func (e *Engine) newDraft(q *cluster.Inquiry) *draft {
+	return &draft{
+		Catalog: e.now.Load().Clone(), topics: newStagedTopics(e.log, q), schemas: newStagedSchemas(e.registry, e.registry, q),
+		cluster: q, stepped: e.stepped,
+	}
 }
+
+// dryDraft is for a caller that holds no lock, and will not commit.
+func (e *Engine) dryDraft() *draft { return e.newDraft(e.cluster.Inquire(context.Background())) }
 
 // scratch returns a draft that starts where this one is, and never changes it.
 func (d *draft) scratch() *draft {
-	return &draft{d.Clone(), &stagedTopics{d.topics.log, maps.Clone(d.topics.changed)}, newStagedSchemas(d.schemas), d.stepped}
+	return &draft{
+		Catalog: d.Clone(), topics: &stagedTopics{d.topics.log, d.cluster, maps.Clone(d.topics.changed)},
+		schemas: newStagedSchemas(d.schemas, d.schemas.local, d.cluster), cluster: d.cluster, stepped: d.stepped,
+	}
 }
 
 func (d *draft) env(s *Statement) plan.Env { return d.Env(s.Session.Properties) }
 
 func (d *draft) apply(s *Statement) (Outcome, error) {
-	d.Sequence++
+	d.Sequence, d.warnings = d.Sequence+1, nil
+	outcome, err := d.dispatch(s)
+	outcome.Warnings = append(outcome.Warnings, d.warnings...)
+	return outcome, err
+}
+
+func (d *draft) warn(format string, args ...any) {
+	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) dispatch(s *Statement) (Outcome, error) {
 	switch tree := s.Tree.(type) {
 	case *syntax.CreateSource:
 		return d.createSource(s, tree)

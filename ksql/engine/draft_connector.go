@@ -31,6 +31,7 @@ func (d *draft) createConnector(s *Statement, tree *syntax.CreateConnector) (Out
 	if err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "%v", err)
 	}
+	d.warnOfHiding(config.Topic)
 	d.Connectors[name] = &catalog.Connector{Name: name, Config: settings, Number: d.Sequence, Generates: config}
 	return Outcome{Message: "Created the connector " + name + "."}, nil
 }

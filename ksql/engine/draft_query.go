@@ -25,12 +25,16 @@ func (d *draft) derive(s *Statement, tree *syntax.CreateSource) (Outcome, error)
 	if err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "the %s cannot be replaced with this: %v", sink, err).WithHint(dropFirst)
 	}
+	if err := d.checkInputs(tree.Name, planned); err != nil {
+		return Outcome{}, err
+	}
 	if sink.Partitions, err = d.topics.claimSink(planned, d.stepped); err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "%v", err)
 	}
 	if err := d.define(s, tree, sink, serde.Derive); err != nil {
 		return Outcome{}, err
 	}
+	d.warnOfHiding(sink.Topic)
 	if replaced != nil {
 		return d.addQuery(s, replaced.ID, replaced.Number, planned), nil
 	}
@@ -60,6 +64,13 @@ func (d *draft) derivesFrom(sources []string, ancestor string) bool {
 func (d *draft) insertSelect(s *Statement, tree *syntax.InsertSelect) (Outcome, error) {
 	planned, err := plan.InsertInto(tree, d.env(s))
 	if err != nil {
+		return Outcome{}, err
+	}
+	if planned.Sink.OnCluster {
+		return Outcome{}, syntax.Errorf(tree.Target, "the %s is on the cluster's topic %s, and no query writes to the cluster", planned.Sink, planned.Sink.Topic).
+			WithHint("insert into a stream on a local topic: one that CREATE STREAM … AS SELECT made, or one with a new KAFKA_TOPIC and PARTITIONS")
+	}
+	if err := d.checkInputs(tree.Target, planned); err != nil {
 		return Outcome{}, err
 	}
 	id := cmp.Or(planned.ID, fmt.Sprintf("INSERTQUERY_%d", d.Sequence))

@@ -9,6 +9,7 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
 )
 
 func commandID(sourceType syntax.SourceType, entity, action string) string {
@@ -36,12 +37,12 @@ func (d *draft) createSource(s *Statement, tree *syntax.CreateSource) (Outcome, 
 }
 
 func (d *draft) declare(s *Statement, tree *syntax.CreateSource) (Outcome, error) {
-	declared, err := plan.Declare(tree, d.env(s), d.schemas.infer)
+	declared, err := plan.Declare(tree, d.env(s), d.infer)
 	if err != nil {
 		return Outcome{}, err
 	}
 	source := declared.Source
-	if source.Partitions, err = d.topics.claim(source, declared.Topic); err != nil {
+	if source.Partitions, err = d.claimTopic(source, declared.Topic); err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "%v", err)
 	}
 	if err := d.define(s, tree, source, serde.Declare); err != nil {
@@ -55,6 +56,14 @@ func (d *draft) declare(s *Statement, tree *syntax.CreateSource) (Outcome, error
 		return Outcome{}, err
 	}
 	return d.addQuery(s, d.newQueryID("CST", source), d.Sequence, planned), nil
+}
+
+// infer is a plan.Inference. Which registry it reads depends on where the topic is.
+func (d *draft) infer(source *plan.Source, role types.Role) (types.Schema, error) {
+	if _, err := d.place(source); err != nil {
+		return nil, err
+	}
+	return d.schemas.infer(source, role)
 }
 
 // define registers a source's schemas and puts it in the catalog, in place of any of its name.
@@ -101,7 +110,10 @@ func (d *draft) dropSource(s *Statement, tree *syntax.DropSource) (Outcome, erro
 	for _, q := range d.Writers(source.Name) {
 		delete(d.Queries, q.ID)
 	}
-	if !tree.DeleteTopic {
+	if tree.DeleteTopic && source.OnCluster {
+		d.warn("The topic %s was not deleted: it is the cluster's, and the embedded engine deletes only local topics.", source.Topic)
+	}
+	if !tree.DeleteTopic || source.OnCluster {
 		return d.command(id, "Dropped the %s. Its topic %s stays.", source, source.Topic), nil
 	}
 	return d.command(id, "Dropped the %s and its topic %s.", source, source.Topic), d.deleteTopic(tree, source)
@@ -129,7 +141,7 @@ func (d *draft) deleteTopic(tree *syntax.DropSource, source *plan.Source) error 
 	}
 	var sharer string
 	for name, other := range d.Sources {
-		if other.Topic == source.Topic {
+		if sameTopic(other, source) {
 			sharer = min(cmp.Or(sharer, name), name)
 		}
 	}

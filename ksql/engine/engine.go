@@ -1,4 +1,5 @@
-// Package engine runs KSQL in process, without Kafka.
+// Package engine runs KSQL in process, over a log of its own and, if it is given
+// one, the topics of a Kafka cluster.
 //
 // [Parse] reads a script. [Engine.Execute] runs its statements, except that a
 // SELECT goes to [Engine.Query] and a PRINT to [Engine.Print], and that SHOW,
@@ -20,9 +21,11 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
 )
 
@@ -34,6 +37,11 @@ type Config struct {
 	// inside [Engine.Feed] and [Engine.Drain], all records are written to
 	// partition 0, and a query takes any existing topic as its sink.
 	Stepped bool
+	// Cluster has topics that sources can read where they are, and ClusterRegistry
+	// their schemas. Whatever the engine creates stays in its own data, and only an
+	// insert goes to them. Both are optional, can be away, and are the caller's to close.
+	Cluster         topic.Log
+	ClusterRegistry registry.Registry
 }
 
 // Engine is a catalog, the topics under it and the queries over them.
@@ -43,8 +51,9 @@ type Engine struct {
 	store     *store.Store
 	log       *builtin.Log
 	registry  *registry.Builtin
+	cluster   *cluster.Cluster
 
-	changing sync.Mutex // held while a statement changes the catalog
+	changing sync.Mutex // held while a statement changes the catalog, and never while it waits for the cluster
 	closed   bool
 	now      atomic.Pointer[world]
 	cursors  cursorSet
@@ -74,8 +83,12 @@ func openStore(dir string) (*store.Store, error) {
 
 func start(s *store.Store, config Config, batchSize int) (*Engine, error) {
 	e := &Engine{stepped: config.Stepped, batchSize: batchSize, store: s, registry: registry.NewBuiltin(s)}
+	if e.cluster = cluster.New(config.Cluster, config.ClusterRegistry); e.cluster.HasLog() || e.cluster.HasRegistry() {
+		e.registry.StartIDsAt(firstLocalID)
+	}
 	e.now.Store(&world{Catalog: catalog.New()})
 	if err := e.resume(); err != nil {
+		e.cluster.Close()
 		return nil, errors.Join(err, s.Close())
 	}
 	e.cleaner = spawn(e.cleanRegularly)
@@ -113,10 +126,11 @@ func (e *Engine) Close() error {
 	e.cursors.endAll(ErrClosed)
 	e.now.Load().stopAllBut(catalog.New())
 	e.cleaner.stop()
+	e.cluster.Close()
 	return e.store.Close()
 }
 
-// Reset deletes every stream, table, query, connector, topic and schema.
+// Reset deletes every stream, table, query, connector, local topic and local schema.
 func (e *Engine) Reset(ctx context.Context) error {
 	e.changing.Lock()
 	defer e.changing.Unlock()
@@ -134,10 +148,10 @@ func (e *Engine) Reset(ctx context.Context) error {
 	return e.createProcessingLog()
 }
 
-// Log returns the topics.
+// Log returns the local topics.
 func (e *Engine) Log() *builtin.Log { return e.log }
 
-// Registry returns the schema registry.
+// Registry returns the local schemas.
 func (e *Engine) Registry() *registry.Builtin { return e.registry }
 
 // cleanRegularly applies retention and compaction.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 )
@@ -26,7 +27,7 @@ type Outcome struct {
 // first refusal. It changes nothing.
 func (e *Engine) Check(statements []*Statement) (err error) {
 	defer contain(&err)
-	d := e.newDraft()
+	d := e.dryDraft()
 	for _, s := range statements {
 		if err := e.check(d, s); err != nil {
 			return s.Blame(err)
@@ -71,7 +72,7 @@ func (e *Engine) Execute(ctx context.Context, s *Statement) (outcome Outcome, er
 func (e *Engine) execute(ctx context.Context, s *Statement) (Outcome, error) {
 	switch tree := s.Tree.(type) {
 	case *syntax.InsertValues:
-		return Outcome{}, e.insertValues(s, tree)
+		return Outcome{}, e.insertValues(ctx, s, tree)
 	case *syntax.AssertTopic:
 		return Outcome{}, e.assertTopic(ctx, s, tree)
 	case *syntax.AssertSchema:
@@ -95,15 +96,25 @@ func (e *Engine) cursorNamedBy(s *Statement) *Cursor {
 	return nil
 }
 
+// change lets go of the lock for each question that the statement has for the cluster, and starts it again.
 func (e *Engine) change(ctx context.Context, s *Statement) (Outcome, error) {
+	q := e.cluster.InquireLater(ctx)
+	for {
+		if outcome, err := e.tryChange(ctx, s, q); !q.Resolve() {
+			return outcome, err
+		}
+	}
+}
+
+func (e *Engine) tryChange(ctx context.Context, s *Statement, q *cluster.Inquiry) (Outcome, error) {
 	e.changing.Lock()
 	defer e.changing.Unlock()
 	if e.closed {
 		return Outcome{}, ErrClosed
 	}
-	d := e.newDraft()
+	d := e.newDraft(q)
 	outcome, err := d.apply(s)
-	if err != nil || outcome.Skipped {
+	if err != nil || outcome.Skipped || q.Pending() {
 		return outcome, err
 	}
 	// A statement that has begun to take effect is finished, even if its client has left.

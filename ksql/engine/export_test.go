@@ -17,7 +17,7 @@ func (e *Engine) Store() *store.Store { return e.store }
 func (e *Engine) StepOnlyQuery(sizes []int) (processed int, err error) {
 	e.stepped = false
 	defer func() { e.stepped = true }()
-	err = e.withJob(e.now.Load().AllQueries()[0], func(j *job) (err error) {
+	err = e.withJob(context.Background(), e.now.Load().AllQueries()[0], func(j *job) (err error) {
 		for i := 0; i < len(sizes) && err == nil; i++ {
 			processed, err = j.step(context.Background(), sizes[i])
 		}

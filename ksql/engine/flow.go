@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/engine/internal/record"
@@ -45,31 +46,46 @@ type flowSpec struct {
 	// upgradable keeps all of a table's columns, for a query that may replace this one.
 	upgradable bool
 	rowsOnly   bool // as in operator.Options
+	bounded    bool // by the records that are there at its start
 }
 
-func (e *Engine) openFlow(spec flowSpec, out operator.Push) (*flow, error) {
+// openFlow takes two contexts: one for this call, and one that lasts as long as the flow.
+func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator.Push) (*flow, error) {
 	f := &flow{flowSpec: spec, mishaps: e.watchMishaps(spec.id, spec.query), activity: ksql.QueryActivity{Since: time.Now().UnixMilli()}}
 	var inputs []input.Input
-	for _, scan := range spec.query.Scans {
-		source, err := e.log.Find(scan.Source.Topic)
+	for i, scan := range spec.query.Scans {
+		find := func(ctx context.Context) (topic.Topic, error) { return e.topicOf(ctx, scan.Source) }
+		source, err := find(ctx)
+		if err != nil {
+			return nil, interrupting(err)
+		}
+		if scan.Source.OnCluster && record.UsesRegistry(scan.Source) && !e.cluster.HasRegistry() {
+			return nil, fmt.Errorf("cannot read the %s: %w", scan.Source, cluster.ErrNoRegistry)
+		}
+		reader, err := record.NewReader(scan, spec.upgradable && scan.Table, e.schemasOf(life, scan.Source))
 		if err != nil {
 			return nil, err
 		}
-		reader, err := record.NewReader(scan, spec.upgradable && scan.Table, e.registry)
-		if err != nil {
-			return nil, err
+		if scan.Source.OnCluster && spec.from[i].TopicID != source.ID() {
+			f.mishaps.restarted(source.Name())
 		}
 		f.readers = append(f.readers, reader)
-		inputs = append(inputs, input.Input{Topic: source, Table: scan.Table, Time: reader.Time})
+		inputs = append(inputs, input.Input{
+			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Expired: f.mishaps.expired, Reopen: find,
+		})
 	}
-	partitions := e.partitionsOf(inputs[0].Topic.Partitions())
-	f.pipeline = e.newPipeline(spec.query, operator.Options{State: spec.state, Partitions: partitions, Upgradable: spec.upgradable, RowsOnly: spec.rowsOnly}, f.mishaps, out)
+	partitions := inputs[0].Topic.Partitions()
+	if first := spec.query.Scans[0].Source; first.OnCluster {
+		partitions = first.Partitions // State is laid out by this number, and a cluster's topic can gain more.
+	}
+	options := operator.Options{State: spec.state, Partitions: e.partitionsOf(partitions), Upgradable: spec.upgradable, RowsOnly: spec.rowsOnly}
+	f.pipeline = e.newPipeline(life, spec.query, options, f.mishaps, out)
 	f.input = input.New(inputs, spec.from)
 	return f, nil
 }
 
-func (e *Engine) newPipeline(query *plan.Query, options operator.Options, m *mishaps, out operator.Push) *operator.Pipeline {
-	options.Inspect = record.Inspector(e.registry)
+func (e *Engine) newPipeline(life context.Context, query *plan.Query, options operator.Options, m *mishaps, out operator.Push) *operator.Pipeline {
+	options.Inspect = record.Inspector(func(source *plan.Source) registry.Registry { return e.schemasOf(life, source) })
 	pipeline := operator.New(query, options, out)
 	query.OnLoss = m.lost
 	query.OnFailure = func(err error) {
@@ -81,36 +97,32 @@ func (e *Engine) newPipeline(query *plan.Query, options operator.Options, m *mis
 
 // startingPositions places a new query. As in ksqlDB, streams are read from now
 // and tables from their beginning, unless auto.offset.reset says otherwise.
-func (e *Engine) startingPositions(ctx context.Context, query *plan.Query, reset string) ([]input.Position, error) {
+func (e *Engine) startingPositions(q *cluster.Inquiry, query *plan.Query, reset string) ([]input.Position, error) {
 	positions := make([]input.Position, len(query.Scans))
 	for i, scan := range query.Scans {
-		source, err := e.log.Find(scan.Source.Topic)
+		found, err := e.describeTopicOf(q, scan.Source)
 		if err != nil {
 			return nil, err
 		}
-		if positions[i], err = input.Start(ctx, source, reset == "latest" || reset == "" && !scan.Table); err != nil {
-			return nil, err
-		}
+		positions[i] = input.StartOf(found.Topic, found.Description, reset == "latest" || reset == "" && !scan.Table)
 	}
 	return positions, nil
 }
 
-// poll lets advance see the records that are there now.
-func (f *flow) poll(ctx context.Context) error {
-	expired, err := f.input.Poll(ctx)
-	if expired > 0 {
-		f.mishaps.expired(expired)
-	}
-	return err
-}
+// poll lets advance see the records that are there now. It also ends an interruption.
+func (f *flow) poll(ctx context.Context) error { return interrupting(f.input.Poll(ctx)) }
 
-// advance processes one record, and reports whether there was one.
+// advance processes one record, and reports whether it did. It can be interrupted before or after.
 func (f *flow) advance(ctx context.Context) (bool, error) {
-	scan, r, err := f.input.Next(ctx)
-	if r == nil || err != nil {
+	scan, r := f.input.Peek()
+	if r == nil {
+		return false, nil
+	}
+	err := f.push(scan, r)
+	if err != nil && isInterruption(err) {
 		return false, err
 	}
-	return true, f.push(scan, r)
+	return err == nil, cmp.Or(err, interrupting(f.input.Pop(ctx)))
 }
 
 func (f *flow) push(scan int, r *topic.Record) error {
@@ -130,7 +142,10 @@ func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
 		reason = operator.Undecodable
 	}
 	err := fmt.Errorf("the record at offset %d of partition %d of %s: %w", r.Offset, r.Partition, scan.Source.Topic, cause)
-	if errors.Is(err, registry.ErrUnavailable) || reason == operator.BadTime && f.properties[throwOnInvalidTime] == "true" {
+	if errors.Is(err, registry.ErrUnavailable) {
+		return interruption{err}
+	}
+	if reason == operator.BadTime && f.properties[throwOnInvalidTime] == "true" {
 		return err
 	}
 	f.pipeline.Skip(scan, r, reason, cause)
@@ -145,5 +160,5 @@ func (f *flow) progress() progress {
 	}
 	activity := f.activity
 	activity.Steps = f.pipeline.Activity()
-	return progress{f.input.Positions(), &activity}
+	return progress{positions: f.input.Positions(), activity: &activity}
 }

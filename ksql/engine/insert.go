@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
@@ -8,6 +9,7 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
 	"ksqlworkbench/ksql/types"
 )
@@ -16,11 +18,15 @@ import (
 type Inserter struct {
 	Target *plan.Source
 
-	store  *store.Store
-	topic  *builtin.Topic
-	writer *record.Writer
-	tx     *store.Tx // nil if nothing has been added
-	output *builtin.Appender
+	writer  *record.Writer
+	keyless int // the partition for the rows that have no key
+	output  insertOutput
+}
+
+// insertOutput holds records until they are committed.
+type insertOutput interface {
+	add(r *topic.Record) error
+	commit() error
 }
 
 // Inserter prepares to write to a stream or table, by its exact name.
@@ -30,20 +36,23 @@ func (e *Engine) Inserter(name string) (*Inserter, error) {
 	if err != nil {
 		return nil, none.Blame(err)
 	}
-	in, err := e.newInserter(target)
+	in, err := e.newInserter(context.Background(), target)
 	if err != nil {
 		return nil, &Error{Msg: err.Error()}
 	}
 	return in, nil
 }
 
-func (e *Engine) newInserter(target *plan.Source) (*Inserter, error) {
+func (e *Engine) newInserter(ctx context.Context, target *plan.Source) (*Inserter, error) {
+	if target.OnCluster {
+		return e.newClusterInserter(ctx, target)
+	}
 	destination, err := e.log.Find(target.Topic)
 	if err != nil {
 		return nil, err
 	}
 	writer, err := record.NewInsertWriter(target, e.partitionsOf(destination.Partitions()), e.registry)
-	return &Inserter{Target: target, store: e.store, topic: destination, writer: writer}, err
+	return &Inserter{Target: target, writer: writer, output: &localOutput{store: e.store, topic: destination}}, err
 }
 
 // Add takes a value for each of the target's columns, and a time in milliseconds
@@ -59,27 +68,40 @@ func (in *Inserter) Add(values []types.Value, time int64) error {
 		default:
 		}
 	}
-	r, err := in.writer.Write(&row, 0)
+	r, err := in.writer.Write(&row, in.keyless)
 	if err != nil {
 		return err
 	}
-	if in.tx == nil {
-		in.tx = in.store.Begin()
-		in.output = in.topic.Stage(in.tx)
-	}
-	return in.output.Add(r)
+	return in.output.add(r)
 }
 
-// Commit returns once the rows added so far are on disk.
-func (in *Inserter) Commit() error {
-	tx := in.tx
-	if in.tx = nil; tx == nil {
+// Commit returns once the rows added so far are on disk, or the cluster has acknowledged them.
+func (in *Inserter) Commit() error { return in.output.commit() }
+
+type localOutput struct {
+	store    *store.Store
+	topic    *builtin.Topic
+	tx       *store.Tx // nil if nothing has been added
+	appender *builtin.Appender
+}
+
+func (o *localOutput) add(r *topic.Record) error {
+	if o.tx == nil {
+		o.tx = o.store.Begin()
+		o.appender = o.topic.Stage(o.tx)
+	}
+	return o.appender.Add(r)
+}
+
+func (o *localOutput) commit() error {
+	tx := o.tx
+	if o.tx = nil; tx == nil {
 		return nil
 	}
 	return tx.Commit()
 }
 
-func (e *Engine) insertValues(s *Statement, tree *syntax.InsertValues) error {
+func (e *Engine) insertValues(ctx context.Context, s *Statement, tree *syntax.InsertValues) error {
 	insertion, err := plan.Insert(tree, e.now.Load().Env(s.Session.Properties))
 	if err != nil {
 		return err
@@ -88,7 +110,7 @@ func (e *Engine) insertValues(s *Statement, tree *syntax.InsertValues) error {
 	if insertion.Time.IsNull() {
 		rowTime = time.Now().UnixMilli()
 	}
-	in, err := e.newInserter(insertion.Target)
+	in, err := e.newInserter(ctx, insertion.Target)
 	if err == nil {
 		err = in.Add(insertion.Row, rowTime)
 	}

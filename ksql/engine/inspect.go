@@ -86,7 +86,7 @@ func (r *runner) info() QueryInfo {
 // Explain answers an EXPLAIN. It starts nothing.
 func (e *Engine) Explain(s *Statement) (info QueryInfo, err error) {
 	defer contain(&err)
-	if info, err = explain(e.newDraft(), s); err != nil {
+	if info, err = explain(e.dryDraft(), s); err != nil {
 		return QueryInfo{}, s.Blame(err)
 	}
 	now := e.now.Load()

@@ -3,8 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/engine/internal/operator"
 	"ksqlworkbench/ksql/engine/internal/record"
 	"ksqlworkbench/ksql/engine/internal/state"
@@ -14,8 +16,8 @@ import (
 )
 
 // job is a persistent query at work: a flow whose rows go to a topic and, for a
-// table, to the view that pull queries read. After an error its memory is ahead
-// of the store, so it must be closed and opened again.
+// table, to the view that pull queries read. After an error that is not an
+// interruption its memory is ahead of the store, so it must be closed and opened again.
 type job struct {
 	*flow
 	*catalog.Query
@@ -25,13 +27,14 @@ type job struct {
 	writer *record.Writer
 
 	aggregates bool
+	committed  []input.Position
 
 	// The open batch.
 	output  *builtin.Appender
 	written int
 }
 
-func (e *Engine) openJob(q *catalog.Query) (j *job, err error) {
+func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err error) {
 	j = &job{Query: q, store: e.store, aggregates: q.Plan.Aggregates()}
 	spec := flowSpec{
 		id: q.ID, query: q.Plan.Query, properties: q.Properties,
@@ -51,7 +54,8 @@ func (e *Engine) openJob(q *catalog.Query) (j *job, err error) {
 			return nil, err
 		}
 	}
-	j.flow, err = e.openFlow(spec, j.write)
+	j.committed = spec.from
+	j.flow, err = e.openFlow(ctx, ctx, spec, j.write)
 	return j, err
 }
 
@@ -60,27 +64,27 @@ func (e *Engine) viewOf(q *catalog.Query, scope *state.Scope) *operator.View {
 }
 
 // step commits a batch of at most limit records. It returns how many were
-// processed, also when the next one failed and so none was committed.
+// processed, also when the next one failed and so none was committed. An
+// interruption only ends the batch early.
 func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
 	defer contain(&err)
 	if err := j.poll(ctx); err != nil {
 		return 0, err
 	}
 	tx := j.begin()
-	for processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized()) {
-		more, err := j.advance(ctx)
-		if err != nil {
-			return processed, err
+	for more := true; more && err == nil && processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized()); {
+		if more, err = j.advance(ctx); more {
+			processed++
 		}
-		if !more {
-			break
-		}
-		processed++
 	}
-	if processed == 0 && !j.mishaps.pending() {
-		return 0, nil
+	if err != nil && !isInterruption(err) {
+		return processed, err
 	}
-	return processed, j.commit(tx)
+	// Offsets also move with no record, past the marker of a transaction.
+	if processed == 0 && !j.mishaps.pending() && slices.EqualFunc(j.input.Positions(), j.committed, input.Position.Equal) {
+		return 0, err
+	}
+	return processed, cmp.Or(j.commit(tx), err)
 }
 
 func (j *job) begin() *store.Tx {
@@ -93,7 +97,8 @@ func (j *job) begin() *store.Tx {
 
 func (j *job) commit(tx *store.Tx) error {
 	j.state.Flush(tx)
-	if err := cmp.Or(j.mishaps.flush(tx), saveProgress(tx, j.Number, 0, j.input.Positions())); err != nil {
+	j.committed = j.input.Positions()
+	if err := cmp.Or(j.mishaps.flush(tx), saveProgress(tx, j.Number, 0, j.committed)); err != nil {
 		return err
 	}
 	return tx.Commit()

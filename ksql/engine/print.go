@@ -9,6 +9,7 @@ import (
 
 	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/topic"
 )
@@ -36,11 +37,18 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 	if !ok {
 		return nil, s.Blame(syntax.Errorf(s.Tree, "this is not a PRINT"))
 	}
-	source, err := e.log.Find(tree.Topic.Text)
+	find := func(ctx context.Context) (topic.Topic, error) { return e.Topics().Topic(ctx, tree.Topic.Text) }
+	source, err := find(ctx)
 	if errors.Is(err, topic.ErrNotFound) {
 		return nil, s.Blame(e.noTopic(ctx, tree.Topic))
+	} else if err != nil {
+		return nil, err
 	}
-	p := &Printer{formats: serde.NewPrinter(e.registry), interval: 1, remaining: -1}
+	var schemas registry.Registry = e.registry
+	if _, onCluster := source.(clusterTopic); onCluster {
+		schemas = e.cluster.Inquire(context.WithoutCancel(ctx)) // Each guess at a format asks for the same id.
+	}
+	p := &Printer{formats: serde.NewPrinter(schemas), interval: 1, remaining: -1}
 	if tree.Interval != nil {
 		if p.interval = tree.Interval.Value.Int(); p.interval < 1 {
 			return nil, s.Blame(syntax.Errorf(tree.Interval, "an INTERVAL is a whole number from 1 up"))
@@ -53,15 +61,15 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.input = input.New([]input.Input{{Topic: source, Time: func(r *topic.Record) int64 { return r.Time }}}, []input.Position{from})
+	p.input = input.New([]input.Input{{
+		Topic: source, Reopen: find, Expired: func(int64) {}, // PRINT has no way to say it.
+		Time: func(r *topic.Record) (int64, error) { return r.Time, nil },
+	}}, []input.Position{from})
 	return p, nil
 }
 
 func (e *Engine) noTopic(ctx context.Context, name syntax.Name) error {
-	topics, err := e.log.List(ctx)
-	if err != nil {
-		return err
-	}
+	topics, _ := e.Topics().List(ctx) // The hint can do without some.
 	var names []string
 	for _, t := range topics {
 		names = append(names, t.Name())
@@ -92,34 +100,42 @@ func (p *Printer) Next(ctx context.Context) (out Printout, err error) {
 	return out, nil
 }
 
-// read waits for records, and returns those of them that are to be shown.
-func (p *Printer) read(ctx context.Context) (records []topic.Record, err error) {
-	for {
-		if _, err := p.input.Poll(ctx); err != nil {
+// read waits for records, also through an outage, and returns those of them that are to be shown.
+func (p *Printer) read(ctx context.Context) ([]topic.Record, error) {
+	for away := (outage{}); ; {
+		records, err := p.readReady(ctx)
+		switch {
+		case len(records) > 0:
+			return records, nil // An error that lasts comes again with the next poll.
+		case isInterruption(interrupting(err)):
+			err = away.wait(ctx)
+		case err == nil:
+			select {
+			case <-p.input.Wake():
+			case <-ctx.Done():
+				err = ctx.Err()
+			}
+		}
+		if err != nil {
 			return nil, err
 		}
-		for size := 0; p.remaining != 0 && len(records) < rowsPerBatch && size < batchBytes; p.seen++ {
-			_, r, err := p.input.Next(ctx)
-			if err != nil {
-				return nil, err
-			}
-			if r == nil {
-				break
-			}
-			if p.seen%p.interval == 0 {
-				records, size = append(records, *r), size+r.Size()
-				p.remaining--
-			}
-		}
-		if len(records) > 0 {
-			return records, nil
-		}
-		select {
-		case <-p.input.Wake():
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
 	}
+}
+
+func (p *Printer) readReady(ctx context.Context) (records []topic.Record, err error) {
+	err = p.input.Poll(ctx)
+	for size := 0; err == nil && p.remaining != 0 && len(records) < rowsPerBatch && size < batchBytes; p.seen++ {
+		_, r := p.input.Peek()
+		if r == nil {
+			break
+		}
+		if p.seen%p.interval == 0 {
+			records, size = append(records, *r), size+r.Size()
+			p.remaining--
+		}
+		err = p.input.Pop(ctx)
+	}
+	return records, err
 }
 
 // Close ends the PRINT.

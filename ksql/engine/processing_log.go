@@ -29,7 +29,7 @@ func (e *Engine) createProcessingLog() error {
 	if err != nil {
 		return err
 	}
-	d := e.newDraft()
+	d := e.newDraft(e.cluster.InquireLater(context.Background()))
 	if _, err := d.apply(statements[0]); err != nil {
 		return err
 	}
@@ -115,6 +115,11 @@ func (m *mishaps) skipped(topicName string, err error) {
 func (m *mishaps) expired(count int64) {
 	m.skips, m.lastSkip = m.skips+count, fmt.Errorf("retention removed %d records before the query could read them", count)
 	m.failed(m.lastSkip)
+}
+
+// restarted notes that a topic is not the one of which a query has the offsets.
+func (m *mishaps) restarted(topicName string) {
+	m.failed(fmt.Errorf("the topic %s is a new one of that name, so the query reads it from its beginning", topicName))
 }
 
 func (m *mishaps) pending() bool { return len(m.entries) > 0 }

@@ -33,6 +33,7 @@ type report struct {
 	status Status
 	progress
 	faults   []Fault
+	waiting  bool          // for the cluster, as its last fault says
 	outdated chan struct{} // closed once there is a newer report
 }
 
@@ -101,14 +102,26 @@ func (r *runner) run(ctx context.Context) {
 // was done by then. Only the first batch has the given limit.
 func (r *runner) work(ctx context.Context, limit int) (processed int, err error) {
 	defer contain(&err)
-	j, err := r.engine.openJob(r.Query)
+	var away outage
+	j, err := r.engine.openJob(ctx, r.Query)
+	for isInterruption(err) && r.waitOut(ctx, &away, err) {
+		j, err = r.engine.openJob(ctx, r.Query)
+	}
 	if err != nil {
 		return 0, err
 	}
 	defer j.input.Close()
 	for ; ctx.Err() == nil; limit = r.engine.batchSize {
-		if processed, err = j.step(ctx, limit); err != nil {
+		switch processed, err = j.step(ctx, limit); {
+		case isInterruption(err):
+			r.update(func(next *report) { next.progress = j.progress() })
+			r.waitOut(ctx, &away, err)
+			continue
+		case err != nil:
 			return processed, err
+		case away.lasts():
+			slog.Info("a query has gone on", "query", r.ID)
+			away = outage{}
 		}
 		r.progressed(j)
 		if processed == 0 {
@@ -121,16 +134,29 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 	return 0, ctx.Err()
 }
 
+// waitOut makes one fault of a whole outage, and reports whether to ask again.
+func (r *runner) waitOut(ctx context.Context, away *outage, cause error) bool {
+	if ctx.Err() == nil && away.note(cause) {
+		slog.Warn("a query is waiting", "query", r.ID, "error", cause)
+		r.addFault(*away.fault, true)
+	}
+	return away.wait(ctx) == nil
+}
+
 func (r *runner) progressed(j *job) {
 	r.update(func(next *report) {
-		next.status, next.progress = Running, j.progress()
+		next.status, next.progress, next.waiting = Running, j.progress(), false
 	})
 }
 
 func (r *runner) fail(err error) {
 	slog.Warn("a query failed and will be tried again", "query", r.ID, "error", err)
+	r.addFault(Fault{time.Now(), err.Error()}, false)
+}
+
+func (r *runner) addFault(fault Fault, waiting bool) {
 	r.update(func(next *report) {
 		kept := next.faults[max(0, len(next.faults)-keptFaults+1):]
-		next.status, next.faults = Failed, append(slices.Clone(kept), Fault{time.Now(), err.Error()})
+		next.status, next.faults, next.waiting = Failed, append(slices.Clone(kept), fault), waiting
 	})
 }

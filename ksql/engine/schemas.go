@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/engine/internal/record"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde"
@@ -12,9 +13,11 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-// stagedSchemas is the registry as a draft sees it. It holds changes back until commit.
+// stagedSchemas is the local registry as a draft sees it. It holds changes back until commit.
 type stagedSchemas struct {
 	registry.Registry
+	local   *registry.Builtin
+	cluster *cluster.Inquiry
 	changes []schemaChange
 }
 
@@ -24,7 +27,9 @@ type schemaChange struct {
 	schema  *registry.Schema
 }
 
-func newStagedSchemas(base registry.Registry) *stagedSchemas { return &stagedSchemas{Registry: base} }
+func newStagedSchemas(base registry.Registry, local *registry.Builtin, q *cluster.Inquiry) *stagedSchemas {
+	return &stagedSchemas{Registry: base, local: local, cluster: q}
+}
 
 func (s *stagedSchemas) lastChange(subject string) (schemaChange, bool) {
 	for _, change := range slices.Backward(s.changes) {
@@ -90,24 +95,55 @@ func sideOf(source *plan.Source, role types.Role) (*plan.Format, types.Schema) {
 
 var sides = []types.Role{types.KeyRole, types.ValueRole}
 
-// infer is a plan.Inference.
-func (s *stagedSchemas) infer(source *plan.Source, role types.Role) (types.Schema, error) {
+// infer finds the columns of a key or a value that has none. A local topic that
+// has no subject yet takes the cluster's, where a schema often comes before its topic.
+func (s *stagedSchemas) infer(source *plan.Source, role types.Role) (columns types.Schema, err error) {
 	format, declared := sideOf(source, role)
 	if len(declared) > 0 || !serde.Format(*format).UsesRegistry() {
 		return nil, nil
 	}
-	columns, found, err := record.Place(source, s).Infer(serde.Format(*format), role)
+	if source.OnCluster && !s.cluster.HasRegistry() {
+		return nil, cluster.ErrNoRegistry
+	}
+	var found serde.Format
+	if !source.OnCluster {
+		columns, found, err = record.Place(source, s).Infer(serde.Format(*format), role)
+	}
+	if source.OnCluster || errors.Is(err, registry.ErrNotFound) && s.cluster.HasRegistry() {
+		columns, found, err = record.Place(source, s.cluster).Infer(serde.Format(*format), role)
+	}
 	if err == nil {
 		*format = plan.Format(found)
 	}
 	return columns, err
 }
 
-// claim checks that a source's formats can carry its columns, and registers their schemas.
+// borrow copies a schema that a local source names by one of the cluster's ids, so
+// that its records never need the cluster. A copy changes no subject, so a dry run makes it too.
+func (s *stagedSchemas) borrow(id int) error {
+	if id == 0 || !s.cluster.HasRegistry() {
+		return nil
+	}
+	if _, err := s.local.Schema(id); !errors.Is(err, registry.ErrNotFound) {
+		return err
+	}
+	return s.local.Copy(s.cluster, id)
+}
+
+// claim checks that a source's formats can carry its columns and, if it is local, registers their schemas.
 func (s *stagedSchemas) claim(claim serde.Claim, source *plan.Source) error {
+	if source.OnCluster && record.UsesRegistry(source) && !s.cluster.HasRegistry() {
+		return cluster.ErrNoRegistry
+	}
 	for _, role := range sides {
 		format, columns := sideOf(source, role)
 		if err := serde.Check(serde.Format(*format), columns); err != nil {
+			return err
+		}
+		if source.OnCluster {
+			continue
+		}
+		if err := s.borrow(format.SchemaID); err != nil {
 			return err
 		}
 		if err := record.Place(source, s).Register(claim, serde.Format(*format), columns); err != nil {

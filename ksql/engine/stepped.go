@@ -27,7 +27,7 @@ func (e *Engine) Feed(queryID string, inputs []Input) error {
 	if q == nil || !e.stepped {
 		return fmt.Errorf("there is no stepped query %s", queryID)
 	}
-	return e.withJob(q, func(j *job) error {
+	return e.withJob(context.Background(), q, func(j *job) error {
 		tx := j.begin()
 		for _, in := range inputs {
 			for i, scan := range j.query.Scans {
@@ -73,11 +73,11 @@ func (e *Engine) Drain(ctx context.Context) error {
 
 // drain runs a query up to the records that were there when it began.
 func (e *Engine) drain(ctx context.Context, q *catalog.Query) (total int, err error) {
-	goal, err := e.startingPositions(ctx, q.Plan.Query, "latest")
+	goal, err := e.startingPositions(e.cluster.Inquire(ctx), q.Plan.Query, "latest")
 	if err != nil {
 		return 0, err
 	}
-	err = e.withJob(q, func(j *job) error {
+	err = e.withJob(ctx, q, func(j *job) error {
 		for !slices.EqualFunc(j.input.Positions(), goal, input.Position.Reached) {
 			processed, err := j.step(ctx, e.batchSize)
 			if total += processed; err != nil {
@@ -89,9 +89,9 @@ func (e *Engine) drain(ctx context.Context, q *catalog.Query) (total int, err er
 	return total, err
 }
 
-func (e *Engine) withJob(q *catalog.Query, use func(*job) error) (err error) {
+func (e *Engine) withJob(ctx context.Context, q *catalog.Query, use func(*job) error) (err error) {
 	defer contain(&err)
-	j, err := e.openJob(q)
+	j, err := e.openJob(ctx, q)
 	if err == nil {
 		defer j.input.Close()
 		err = use(j)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ksqlworkbench/ksql/engine/internal/cluster"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
@@ -16,17 +17,19 @@ import (
 // generatedConfig keeps a generator that was left running from filling the disk.
 var generatedConfig = topic.Config{Partitions: 1, Replicas: 1, RetentionMillis: types.MillisPerDay}
 
-// stagedTopics is the log as a draft sees it.
+// stagedTopics is the log as a draft sees it. It only reads the cluster.
 type stagedTopics struct {
-	log *builtin.Log
+	log     *builtin.Log
+	cluster *cluster.Inquiry
 	// changed has the topics to create or to give a retention and, as nil, those to delete.
 	changed map[string]*topic.Config
 }
 
-func newStagedTopics(log *builtin.Log) *stagedTopics {
-	return &stagedTopics{log, map[string]*topic.Config{}}
+func newStagedTopics(log *builtin.Log, q *cluster.Inquiry) *stagedTopics {
+	return &stagedTopics{log, q, map[string]*topic.Config{}}
 }
 
+// find is for a local topic.
 func (t *stagedTopics) find(name string) (description topic.Description, exists bool) {
 	if config, ok := t.changed[name]; ok {
 		return topic.Description{Config: *cmp.Or(config, &topic.Config{})}, config != nil
@@ -53,8 +56,12 @@ func (t *stagedTopics) claim(source *plan.Source, request plan.TopicRequest) (in
 	if request.RetentionMillis != 0 && source.IsTable() && !source.Window.Present() {
 		return 0, errors.New("a table without a window keeps every key, so it takes no RETENTION_MS")
 	}
+	if source.OnCluster {
+		existing, err := t.cluster.Find(source.Topic)
+		return existing.Partitions, cmp.Or(err, checkTopic(source.Topic, existing.Description, request))
+	}
 	if existing, ok := t.find(source.Topic); ok {
-		return existing.Partitions, checkTopic(source.Topic, existing.Config, request)
+		return existing.Partitions, checkTopic(source.Topic, existing, request)
 	}
 	if request.Partitions == 0 {
 		return 0, fmt.Errorf("there is no topic %.250q: add PARTITIONS=1 to the WITH clause to create it", source.Topic)
@@ -65,15 +72,18 @@ func (t *stagedTopics) claim(source *plan.Source, request plan.TopicRequest) (in
 	})
 }
 
-// claimSink is claim for a query's sink, which inherits from the topic of its
-// first source. With anyTopic, an existing topic need not match.
+// claimSink is claim for a query's sink, which is local, and inherits from the topic
+// of its first source. With anyTopic, an existing topic need not match.
 func (t *stagedTopics) claimSink(query *plan.Persistent, anyTopic bool) (int, error) {
 	sink, request := query.Sink, query.Topic
 	existing, exists := t.find(sink.Topic)
 	if exists && anyTopic {
 		return existing.Partitions, nil
 	}
-	parent, _ := t.find(query.Scans[0].Source.Topic)
+	parent, err := t.parentOf(query)
+	if err != nil {
+		return 0, err
+	}
 	request.Partitions = cmp.Or(request.Partitions, parent.Partitions)
 	if !exists {
 		request.Replicas = cmp.Or(request.Replicas, parent.Replicas)
@@ -84,7 +94,17 @@ func (t *stagedTopics) claimSink(query *plan.Persistent, anyTopic bool) (int, er
 	return t.claim(sink, request)
 }
 
-// claimGenerated prepares a topic for a generator. One that holds records or
+func (t *stagedTopics) parentOf(query *plan.Persistent) (topic.Description, error) {
+	first := query.Scans[0].Source
+	if first.OnCluster {
+		found, err := t.cluster.Find(first.Topic)
+		return found.Description, err
+	}
+	description, _ := t.find(first.Topic)
+	return description, nil
+}
+
+// claimGenerated prepares a local topic for a generator. One that holds records or
 // has a policy is left as it is, as those may be the user's.
 func (t *stagedTopics) claimGenerated(name string) error {
 	existing, exists := t.find(name)
@@ -100,7 +120,7 @@ func (t *stagedTopics) claimGenerated(name string) error {
 }
 
 // checkTopic says where a topic is not as requested.
-func checkTopic(name string, config topic.Config, request plan.TopicRequest) error {
+func checkTopic(name string, config topic.Description, request plan.TopicRequest) error {
 	differs := func(property string, has, wanted any) error {
 		return fmt.Errorf("the topic %s exists with %s=%v, not %v", name, property, has, wanted)
 	}
@@ -109,7 +129,7 @@ func checkTopic(name string, config topic.Config, request plan.TopicRequest) err
 		return differs("PARTITIONS", config.Partitions, request.Partitions)
 	case request.Replicas != 0 && request.Replicas != config.Replicas:
 		return differs("REPLICAS", config.Replicas, request.Replicas)
-	case request.RetentionMillis != 0 && request.RetentionMillis != retention:
+	case request.RetentionMillis != 0 && request.RetentionMillis != retention && !config.CleanupHidden:
 		return differs("RETENTION_MS", retention, request.RetentionMillis)
 	default:
 		return nil

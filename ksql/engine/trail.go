@@ -24,10 +24,13 @@ type trail struct {
 type progress struct {
 	positions []input.Position
 	activity  *ksql.QueryActivity
+	waitsFor  *Fault // set for a cursor during an outage
 }
 
 func (p progress) describe(info QueryInfo) QueryInfo {
-	info.Activity = p.activity
+	if info.Activity = p.activity; p.waitsFor != nil {
+		info.Faults = []Fault{*p.waitsFor}
+	}
 	for _, position := range p.positions {
 		info.Offsets = append(info.Offsets, position.Offsets)
 	}

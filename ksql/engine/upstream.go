@@ -36,6 +36,16 @@ func (e *Engine) awaitUpstream(ctx context.Context, query *plan.Query, include f
 	return behind
 }
 
+func (w *world) behindNotice(id string) Notice {
+	notice := Notice{Kind: "behind", Message: "The query " + id + " has not caught up, so the newest changes may be missing."}
+	if r := w.runners[w.Queries[id]]; r != nil {
+		if latest := r.report.Load(); latest.waiting {
+			notice.Message += " " + latest.faults[len(latest.faults)-1].Message
+		}
+	}
+	return notice
+}
+
 // awaitAll fails if a query does.
 func (e *Engine) awaitAll(ctx context.Context) error {
 	now := e.now.Load()
@@ -75,14 +85,17 @@ func feeds(q *catalog.Query, reader *plan.Query) bool {
 		if reader.TablePull {
 			return scan.Source.Name == q.Sink.Name
 		}
-		return scan.Source.Topic == q.Sink.Topic && !q.Materializes()
+		return sameTopic(scan.Source, q.Sink) && !q.Materializes()
 	})
 }
 
 // drained waits until the query has processed the records that are there now.
-// It gives up at once on a query that is paused or has failed.
+// It gives up at once on a query that is paused, has failed or is waiting for the cluster.
 func (r *runner) drained(ctx context.Context) bool {
-	goal, err := r.engine.startingPositions(context.WithoutCancel(ctx), r.Plan.Query, "latest")
+	if r.report.Load().waiting {
+		return false
+	}
+	goal, err := r.engine.startingPositions(r.engine.cluster.Inquire(ctx), r.Plan.Query, "latest")
 	for err == nil {
 		latest := r.report.Load()
 		if slices.EqualFunc(latest.positions, goal, input.Position.Reached) {

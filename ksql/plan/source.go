@@ -12,6 +12,7 @@ type Source struct {
 	Type       syntax.SourceType
 	Schema     types.Schema
 	Topic      string
+	OnCluster  bool `json:",omitempty"` // the topic is a Kafka cluster's, and not in the engine's own log
 	Partitions int
 	Key, Value Format
 	Window     Windowing `json:",omitzero"`

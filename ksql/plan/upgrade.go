@@ -20,6 +20,8 @@ func CheckReplacement(old, replacement *Source) error {
 		return fmt.Errorf("it is a %s", noun(old.IsTable()))
 	case old.Topic != replacement.Topic:
 		return fmt.Errorf("its topic is '%s'", old.Topic)
+	case old.OnCluster && !replacement.OnCluster:
+		return errors.New("its topic is the cluster's, to which no query writes")
 	case !sameFormat(old.Key, replacement.Key) || !sameFormat(old.Value, replacement.Value) || old.Window != replacement.Window:
 		return errors.New("its formats and window cannot change")
 	case old.Timestamp != replacement.Timestamp:

@@ -17,7 +17,7 @@ func (a *api) inspect(ctx context.Context, s *engine.Statement) (ksql.Entity, er
 	case *syntax.DescribeSource:
 		return a.describeNamedSource(ctx, tree)
 	case *syntax.DescribeSources:
-		return a.describeSources(ctx, tree.Type, tree.Extended)
+		return a.describeSources(ctx, tree.Type, tree.Extended), nil
 	case *syntax.DescribeFunction:
 		return describeFunction(tree.Name)
 	case *syntax.DescribeConnector:
@@ -33,21 +33,21 @@ func (a *api) show(ctx context.Context, tree *syntax.ShowList, session engine.Se
 	switch tree.Subject {
 	case syntax.Streams:
 		if tree.Extended {
-			return a.describeSources(ctx, syntax.Stream, true)
+			return a.describeSources(ctx, syntax.Stream, true), nil
 		}
-		return &ksql.StreamList{Streams: mapList(a.sources(syntax.Stream), summarizeSource)}, nil
+		return &ksql.StreamList{Streams: mapList(a.sources(syntax.Stream), a.summarizeSource)}, nil
 	case syntax.Tables:
 		if tree.Extended {
-			return a.describeSources(ctx, syntax.Table, true)
+			return a.describeSources(ctx, syntax.Table, true), nil
 		}
-		return &ksql.TableList{Tables: mapList(a.sources(syntax.Table), summarizeSource)}, nil
+		return &ksql.TableList{Tables: mapList(a.sources(syntax.Table), a.summarizeSource)}, nil
 	case syntax.Queries:
 		if tree.Extended {
-			return a.describeQueries(ctx)
+			return a.describeQueries(ctx), nil
 		}
 		return &ksql.QueryList{Queries: mapList(a.engine.Queries(), summarizeQuery)}, nil
-	case syntax.Topics, syntax.AllTopics: // The engine has no internal topics.
-		return a.listTopics(ctx, tree.Extended)
+	case syntax.Topics, syntax.AllTopics:
+		return a.listTopics(ctx, tree.Subject == syntax.AllTopics, tree.Extended), nil
 	case syntax.Functions:
 		return listFunctions(), nil
 	case syntax.Types:

@@ -33,11 +33,7 @@ func (a *api) explain(ctx context.Context, s *engine.Statement) (ksql.Entity, er
 	if err != nil {
 		return nil, err
 	}
-	topics, err := a.describeTopics(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &ksql.ExplainedQuery{Query: describeQuery(q, topics)}, nil
+	return &ksql.ExplainedQuery{Query: describeQuery(q, a.describeTopics(ctx, nil, q))}, nil
 }
 
 // explained finds a push query by its id only for a client that asks for additions, as ksqlDB finds none.
@@ -50,18 +46,16 @@ func (a *api) explained(ctx context.Context, s *engine.Statement) (engine.QueryI
 	return a.engine.Explain(s)
 }
 
-func (a *api) describeQueries(ctx context.Context) (ksql.Entity, error) {
-	topics, err := a.describeTopics(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &ksql.QueryDescriptionList{Queries: mapList(a.engine.Queries(), func(q engine.QueryInfo) ksql.QueryDescription {
+func (a *api) describeQueries(ctx context.Context) ksql.Entity {
+	queries := a.engine.Queries()
+	topics := a.describeTopics(ctx, nil, queries...)
+	return &ksql.QueryDescriptionList{Queries: mapList(queries, func(q engine.QueryInfo) ksql.QueryDescription {
 		q.Activity = q.Activity.Counts()
 		return describeQuery(q, topics)
-	})}, nil
+	})}
 }
 
-func describeQuery(q engine.QueryInfo, topics topicsByName) ksql.QueryDescription {
+func describeQuery(q engine.QueryInfo, topics sourceTopics) ksql.QueryDescription {
 	summary := summarizeQuery(q)
 	d := ksql.QueryDescription{
 		ID: q.ID, StatementText: q.SQL, QueryType: summary.QueryType, State: summary.State,

@@ -23,10 +23,10 @@ func (a *api) sources(sourceType syntax.SourceType) (sources []*plan.Source) {
 	return sources
 }
 
-func summarizeSource(s *plan.Source) ksql.Source {
+func (a *api) summarizeSource(s *plan.Source) ksql.Source {
 	return ksql.Source{
 		Type: string(s.Type), Name: s.Name, Topic: s.Topic,
-		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name, IsWindowed: s.Window.Present(),
+		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name, IsWindowed: s.Window.Present(), TopicPlace: a.engine.PlaceOf(s),
 	}
 }
 
@@ -35,33 +35,35 @@ func (a *api) describeNamedSource(ctx context.Context, tree *syntax.DescribeSour
 	if err != nil {
 		return nil, err
 	}
-	topics, err := a.describeTopics(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &ksql.DescribedSource{Source: a.describeSource(source, topics, usageOf(a.engine.Queries()), tree.Extended)}, nil
+	return &ksql.DescribedSource{Source: a.describeAll(ctx, []*plan.Source{source}, tree.Extended)[0]}, nil
 }
 
-func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType, extended bool) (ksql.Entity, error) {
-	topics, err := a.describeTopics(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (a *api) describeSources(ctx context.Context, sourceType syntax.SourceType, extended bool) ksql.Entity {
+	return &ksql.SourceDescriptionList{Sources: a.describeAll(ctx, a.sources(sourceType), extended)}
+}
+
+func (a *api) describeAll(ctx context.Context, sources []*plan.Source, extended bool) []ksql.SourceDescription {
 	used := usageOf(a.engine.Queries())
-	return &ksql.SourceDescriptionList{Sources: mapList(a.sources(sourceType), func(s *plan.Source) ksql.SourceDescription {
-		return a.describeSource(s, topics, used, extended)
-	})}, nil
+	var writers []engine.QueryInfo
+	for _, s := range sources {
+		if extended {
+			writers = append(writers, used.writers[s.Name]...)
+		}
+	}
+	topics := a.describeTopics(ctx, sources, writers...)
+	return mapList(sources, func(s *plan.Source) ksql.SourceDescription { return a.describeSource(s, topics, used, extended) })
 }
 
-func (a *api) describeSource(s *plan.Source, topics topicsByName, used usage, extended bool) ksql.SourceDescription {
+func (a *api) describeSource(s *plan.Source, topics sourceTopics, used usage, extended bool) ksql.SourceDescription {
 	d := ksql.SourceDescription{
 		Name: s.Name, Type: string(s.Type), WindowType: ksql.NullString(s.Window.Type),
 		Fields: mapList(s.Schema, describeColumn), Timestamp: s.Timestamp.Column,
 		KeyFormat: s.Key.Name, ValueFormat: s.Value.Name,
-		Topic: s.Topic, Partitions: topics[s.Topic].Partitions, Replication: topics[s.Topic].Replicas,
-		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name), Log: topics[s.Topic].log,
+		Topic: s.Topic, Partitions: topics[s].Partitions, Replication: topics[s].Replicas,
+		Statement: s.Statement, Extended: extended, SourceConstraints: a.engine.Dependants(s.Name), Log: logOf(topics[s]),
+		TopicPlace: a.engine.PlaceOf(s), TopicError: errorOf(topics[s]),
 		ReadQueries: mapList(used.readers[s.Name], summarizeQuery), WriteQueries: mapList(used.writers[s.Name], summarizeQuery),
-		ClusterStatistics: used.statistics.of(s.Topic), ClusterErrorStats: used.errorStats.of(s.Topic),
+		ClusterStatistics: used.statistics.of(s), ClusterErrorStats: used.errorStats.of(s),
 	}
 	if extended {
 		d.QueryOffsets = mapList(used.writers[s.Name], func(q engine.QueryInfo) ksql.QueryOffsets {
@@ -72,11 +74,11 @@ func (a *api) describeSource(s *plan.Source, topics topicsByName, used usage, ex
 }
 
 // progressOf says how far a persistent query has read each of its topics.
-func progressOf(q engine.QueryInfo, topics topicsByName) (progress []ksql.TopicOffsets) {
+func progressOf(q engine.QueryInfo, topics sourceTopics) (progress []ksql.TopicOffsets) {
 	for i, offsets := range q.Offsets {
 		read := ksql.TopicOffsets{Topic: q.Plan.Scans[i].Source.Topic}
-		spans := topics[read.Topic].Offsets
-		for partition := range min(len(offsets), len(spans)) { // The topic may have been deleted.
+		spans := topics[q.Plan.Scans[i].Source].Offsets
+		for partition := range min(len(offsets), len(spans)) { // The topic may have been deleted, or its cluster be away.
 			read.Partitions = append(read.Partitions, ksql.PartitionOffsets{
 				Partition: partition, LogStartOffset: spans[partition].Start, LogEndOffset: spans[partition].End, ConsumerOffset: offsets[partition],
 			})

@@ -2,65 +2,63 @@ package restapi
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"slices"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/plan"
-	"ksqlworkbench/ksql/topic"
 )
 
-type topicsByName map[string]describedTopic
+type sourceTopics = map[*plan.Source]engine.TopicInfo
 
-type describedTopic struct {
-	topic.Description
-	log *ksql.TopicLog
-}
-
-func logOf(t topic.Topic, description topic.Description) *ksql.TopicLog {
-	log := &ksql.TopicLog{ID: t.ID()}
-	for _, span := range description.Offsets {
-		log.Records += span.End - span.Start
-	}
-	return log
-}
-
-func (a *api) describeTopics(ctx context.Context) (topicsByName, error) {
-	list, err := a.engine.Log().List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	topics := topicsByName{}
-	for _, t := range list {
-		if description, err := t.Describe(ctx); err == nil {
-			topics[t.Name()] = describedTopic{description, logOf(t, description)}
-		} else if !errors.Is(err, topic.ErrDeleted) {
-			return nil, err
+// describeTopics covers some sources, and those that some queries read.
+func (a *api) describeTopics(ctx context.Context, sources []*plan.Source, queries ...engine.QueryInfo) sourceTopics {
+	sources = slices.Clone(sources)
+	for _, q := range queries {
+		for i := range q.Offsets {
+			sources = append(sources, q.Plan.Scans[i].Source)
 		}
 	}
-	return topics, nil
+	return a.engine.SourceTopics(ctx, sources)
 }
 
-func (a *api) listTopics(ctx context.Context, extended bool) (ksql.Entity, error) {
-	topics, err := a.describeTopics(ctx)
-	if err != nil {
-		return nil, err
+func logOf(t engine.TopicInfo) *ksql.TopicLog {
+	if t.ID == "" {
+		return nil
 	}
-	list := mapList(slices.Sorted(maps.Keys(topics)), func(name string) ksql.Topic {
-		return ksql.Topic{Name: name, ReplicaInfo: slices.Repeat([]int{topics[name].Replicas}, topics[name].Partitions), Log: topics[name].log}
+	records, _ := t.Records()
+	return &ksql.TopicLog{ID: t.ID, Records: records}
+}
+
+func errorOf(t engine.TopicInfo) string {
+	if t.Err == nil {
+		return ""
+	}
+	return t.Err.Error()
+}
+
+// listTopics still lists the local topics while a cluster is away, with a warning.
+func (a *api) listTopics(ctx context.Context, internal, extended bool) ksql.Entity {
+	topics, err := a.engine.ListTopics(ctx, internal)
+	var header ksql.EntityHeader
+	if err != nil {
+		header.Warnings = []ksql.Warning{{Message: "Only the local topics are listed: " + err.Error()}}
+	}
+	list := mapList(topics, func(t engine.TopicInfo) ksql.Topic {
+		return ksql.Topic{Name: t.Name, ReplicaInfo: slices.Repeat([]int{t.Replicas}, t.Partitions), Log: logOf(t), Place: t.Place, Hides: t.Hides}
 	})
 	if !extended {
-		return &ksql.TopicList{Topics: list}, nil
+		return &ksql.TopicList{EntityHeader: header, Topics: list}
 	}
 	queries := a.engine.Queries()
-	return &ksql.ExtendedTopicList{Topics: mapList(list, func(t ksql.Topic) ksql.ExtendedTopic {
+	return &ksql.ExtendedTopicList{EntityHeader: header, Topics: mapList(list, func(t ksql.Topic) ksql.ExtendedTopic {
+		reads := func(s *plan.Scan) bool { return s.Source.Topic == t.Name && a.engine.PlaceOf(s.Source) == t.Place }
 		readers := 0 // A query counts as a group of one consumer.
 		for _, q := range queries {
-			if slices.ContainsFunc(q.Plan.Scans, func(s *plan.Scan) bool { return s.Source.Topic == t.Name }) {
+			if slices.ContainsFunc(q.Plan.Scans, reads) {
 				readers++
 			}
 		}
 		return ksql.ExtendedTopic{Topic: t, ConsumerCount: readers, ConsumerGroupCount: readers}
-	})}, nil
+	})}
 }

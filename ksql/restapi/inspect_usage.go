@@ -16,7 +16,12 @@ type usage struct {
 	statistics, errorStats metrics
 }
 
-type metrics map[string]map[string]int64
+type metrics map[placedTopic]map[string]int64
+
+type placedTopic struct {
+	name      string
+	onCluster bool
+}
 
 func usageOf(queries []engine.QueryInfo) usage {
 	u := usage{map[string][]engine.QueryInfo{}, map[string][]engine.QueryInfo{}, metrics{}, metrics{}}
@@ -41,30 +46,32 @@ func (u usage) count(q engine.QueryInfo) {
 	steps := q.Activity.Steps
 	for i, step := range plan.Steps(q.Plan.Root) {
 		if scan, ok := step.(*plan.Scan); ok {
-			u.statistics.add(scan.Source.Topic, ksql.MetricRead, steps[i].Taken)
+			u.statistics.add(scan.Source, ksql.MetricRead, steps[i].Taken)
 			for _, drop := range steps[i].Drops {
 				if drop.Reason == ksql.DropUndecodable {
-					u.errorStats.add(scan.Source.Topic, ksql.MetricFailed, drop.Count)
+					u.errorStats.add(scan.Source, ksql.MetricFailed, drop.Count)
 				}
 			}
 		}
 	}
 	if q.Sink != nil {
-		u.statistics.add(q.Sink.Topic, ksql.MetricWritten, steps[len(steps)-1].Emitted)
+		u.statistics.add(q.Sink, ksql.MetricWritten, steps[len(steps)-1].Emitted)
 	}
 }
 
-func (m metrics) add(topic, name string, n int64) {
+func (m metrics) add(s *plan.Source, name string, n int64) {
 	if n == 0 {
 		return
 	}
+	topic := placedTopic{s.Topic, s.OnCluster}
 	if m[topic] == nil {
 		m[topic] = map[string]int64{}
 	}
 	m[topic][name] += n
 }
 
-func (m metrics) of(topic string) []ksql.Metric {
+func (m metrics) of(s *plan.Source) []ksql.Metric {
+	topic := placedTopic{s.Topic, s.OnCluster}
 	return mapList(slices.Sorted(maps.Keys(m[topic])), func(name string) ksql.Metric {
 		return ksql.Metric{Name: name, Host: host, Value: float64(m[topic][name])}
 	})

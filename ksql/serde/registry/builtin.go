@@ -31,10 +31,15 @@ type history struct {
 type Builtin struct {
 	store    *store.Store
 	changing sync.Mutex
+	firstID  int
 }
 
 // NewBuiltin returns the registry in s. A store can have only one.
 func NewBuiltin(s *store.Store) *Builtin { return &Builtin{store: s} }
+
+// StartIDsAt has new schemas take ids from first up, out of the way of another
+// registry's. It comes before any other call.
+func (b *Builtin) StartIDsAt(first int) { b.firstID = first }
 
 // Schema implements [Registry].
 func (b *Builtin) Schema(id int) (schema Schema, err error) {
@@ -157,6 +162,7 @@ func (b *Builtin) assignID(schema Schema, wanted int, writes map[string]any) (id
 
 func (b *Builtin) freeID() (id int, err error) {
 	_, err = b.get(lastIDKey, &id)
+	id = max(id, b.firstID-1)
 	for taken := true; taken && err == nil; {
 		id++
 		taken, err = b.get(schemaKey(id), new(Schema))

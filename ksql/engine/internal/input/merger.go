@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"container/heap"
 	"context"
+	"errors"
 	"slices"
 
 	"ksqlworkbench/ksql/topic"
@@ -18,114 +19,125 @@ import (
 type Input struct {
 	Topic topic.Topic
 	Table bool
+	// Bounded ends it with the records that are there at the first poll.
+	Bounded bool
 	// Time returns the time by which a record is merged.
-	Time func(*topic.Record) int64
-}
-
-// Position says how far an input has been read.
-type Position struct {
-	TopicID string
-	Offsets []int64 // the next to read, by partition
+	Time func(*topic.Record) (int64, error)
+	// Expired is told how many offsets were lost to retention before they could be read.
+	Expired func(count int64)
+	// Reopen finds the topic again, once it has gained partitions.
+	Reopen func(context.Context) (topic.Topic, error)
 }
 
 // Merger reads inputs in the order of time. It belongs to one goroutine.
+// An error loses no record: it has nothing ready until a Poll succeeds, and then goes on.
 type Merger struct {
-	inputs  []Input
-	feeds   [][]*feed // by input and partition
-	ready   feedHeap  // those that have a record
+	sources []*source
+	ready   feedHeap // the feeds that have a record
 	current topic.Record
 	wake    chan struct{}
-	stops   []func()
 }
 
 // New starts to read each input from a position. An input starts at its
 // beginning if its position is that of another topic. Close the merger.
 func New(inputs []Input, from []Position) *Merger {
-	m := &Merger{inputs: inputs, feeds: make([][]*feed, len(inputs)), wake: make(chan struct{}, 1)}
+	m := &Merger{wake: make(chan struct{}, 1)}
 	for i, in := range inputs {
-		m.stops = append(m.stops, in.Topic.Notify(m.wake))
-		for partition := range in.Topic.Partitions() {
-			f := &feed{Input: in, index: i, partition: partition, ordered: len(inputs) > 1 || in.Topic.Partitions() > 1}
-			if from[i].TopicID == in.Topic.ID() {
-				f.offset = from[i].Offsets[partition]
+		s := &source{Input: in, index: i, ordered: len(inputs) > 1, wake: m.wake}
+		s.listen()
+		for partition, offset := range from[i].Offsets {
+			if from[i].TopicID == in.Topic.ID() && partition < len(s.feeds) {
+				s.feeds[partition].offset = offset
 			}
-			m.feeds[i] = append(m.feeds[i], f)
 		}
+		m.sources = append(m.sources, s)
 	}
 	return m
 }
 
 // Close stops listening for new records.
 func (m *Merger) Close() {
-	for _, stop := range m.stops {
-		stop()
+	for _, s := range m.sources {
+		s.stop()
 	}
 }
 
 // Wake receives when there may be something new to Poll for.
 func (m *Merger) Wake() <-chan struct{} { return m.wake }
 
-// Poll lets Next see the records that are there now. It returns how many
-// offsets were lost to retention before they could be read.
-func (m *Merger) Poll(ctx context.Context) (expired int64, err error) {
+// Poll lets Peek see the records that are there now.
+func (m *Merger) Poll(ctx context.Context) error {
 	m.ready = m.ready[:0]
 	// Tables go last, so that a stream's record is never seen without an earlier change to a table.
 	for _, tables := range []bool{false, true} {
-		for i, in := range m.inputs {
-			if in.Table != tables {
+		for _, s := range m.sources {
+			if s.Table != tables {
 				continue
 			}
-			lost, err := m.poll(ctx, i)
-			if expired += lost; err != nil {
-				return expired, err
+			if err := m.poll(ctx, s); err != nil {
+				return m.stall(ctx, err)
 			}
 		}
 	}
 	heap.Init(&m.ready)
-	return expired, nil
+	return nil
 }
 
-func (m *Merger) poll(ctx context.Context, input int) (expired int64, err error) {
-	description, err := m.inputs[input].Topic.Describe(ctx)
-	if err != nil {
-		return 0, err
+func (m *Merger) poll(ctx context.Context, s *source) error {
+	if err := s.widen(ctx); err != nil {
+		return err
 	}
-	for partition, f := range m.feeds[input] {
-		expired += f.widen(description.Offsets[partition])
+	for _, f := range s.feeds {
 		ok, err := f.load(ctx)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		if ok {
 			m.ready = append(m.ready, f)
 		}
 	}
-	return expired, nil
+	return nil
 }
 
-// Next returns a record and the index of its input. The record is valid until
-// the next call, and nil once all that Poll saw has been read.
-func (m *Merger) Next(ctx context.Context) (input int, r *topic.Record, err error) {
-	if len(m.ready) == 0 {
-		return 0, nil, nil
+// stall lets no feed get ahead of one that has failed.
+func (m *Merger) stall(ctx context.Context, err error) error {
+	if m.ready = m.ready[:0]; errors.Is(err, topic.ErrGrown) {
+		return m.Poll(ctx)
 	}
+	return err
+}
+
+// Peek returns the next record and the index of its input. The record is valid
+// until the next call, and nil once all that Poll saw has been read.
+func (m *Merger) Peek() (input int, r *topic.Record) {
+	if len(m.ready) == 0 {
+		return 0, nil
+	}
+	m.current = m.ready[0].queue[0]
+	return m.ready[0].index, &m.current
+}
+
+// Pop moves past the record that Peek returned, also if it then fails to find the next.
+func (m *Merger) Pop(ctx context.Context) error {
 	f := m.ready[0]
-	m.current = f.pop()
-	more, err := f.load(ctx)
-	if more {
+	f.pop()
+	switch more, err := f.load(ctx); {
+	case err != nil:
+		return m.stall(ctx, err)
+	case more:
 		heap.Fix(&m.ready, 0)
-	} else {
+	default:
 		heap.Pop(&m.ready)
 	}
-	return f.index, &m.current, err
+	return nil
 }
 
 // Positions returns where a new merger would carry on.
 func (m *Merger) Positions() []Position {
-	positions := make([]Position, len(m.inputs))
-	for i, in := range m.inputs {
-		positions[i].TopicID = in.Topic.ID()
-		for _, f := range m.feeds[i] {
+	positions := make([]Position, len(m.sources))
+	for i, s := range m.sources {
+		positions[i].TopicID = s.Topic.ID()
+		for _, f := range s.feeds {
 			positions[i].Offsets = append(positions[i].Offsets, f.offset)
 		}
 	}

@@ -25,9 +25,9 @@ const maxInspected, maxUnread, maxName = 256 << 10, 5, 100
 type document = map[string]any
 
 // Inspector compares the fields that records have with those that their source declares.
-func Inspector(schemas registry.Registry) operator.Inspector {
+func Inspector(schemasOf func(*plan.Source) registry.Registry) operator.Inspector {
 	return func(field plan.Field, r *topic.Record) ksql.NullField {
-		source, column := field.Source, field.Source.Schema[field.Path[0]]
+		source, column, schemas := field.Source, field.Source.Schema[field.Path[0]], schemasOf(field.Source)
 		null := ksql.NullField{Source: source.Name, Name: pathName(field)}
 		switch {
 		case r == nil:

@@ -64,16 +64,19 @@ func (p *part) decode(data []byte, row []types.Value) (null bool, err error) {
 }
 
 // Time returns the time of a record's row. A record that makes no row gets the
-// earliest, so that it holds up no other.
-func (r *Reader) Time(record *topic.Record) int64 {
+// earliest, so that it holds up no other. It fails only if the registry does.
+func (r *Reader) Time(record *topic.Record) (int64, error) {
 	if r.scan.Time.Read == nil {
-		return record.Time
+		return record.Time, nil
 	}
-	row, err := r.Read(record)
-	if err != nil {
-		return -1
+	switch row, err := r.Read(record); {
+	case err == nil:
+		return row.Time, nil
+	case errors.Is(err, registry.ErrUnavailable):
+		return 0, err
+	default:
+		return -1, nil
 	}
-	return row.Time
 }
 
 // Read returns a record's row, which is valid until the next call. Any error

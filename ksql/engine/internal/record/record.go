@@ -33,6 +33,11 @@ func Place(source *plan.Source, schemas registry.Registry) serde.Place {
 	return serde.Place{Registry: schemas, Topic: source.Topic, Source: source.Name}
 }
 
+// UsesRegistry reports whether a source's keys or values name their schemas by id.
+func UsesRegistry(source *plan.Source) bool {
+	return serde.Format(source.Key).UsesRegistry() || serde.Format(source.Value).UsesRegistry()
+}
+
 // codecs makes the codecs of a source with one of a serde.Place's methods.
 func codecs(source *plan.Source, codec func(serde.Format, types.Schema) (*serde.Codec, error)) (key, value *serde.Codec, err error) {
 	if key, err = codec(serde.Format(source.Key), source.Schema.Keys()); err != nil {
