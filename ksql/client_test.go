@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
-	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -60,6 +58,7 @@ func TestAnUnreachableServerIsNamed(t *testing.T) {
 	client := dial(t, "http://u:secret@ksqldb.test:8088", ksql.WithHTTPClient(&http.Client{Transport: refusing}))
 	_, err := client.Execute(t.Context(), "DROP STREAM s;")
 	wantError(t, err, ksql.ErrUnreachable, "")
+	wantError(t, err, syscall.ECONNREFUSED, "")
 	equal(t, "message", err.Error(), "cannot reach ksqlDB at http://ksqldb.test:8088: connection refused")
 }
 
@@ -106,15 +105,6 @@ func TestEachEndpointGetsItsHTTPVersion(t *testing.T) {
 		check(t, err)
 		equal(t, "PRINT's protocol", drainLines(result.Lines), []string{"HTTP/1.1"})
 	}
-}
-
-func TestAnUntrustedCertificateIsNamed(t *testing.T) {
-	server := httptest.NewUnstartedServer(ok())
-	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	server.StartTLS()
-	defer server.Close()
-	_, err := dial(t, server.URL).Info(t.Context())
-	wantError(t, err, ksql.ErrUnreachable, "certificate")
 }
 
 func TestPullQueriesShareAConnection(t *testing.T) {

@@ -52,6 +52,9 @@ func (e *RowError) Unwrap() error { return e.Err }
 // key column. Names are exact, as DESCRIBE gives them, and so mostly in upper case.
 // The server stamps each row with its own clock, unless the target has a TIMESTAMP column.
 //
+// No row is sent until the server has accepted the insert. If a proxy stands in
+// the way of that, Insert fails within seconds with [ErrNoInsertStream].
+//
 // Cancelling ctx ends the insert. Rows that were sent by then may or may not be stored.
 func (c *Client) Insert(ctx context.Context, target string, columns types.Schema) (*Inserter, error) {
 	return c.insert(ctx, target, columns, false)
@@ -72,7 +75,7 @@ func (c *Client) insert(ctx context.Context, target string, columns types.Schema
 	response, err := in.start(target, records) //nolint:bodyclose // The reader of acks closes it.
 	if err != nil {
 		in.cancel(err)
-		return nil, err
+		return nil, c.whyNoInsert(ctx, err)
 	}
 	go func() {
 		defer close(in.done)
@@ -105,6 +108,7 @@ func (in *Inserter) start(target string, records bool) (*http.Response, error) {
 		request.Header.Set(wire.RecordsHeader, "true")
 	}
 	defer in.limitWait().Stop()
+	defer time.AfterFunc(insertPatience, func() { in.cancel(errInsertUnanswered) }).Stop()
 	return in.client.do(in.client.http2, request)
 }
 

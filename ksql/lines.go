@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	"ksqlworkbench/ksql/internal/wire"
+	"ksqlworkbench/ksql/syntax"
 )
 
 // Lines is the output of PRINT, read as [Rows] are. A line is a record, or names the formats of the records after it.
@@ -30,7 +31,7 @@ var (
 
 // openLines sends text to /query, since /query-stream drops records and can create the topic.
 func (c *Client) openLines(ctx context.Context, text string, properties map[string]string, limit int64) (*Lines, error) {
-	l := &Lines{ending: ending{stream: &stream{client: c}}, toLimit: limit}
+	l := &Lines{ending: ending{stream: &stream{client: c, kind: syntax.Print, text: text}}, toLimit: limit}
 	request := wire.StatementRequest{SQL: text, Properties: properties, SequenceNumber: c.lastCommand.get()}
 	if err := l.stream.open(ctx, "/query", request, func() error { return nil }); err != nil {
 		c.lastCommand.forgetIfUnreached(err)

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strings"
 	"sync/atomic"
 
 	"ksqlworkbench/ksql/internal/wire"
@@ -107,7 +109,7 @@ func (c *Client) do(client *http.Client, request *http.Request) (*http.Response,
 	})
 	response, err := client.Do(request.WithContext(ctx))
 	switch {
-	case err != nil && connected.Load():
+	case err != nil && connected.Load() && !isCertificateAlert(err):
 		return nil, unanswered{c.connectionError(ctx, err)}
 	case err != nil:
 		return nil, c.connectionError(ctx, err)
@@ -116,6 +118,13 @@ func (c *Client) do(client *http.Client, request *http.Request) (*http.Response,
 		return nil, readRefusal(response)
 	}
 	return response, nil
+}
+
+// isCertificateAlert reports whether the server refused the client's certificate, and so read
+// no request. Under TLS 1.3 that comes to light only after the handshake seems to have passed.
+func isCertificateAlert(err error) bool {
+	alert, ok := errors.AsType[*net.OpError](err)
+	return ok && alert.Op == "remote error" && strings.Contains(alert.Err.Error(), "certificate")
 }
 
 // unanswered marks the failure of a request that may have reached the server.
@@ -130,8 +139,13 @@ func (c *Client) connectionError(ctx context.Context, err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err
 	}
-	if errors.Is(err, io.EOF) {
-		return fmt.Errorf("%w at %s: it closed the connection without a reply (a TLS port does that to an http URL)", ErrUnreachable, c.url)
+	switch {
+	case errors.Is(err, io.EOF) && strings.HasPrefix(c.url, "http:"):
+		err = fmt.Errorf("it closed the connection without a reply, as a TLS port does to an http URL (%w)", err)
+	case errors.Is(err, io.EOF):
+		err = fmt.Errorf("it closed the connection without a reply (%w)", err)
+	case isCertificateAlert(err):
+		err = fmt.Errorf("it wants a client certificate from an authority that it trusts (%w)", err)
 	}
 	return fmt.Errorf("%w at %s: %w", ErrUnreachable, c.url, err)
 }

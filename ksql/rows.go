@@ -12,6 +12,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"ksqlworkbench/ksql/internal/wire"
+	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -29,7 +30,6 @@ type Rows struct {
 	envelope envelope
 	ending
 	queryID  string
-	push     bool
 	row      Row
 	decoder  jx.Decoder
 	onNotice func(Notice)
@@ -47,13 +47,13 @@ type Notice struct {
 }
 
 // openRows sends text to /query-stream. The envelope is the one framing that has tombstones and says why it ends.
-func (c *Client) openRows(ctx context.Context, text string, properties map[string]string, push bool) (*Rows, error) {
-	r := &Rows{push: push}
-	r.envelope.client, r.stream = c, &r.envelope.stream
+func (c *Client) openRows(ctx context.Context, text string, properties map[string]string, kind syntax.Kind) (*Rows, error) {
+	r := &Rows{envelope: envelope{stream: stream{client: c, kind: kind, text: text}}}
+	r.stream = &r.envelope.stream
 	if err := r.stream.open(ctx, "/query-stream", wire.QueryRequest{SQL: text, Properties: properties}, r.readHeader); err != nil {
 		return nil, err
 	}
-	if !push {
+	if kind != syntax.Push {
 		r.stream.quietLimit = c.waitLimit
 	}
 	return r, nil
@@ -179,7 +179,7 @@ func (r *Rows) serverEnded(finalMessage string) {
 	switch {
 	case finalMessage == wire.LimitReached:
 		r.finish(EndLimit, nil)
-	case r.push:
+	case r.stream.kind == syntax.Push:
 		r.finish(EndFailed, errEndedByServer)
 	default:
 		r.finish(EndCompleted, nil)

@@ -107,10 +107,22 @@ func (s *Session) execute(ctx context.Context, st *statement) (Entities, error) 
 		return answer, nil
 	}
 	entities, err := s.client.submit(ctx, st.sent, s.properties, s.onWait)
-	if lost, ok := err.(unanswered); ok && st.mayWrite() { //nolint:errorlint // A wrapped one is from polling, and says so itself.
-		return nil, fmt.Errorf("%w; the statement was sent, so check whether it took effect before running it again", lost)
+	if st.mayWrite() && isInDoubt(err) {
+		return nil, fmt.Errorf("%w; the statement was sent, so check whether it took effect before running it again", err)
 	}
 	return entities, st.place(err)
+}
+
+// isInDoubt reports whether a request may have reached a server whose answer did not come back.
+func isInDoubt(err error) bool {
+	switch err := err.(type) { //nolint:errorlint // A wrapped one is from polling, and says so itself.
+	case unanswered:
+		return true
+	case *Error: // With no code, it is a proxy's.
+		return err.Code == 0 && err.Status >= http.StatusBadGateway && err.Status <= http.StatusGatewayTimeout
+	default:
+		return false
+	}
 }
 
 func (st *statement) mayWrite() bool {
@@ -118,7 +130,7 @@ func (st *statement) mayWrite() bool {
 }
 
 func (s *Session) query(ctx context.Context, st *statement) (*Rows, error) {
-	rows, err := s.client.openRows(ctx, st.sent, s.Properties(), st.kind == syntax.Push)
+	rows, err := s.client.openRows(ctx, st.sent, s.Properties(), st.kind)
 	if refusal, ok := errors.AsType[*Error](err); ok && strings.Contains(refusal.Message, "consult the server logs") {
 		// The query endpoint hides the cause of some mistakes, which EXPLAIN names.
 		const explain = "EXPLAIN "

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql/internal/wire"
+	"ksqlworkbench/ksql/syntax"
 )
 
 const (
@@ -25,6 +26,9 @@ var errStopped = errors.New("stopped")
 type stream struct {
 	client *Client
 	caller context.Context
+	// kind and text are the statement's.
+	kind syntax.Kind
+	text string
 	// ctx is the request's. It outlives the caller's until the reply has begun.
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
@@ -50,7 +54,7 @@ func (s *stream) open(ctx context.Context, path string, body any, begin func() e
 	}
 	s.caller = ctx
 	s.ctx, s.cancel = s.client.whileOpen(context.WithoutCancel(ctx))
-	waiting, stopWaiting := context.WithTimeoutCause(ctx, s.client.timeout, s.client.timedOut())
+	waiting, stopWaiting := context.WithTimeoutCause(ctx, s.client.timeout, s.timedOut())
 	defer stopWaiting()
 
 	begun := make(chan error)
@@ -67,17 +71,40 @@ func (s *stream) open(ctx context.Context, path string, body any, begin func() e
 		s.cancel(errClosed)
 		return errClosed
 	}
-	select {
-	case <-waiting.Done():
-		return context.Cause(waiting)
-	case err := <-begun:
-		if err != nil {
-			s.hangUp(err)
-			return err
-		}
-		s.unwatch = context.AfterFunc(ctx, func() { s.hangUp(context.Cause(ctx)) })
-		return nil
+	if err := s.await(waiting, begun); err != nil {
+		return err
 	}
+	s.unwatch = context.AfterFunc(ctx, func() { s.hangUp(context.Cause(ctx)) })
+	return nil
+}
+
+// await waits for the reply to begin, and meanwhile looks out for a proxy that holds it back.
+func (s *stream) await(waiting context.Context, begun <-chan error) error {
+	var held error
+	for handle, suspicions := s.client.watchForHeldReply(waiting, s.kind, s.text); ; {
+		select {
+		case err := <-begun:
+			if err != nil {
+				s.hangUp(err)
+			}
+			return err
+		case held = <-suspicions:
+			handle(held)
+		case <-waiting.Done():
+			if held == nil {
+				return context.Cause(waiting)
+			}
+			s.cancel(errStopped) // Its header will never come, and the query would run on.
+			return fmt.Errorf("%w; %w", context.Cause(waiting), held)
+		}
+	}
+}
+
+func (s *stream) timedOut() error {
+	if s.kind == syntax.Push || s.kind == syntax.Print {
+		return fmt.Errorf("%w (is the server slow, or does a proxy buffer its replies?)", s.client.timedOut())
+	}
+	return s.client.timedOut()
 }
 
 func (s *stream) request(path string, body any, begin func() error) error {

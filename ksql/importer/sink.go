@@ -23,17 +23,24 @@ func (p *Plan) needsRecords() bool { return p.rowTime != nil || p.nullKeys }
 
 // connect opens the quickest way in that the server has for these rows.
 func (p *Plan) connect(ctx context.Context) (sink, error) {
-	if !p.needsRecords() {
-		inserter, err := p.Client.Insert(ctx, p.Target.Name, p.Target.Columns)
-		return &streamSink{inserter: inserter}, err
+	open := p.Client.Insert
+	if p.needsRecords() {
+		open = p.Client.InsertRecords
 	}
-	inserter, err := p.Client.InsertRecords(ctx, p.Target.Name, p.Target.Columns)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return &statementSink{insert: func(row []types.Value, rowTime types.Value) error {
-			return p.Target.Insert(ctx, p.Client, row, rowTime)
-		}}, nil
+	switch inserter, err := open(ctx, p.Target.Name, p.Target.Columns); {
+	case errors.Is(err, ksql.ErrNoInsertStream):
+		return p.statements(ctx, noStream), nil
+	case errors.Is(err, errors.ErrUnsupported):
+		return p.statements(ctx, oneByOne), nil
+	default:
+		return &streamSink{inserter: inserter, timed: p.needsRecords()}, err
 	}
-	return &streamSink{inserter: inserter, timed: true}, err
+}
+
+func (p *Plan) statements(ctx context.Context, note string) sink {
+	return &statementSink{note: note, insert: func(row []types.Value, rowTime types.Value) error {
+		return p.Target.Insert(ctx, p.Client, row, rowTime)
+	}}
 }
 
 // A streamSink writes through /inserts-stream.
@@ -70,6 +77,8 @@ func (s *streamSink) close() (written, unsure int, err error) {
 type statementSink struct {
 	insert          func(row []types.Value, rowTime types.Value) error
 	written, unsure int
+	// note tells the user why the import is slow.
+	note string
 }
 
 func (s *statementSink) write(row []types.Value, rowTime types.Value) error {

@@ -13,7 +13,11 @@ import (
 // flushEvery is the most rows whose fate a broken connection can leave unknown.
 const flushEvery = 5000
 
-const oneByOne = "ksqlDB takes a ROWTIME, or a row with no key, only in an INSERT statement, so each row is sent alone."
+// The reasons for a slow import.
+const (
+	oneByOne = "ksqlDB takes a ROWTIME, or a row with no key, only in an INSERT statement, so each row is sent alone."
+	noStream = "ksqlDB streams inserts only over HTTP/2, which a proxy in front of it does not pass on, so each row is sent alone."
+)
 
 // ErrStopped means that an import's context ended before the import did.
 var ErrStopped = errors.New("the import was stopped")
@@ -92,8 +96,8 @@ func (p *Plan) Write(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return outcome, err
 	}
-	if _, slow := out.(*statementSink); slow {
-		file.progress.Note = oneByOne
+	if slow, ok := out.(*statementSink); ok {
+		file.progress.Note = slow.note
 	}
 
 	// lines holds those of the rows since the last flush, and of one more.

@@ -60,6 +60,21 @@ func TestRowTimesAndNullKeys(t *testing.T) {
 	}
 }
 
+func TestAProxyWithoutHTTP2GetsStatements(t *testing.T) {
+	client := connect(t, createEvents, func(api http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.ProtoMajor = 1
+			api.ServeHTTP(w, r)
+		})
+	})
+	var note string
+	im := job(t, client, "events", "a.csv", events(3))
+	im.OnProgress = func(progress importer.Progress) { note = progress.Note }
+	run(t, im)
+	wantRows(t, client, "SELECT * FROM events;", "a|0", "a|1", "a|2")
+	wantText(t, note, "only over HTTP/2")
+}
+
 func TestStopLeavesAnExactCountToGoOnFrom(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	client := connect(t, createEvents, func(api http.Handler) http.Handler {
