@@ -14,7 +14,7 @@ type Group struct {
 	Name string
 	// State is in Kafka's words, such as Stable, PreparingRebalance or Empty.
 	State string
-	// Members counts all of them, also those that read only other topics.
+	// Members counts all of them, also those that read only other topics. It is -1 if the cluster does not tell.
 	Members int
 	// Claims has the partitions in which the group has an offset or a member, in order.
 	Claims []Claim

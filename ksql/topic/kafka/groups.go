@@ -69,7 +69,7 @@ func (c *census) take(ctx context.Context) error {
 		case g.GroupType != "streams":
 			continue
 		}
-		c.groups[name] = &countedGroup{state: g.State, claims: map[int]*topic.Claim{}}
+		c.groups[name] = &countedGroup{state: g.State, members: -1, claims: map[int]*topic.Claim{}}
 	}
 	if len(c.groups) == 0 {
 		return nil
@@ -157,21 +157,30 @@ func (c *census) readClassic(ctx context.Context, names []string) error {
 	return err
 }
 
+// readModern does not use kadm, which fails for all groups if one reads a topic that is hidden.
 func (c *census) readModern(ctx context.Context, names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	described, err := c.admin.DescribeConsumerGroups(ctx, names...)
-	if _, denied := errors.AsType[*kadm.AuthError](err); denied {
-		return nil // A group reads some topic that is hidden. Its offsets here are known all the same.
+	request := kmsg.NewPtrConsumerGroupDescribeRequest()
+	request.Groups = names
+	reply, err := request.RequestWith(ctx, c.topic.log.client)
+	if err != nil {
+		return err
 	}
-	for name, g := range described {
-		c.describe(name, g.State, len(g.Members))
+	for _, g := range reply.Groups {
+		if g.ErrorCode == 0 {
+			c.describe(g.Group, g.State, len(g.Members))
+		}
 		for _, m := range g.Members {
-			c.assign(name, slices.Collect(maps.Keys(m.Assignment[c.topic.name])), m.ClientID, m.ClientHost)
+			for _, t := range m.Assignment.TopicPartitions {
+				if t.TopicID == c.topic.id {
+					c.assign(g.Group, t.Partitions, m.ClientID, m.ClientHost)
+				}
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 func (c *census) describe(group, state string, members int) {
