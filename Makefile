@@ -2,9 +2,10 @@ LINT_VERSION  := v2.15.0
 GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 FUZZTIME      ?= 10s
 GENERATED     := web/templates web/static
+INTEGRATION   := cmd/workbench/internal/integration
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e soak image clean
+.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e integration kafka-jars soak image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -51,6 +52,12 @@ check-generated: ## Regenerate, and fail if that changed anything
 e2e: build web/node_modules ## Run the browser tests (needs Chromium)
 	cd web && WORKBENCH_BINARY="$(CURDIR)/workbench" npm run e2e
 
+integration: build $(if $(KSQL_KAFKA_BROKERS),,kafka-jars) ## Test on Apache Kafka (needs Java 17 and Maven, or KSQL_KAFKA_BROKERS)
+	KSQL_KAFKA_JARS="$(CURDIR)/.tools/kafka" WORKBENCH_BINARY="$(CURDIR)/workbench" \
+		go test -tags integration -count 1 -timeout 6m ./$(INTEGRATION)
+
+kafka-jars: .tools/kafka ## Only fetch the jars that integration needs
+
 soak: build web/node_modules ## Show 1,000 viewers a screen, then run one for 20 minutes (needs Chromium)
 	cd web && SOAK=full WORKBENCH_BINARY="$(CURDIR)/workbench" npx playwright test soak --workers 1
 
@@ -63,6 +70,11 @@ clean: ## Remove what the other targets built or installed
 web/node_modules: web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
 	@touch $@
+
+.tools/kafka: $(INTEGRATION)/pom.xml
+	rm -rf $@ $@.part
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory="$(abspath $@).part"
+	mv $@.part $@
 
 .tools/golangci-lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

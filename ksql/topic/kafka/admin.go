@@ -135,6 +135,7 @@ func (l *Log) change(ctx context.Context, send func(context.Context, *kadm.Clien
 func (l *Log) settle(ctx context.Context, heard func(context.Context, *kgo.Broker) (bool, error)) {
 	ctx, cancel := context.WithTimeout(ctx, askPatience)
 	defer cancel()
+	_, _ = l.lookUp(ctx, []string{}) // This may be the first that the client hears of the brokers.
 	var brokers sync.WaitGroup
 	for _, broker := range l.client.DiscoveredBrokers() {
 		brokers.Go(func() {

@@ -12,6 +12,7 @@ package kafka
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -88,7 +89,7 @@ func (l *Log) start(work func()) (started bool) {
 
 // newClient returns a client with connections of its own.
 func (l *Log) newClient(extra ...kgo.Opt) *kgo.Client {
-	client, err := kgo.NewClient(append(l.options[:len(l.options):len(l.options)], extra...)...)
+	client, err := kgo.NewClient(append(slices.Clip(l.options), extra...)...)
 	if err != nil {
 		panic(err) // Open has checked all that a user can set.
 	}

@@ -1,7 +1,6 @@
 package kafka
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +8,11 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -33,9 +35,7 @@ type Cluster struct {
 // cluster names. Its error wraps the cause: one of package net, tls or x509,
 // [ErrSignIn], or [topic.ErrDenied] if the user may read no topic.
 func (l *Log) Probe(ctx context.Context) (Cluster, error) {
-	client := l.newClient(kgo.RequestRetries(0))
-	defer client.Close()
-	reply, err := l.askSeeds(ctx, client)
+	reply, err := l.askSeeds(ctx)
 	if err != nil {
 		return Cluster{}, err
 	}
@@ -50,77 +50,81 @@ func (l *Log) Probe(ctx context.Context) (Cluster, error) {
 		return t.Topic == nil || t.IsInternal || plumbing.MatchString(*t.Topic)
 	})
 	cluster.Topics = len(visible)
-	if err := l.greetAll(ctx, cluster.Brokers); err != nil {
+	if err := l.checkAdvertised(ctx, cluster.Brokers); err != nil {
 		return cluster, err
 	}
 	return cluster, l.checkReadable(ctx, visible)
 }
 
-// askSeeds returns the first answer from a configured broker, or else the first broker's error.
-func (l *Log) askSeeds(ctx context.Context, client *kgo.Client) (*kmsg.MetadataResponse, error) {
+// A greeting is the outcome of one new connection to a broker.
+type greeting struct {
+	reply *kmsg.MetadataResponse
+	err   error
+	// spoke says that it answered the one request that needs no sign-in.
+	spoke atomic.Bool
+}
+
+func (g *greeting) OnBrokerRead(_ kgo.BrokerMetadata, key int16, _ int, _, _ time.Duration, err error) {
+	if key == kmsg.ApiVersions.Int16() && err == nil {
+		g.spoke.Store(true)
+	}
+}
+
+// greet asks brokers about some topics, all at once. With either, one answer is enough.
+func (l *Log) greet(ctx context.Context, addresses, topics []string, either bool) []greeting {
 	asking, cancel := context.WithTimeout(ctx, askPatience)
 	defer cancel()
-	seeds := client.SeedBrokers()
-	replies, errs := make([]*kmsg.MetadataResponse, len(seeds)), make([]error, len(seeds))
+	greetings := make([]greeting, len(addresses))
 	var asked sync.WaitGroup
-	for i, seed := range seeds {
+	for i, address := range addresses {
 		asked.Go(func() {
-			request := metadataRequest(nil)
+			g := &greetings[i]
+			client, err := kgo.NewClient(append(slices.Clip(l.options), kgo.SeedBrokers(address), kgo.WithHooks(g))...)
+			if g.err = err; err != nil {
+				return
+			}
+			defer client.Close()
+			request := metadataRequest(topics)
 			request.IncludeTopicAuthorizedOperations = true
-			if replies[i], errs[i] = request.RequestWith(asking, seed); errs[i] == nil {
+			if g.reply, err = request.RequestWith(asking, client.SeedBrokers()[0]); err != nil {
+				g.err = l.diagnose(ctx, address, err, g.spoke.Load())
+			} else if either {
 				cancel()
 			}
 		})
 	}
 	asked.Wait()
-	if i := slices.Index(errs, nil); i >= 0 {
-		return replies[i], nil
-	}
-	// A broker that answers and says no tells more than one that is away.
-	i := max(0, slices.IndexFunc(errs, func(err error) bool { return refused(err) || hungUp(err) }))
-	return nil, l.diagnose(ctx, l.config.Brokers[i], errs[i])
+	return greetings
 }
 
-// greetAll finds the brokers that go by an address which cannot be reached from here.
-func (l *Log) greetAll(ctx context.Context, addresses []string) error {
-	errs := make([]error, len(addresses))
-	var greetings sync.WaitGroup
-	for i, address := range addresses {
-		greetings.Go(func() {
-			if err := classify(ctx, l.greet(ctx, address)); err != nil {
-				errs[i] = fmt.Errorf("the cluster gives %s as a broker's address (advertised.listeners), but %w", address, err)
-			}
-		})
+// askSeeds returns the first answer from a configured broker, or else the most telling error.
+func (l *Log) askSeeds(ctx context.Context) (*kmsg.MetadataResponse, error) {
+	greetings := l.greet(ctx, l.config.Brokers, nil, true)
+	err := greetings[0].err
+	for i := range greetings {
+		if g := &greetings[i]; g.err == nil {
+			return g.reply, nil
+		} else if g.spoke.Load() {
+			err = g.err
+		}
 	}
-	greetings.Wait()
-	return cmp.Or(errs...)
+	return nil, err
 }
 
-// greet makes the one request that needs no sign-in.
-func (l *Log) greet(ctx context.Context, address string) error {
-	options, err := Config{Brokers: []string{address}, TLS: l.config.TLS}.options()
-	if err != nil {
-		return err
+// checkAdvertised finds a broker that goes by an address which cannot be reached from here.
+func (l *Log) checkAdvertised(ctx context.Context, addresses []string) error {
+	greetings := l.greet(ctx, addresses, []string{}, false)
+	for i := range greetings {
+		if err := greetings[i].err; err != nil {
+			return fmt.Errorf("the cluster gives %s as a broker's address (advertised.listeners), but %w", addresses[i], err)
+		}
 	}
-	client, err := kgo.NewClient(options...)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	ctx, cancel := context.WithTimeout(ctx, askPatience)
-	defer cancel()
-	request := kmsg.NewPtrApiVersionsRequest()
-	request.ClientSoftwareName, request.ClientSoftwareVersion = "ksql-workbench", "1"
-	_, err = request.RequestWith(ctx, client.SeedBrokers()[0])
-	return err
+	return nil
 }
 
-func hungUp(err error) bool {
-	return isAny(err, []error{io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET})
-}
-
-// diagnose tells a broker that hangs up over the sign-in from one that hangs up on everything.
-func (l *Log) diagnose(ctx context.Context, address string, err error) error {
+// diagnose says what a broker means by hanging up, which is how it answers most mistakes.
+func (l *Log) diagnose(ctx context.Context, address string, err error, spoke bool) error {
+	hungUp := isAny(err, []error{io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET})
 	switch {
 	case errors.Is(err, kerr.IllegalSaslState):
 		return fmt.Errorf("%w: its listener at %s does not use SASL", ErrSignIn, address)
@@ -128,12 +132,16 @@ func (l *Log) diagnose(ctx context.Context, address string, err error) error {
 		return fmt.Errorf("%w: it does not offer %s", ErrSignIn, l.config.SASL.Mechanism)
 	case isAny(err, signInRefusals):
 		return fmt.Errorf("%w: %w", ErrSignIn, err)
-	case !hungUp(err) || l.greet(ctx, address) != nil:
-		return classify(ctx, err)
-	case l.config.SASL == SASL{}:
+	case hungUp && spoke && l.config.SASL == SASL{}:
 		return fmt.Errorf("%w: it wants SASL, with a user and a password", ErrSignIn)
-	default:
+	case hungUp && spoke:
 		return fmt.Errorf("%w: it hung up on the user and the password", ErrSignIn)
+	case l.config.TLS == nil && strings.Contains(err.Error(), "tls alert"): // The client has no type for this.
+		return fmt.Errorf("%w: its listener at %s expects TLS", topic.ErrUnavailable, address)
+	case hungUp && l.config.TLS != nil:
+		return fmt.Errorf("%w: %s hung up at once, as a listener does that does not use TLS: %w", topic.ErrUnavailable, address, io.EOF)
+	default:
+		return classify(ctx, err)
 	}
 }
 

@@ -1,0 +1,177 @@
+//go:build integration
+
+package integration
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"ksqlworkbench/ksql/topic/kafka"
+	"ksqlworkbench/ksql/topic/kafka/kafkatest"
+)
+
+const password = "s3cret"
+
+// The users admin and ANONYMOUS may do anything, and reader only what an ACL allows.
+const serverProperties = `
+node.id=1
+process.roles=broker,controller
+log.dirs=%[1]s/data
+controller.quorum.voters=1@%[5]s
+controller.listener.names=CONTROLLER
+inter.broker.listener.name=PLAINTEXT
+listeners=PLAINTEXT://%[2]s,SASL_PLAINTEXT://%[3]s,SASL_SSL://%[4]s,CONTROLLER://%[5]s
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+
+sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512
+ssl.keystore.type=PEM
+ssl.keystore.location=%[1]s/broker.pem
+authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+super.users=User:admin;User:ANONYMOUS
+
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+transaction.state.log.replication.factor=1
+transaction.state.log.min.isr=1
+transaction.state.log.num.partitions=1
+group.initial.rebalance.delay.ms=0
+log.cleaner.backoff.ms=200
+broker.heartbeat.interval.ms=500
+broker.session.timeout.ms=4000
+`
+
+const loginModules = `KafkaServer {
+	org.apache.kafka.common.security.plain.PlainLoginModule required user_admin="%[1]s" user_reader="%[1]s";
+	org.apache.kafka.common.security.scram.ScramLoginModule required;
+};`
+
+// A broker is Apache Kafka in one process, on loopback.
+type broker struct {
+	dir                  string
+	plain, sasl, saslTLS string
+	trusting             *tls.Config
+
+	process *exec.Cmd
+	exited  chan struct{}
+}
+
+// childAttributes, where the system has a way, end a child with a test that is killed.
+var childAttributes *syscall.SysProcAttr
+
+// java runs a class of Kafka's jars, with the options that start it soonest.
+func java(ctx context.Context, arguments ...string) *exec.Cmd {
+	options := []string{"-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", filepath.Join(jars, "*")}
+	cmd := exec.CommandContext(ctx, "java", append(options, arguments...)...)
+	cmd.SysProcAttr = childAttributes
+	return cmd
+}
+
+func newBroker(dir string) (*broker, error) {
+	addresses, err := freeAddresses(4)
+	if err != nil {
+		return nil, err
+	}
+	certificate, trusting, err := kafkatest.Certificate()
+	if err != nil {
+		return nil, err
+	}
+	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
+	b := &broker{dir: dir, plain: addresses[0], sasl: addresses[1], saslTLS: addresses[2], trusting: trusting}
+	for name, text := range map[string][]byte{
+		"server.properties": fmt.Appendf(nil, serverProperties, dir, b.plain, b.sasl, b.saslTLS, addresses[3]),
+		"jaas.conf":         fmt.Appendf(nil, loginModules, password),
+		"broker.pem":        append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})...),
+	} {
+		err = errors.Join(err, os.WriteFile(b.file(name), text, 0o600))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b, b.format()
+}
+
+func freeAddresses(count int) (addresses []string, _ error) {
+	for range count {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses, nil
+}
+
+func (b *broker) file(name string) string { return filepath.Join(b.dir, name) }
+
+func (b *broker) format() error {
+	said, err := java(context.Background(), "kafka.tools.StorageTool", "format", "--cluster-id", "workbench-integration0", "--config", b.file("server.properties"),
+		"--add-scram", "SCRAM-SHA-256=[name=admin,password="+password+"]", "--add-scram", "SCRAM-SHA-512=[name=admin,password="+password+"]",
+	).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("format the broker's folder: %w\n%s", err, said)
+	}
+	return nil
+}
+
+// start returns once the broker answers.
+func (b *broker) start() error {
+	output, err := os.OpenFile(b.file("output"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	process, exited := java(context.Background(), "-Djava.security.auth.login.config="+b.file("jaas.conf"), "kafka.Kafka", b.file("server.properties")), make(chan struct{})
+	process.Stdout, process.Stderr = output, output
+	if err := process.Start(); err != nil {
+		return err
+	}
+	b.process, b.exited = process, exited
+	go func() {
+		defer close(exited)
+		_ = process.Wait()
+	}()
+	if err := b.await(); err != nil {
+		b.kill()
+		said, _ := os.ReadFile(b.file("output"))
+		return fmt.Errorf("the broker did not start: %w\n%s", err, said)
+	}
+	return nil
+}
+
+func (b *broker) await() error {
+	log, err := kafka.Open(kafka.Config{Brokers: []string{b.plain}})
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	for giveUp := time.After(2 * time.Minute); ; {
+		cluster, err := log.Probe(context.Background())
+		if err == nil && len(cluster.Brokers) > 0 {
+			return nil
+		}
+		select {
+		case <-time.After(100 * time.Millisecond):
+		case <-b.exited:
+			return errors.New(b.process.ProcessState.String())
+		case <-giveUp:
+			return errors.Join(errors.New("it took too long"), err)
+		}
+	}
+}
+
+// kill gives the broker no chance to tidy up.
+func (b *broker) kill() {
+	_ = b.process.Process.Kill()
+	<-b.exited
+}

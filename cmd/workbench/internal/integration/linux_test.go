@@ -1,0 +1,7 @@
+//go:build integration && linux
+
+package integration
+
+import "syscall"
+
+func init() { childAttributes = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
