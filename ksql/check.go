@@ -21,7 +21,7 @@ func (s *Session) Check(ctx context.Context, statements ...string) error {
 		script.WriteString(piece.Terminated() + "\n")
 	}
 	absent := "END_OF_CHECK_" + rand.Text()
-	_, err := s.client.submit(ctx, script.String()+"DROP STREAM "+absent+";", s.properties, nil)
+	_, err := s.client.sender(s.properties, nil)(ctx, Submission{SQL: script.String() + "DROP STREAM " + absent + ";", Trial: true})
 	refusal, refused := errors.AsType[*Error](err)
 	switch {
 	case err == nil:

@@ -25,6 +25,7 @@ type Client struct {
 	tls           *tls.Config
 	timeout       time.Duration
 	waitLimit     time.Duration
+	interceptors  []Interceptor
 
 	// ksqlDB takes inserts only over HTTP/2, and sends whole PRINT output only over HTTP/1.1.
 	http1, http2 *http.Client

@@ -48,6 +48,16 @@ func (s *sequenceNumber) forgetIfUnreached(err error) {
 
 // submit sends text to /ksql and waits for the commands that it queued.
 func (c *Client) submit(ctx context.Context, text string, properties map[string]string, onWait func(CommandStatus)) (Entities, error) {
+	return c.sender(properties, onWait)(ctx, Submission{SQL: text})
+}
+
+func (c *Client) sender(properties map[string]string, onWait func(CommandStatus)) Sender {
+	return intercepted(c.interceptors, func(ctx context.Context, submission Submission) (Entities, error) {
+		return c.post(ctx, submission.SQL, properties, onWait)
+	})
+}
+
+func (c *Client) post(ctx context.Context, text string, properties map[string]string, onWait func(CommandStatus)) (Entities, error) {
 	var entities Entities
 	err := c.call(ctx, "/ksql", wire.StatementRequest{SQL: text, Properties: properties, SequenceNumber: c.lastCommand.get()}, &entities)
 	if err != nil {

@@ -1,8 +1,11 @@
 package notebooks
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
@@ -33,6 +36,7 @@ func Bind(statement string, params []Param, variables map[string]string) (Bound,
 		return Bound{}, err
 	}
 	inStrings := merge(variables, params, func(p Param) string { return p.Value })
+	blanked := merge(variables, params, func(Param) string { return "\x00" })
 	bare := merge(variables, params, Param.literal)
 	// Only the whole statement shows where a name is needed, and where a literal.
 	if _, err := syntax.Substitute(statement, bare); err != nil {
@@ -40,14 +44,28 @@ func Bind(statement string, params []Param, variables map[string]string) (Bound,
 	}
 	return replaceTokens(statement, func(t syntax.Token) (string, error) {
 		if t.Kind == syntax.String {
-			return syntax.Substitute(t.Text, inStrings)
+			value, err := syntax.Substitute(t.Text, inStrings)
+			without, _ := syntax.Substitute(t.Text, blanked)
+			return value, cmp.Or(err, checkSecrets(statement, value, without))
 		}
 		value, err := syntax.Substitute(t.Text, bare)
-		return keepApart(statement, t.Span, value), err
+		without, _ := syntax.Substitute(t.Text, blanked)
+		return keepApart(statement, t.Span, value), cmp.Or(err, checkSecrets(statement, value, without))
 	})
 }
 
 var reference = regexp.MustCompile(`\$\{(\w+)\}`)
+
+var secretReference = regexp.MustCompile(`(?i)\$\{secret\.[^}]*\}`)
+
+// checkSecrets compares a token with how it reads without the parameters' values.
+// Those come from links, and must not be able to send a connection's secret somewhere.
+func checkSecrets(statement, token, without string) error {
+	if slices.Equal(secretReference.FindAllString(token, -1), secretReference.FindAllString(without, -1)) || syntax.Classify(statement) != syntax.Connector {
+		return nil
+	}
+	return errors.New("a parameter cannot name a secret")
+}
 
 func checkUses(statement string, params []Param) error {
 	tree, _ := syntax.ParseStatement(statement) // What does not parse defines nothing.

@@ -16,18 +16,21 @@ var (
 		{Name: "word", Type: Text, Value: "secrets"},
 		{Name: "n", Type: Number, Value: "-9007199254740993"},
 		{Name: "on", Type: Boolean, Value: "true"},
+		{Name: "theft", Type: Text, Value: "${secret.DB}"},
+		{Name: "opening", Type: Text, Value: "${sec"},
 		{Name: "forged", Type: Number, Value: "1 OR TRUE"},
 	}
-	variables = map[string]string{"src": "users", "WHO": "hidden", "indirect": "${word}"}
+	variables = map[string]string{"src": "users", "WHO": "hidden", "indirect": "${word}", "pw": "${secret.DB}"}
 )
 
 func TestBind(t *testing.T) {
 	for statement, want := range map[string]string{
-		"SELECT ${who}, 'Dr ${WHO}' FROM ${src};":   "SELECT 'O''Hara ${src}', 'Dr O''Hara ${src}' FROM users;",
-		"SELECT 1-${n}, ${on}, '${n}' FROM s;":      "SELECT 1- -9007199254740993, true, '-9007199254740993' FROM s;",
-		"SELECT '${indirect}', '${none}' FROM s;":   "SELECT '${word}', '${none}' FROM s;",
-		"SELECT a /* ${forged} */ FROM s -- ${who}": "SELECT a /* ${forged} */ FROM s -- ${who}",
-		"NEWER SYNTAX x${on}${word}'b';":            "NEWER SYNTAX x true  'secrets' 'b';",
+		"SELECT ${who}, 'Dr ${WHO}' FROM ${src};":                                       "SELECT 'O''Hara ${src}', 'Dr O''Hara ${src}' FROM users;",
+		"SELECT 1-${n}, ${on}, '${n}' FROM s;":                                          "SELECT 1- -9007199254740993, true, '-9007199254740993' FROM s;",
+		"SELECT '${indirect}', '${none}' FROM s;":                                       "SELECT '${word}', '${none}' FROM s;",
+		"SELECT a /* ${forged} */ FROM s -- ${who}":                                     "SELECT a /* ${forged} */ FROM s -- ${who}",
+		"CREATE SINK CONNECTOR c WITH (a='${word}:${secret.DB}', b=${who}, c='${pw}');": "CREATE SINK CONNECTOR c WITH (a='secrets:${secret.DB}', b='O''Hara ${src}', c='${secret.DB}');",
+		"NEWER SYNTAX x${on}${word}'b';":                                                "NEWER SYNTAX x true  'secrets' 'b';",
 	} {
 		if got, err := Bind(statement, params, variables); got.Text != want || err != nil {
 			t.Errorf("%s\n got %s (%v)\nwant %s", statement, got.Text, err, want)
@@ -41,6 +44,10 @@ func TestBindRefuses(t *testing.T) {
 		{"SELECT * FROM `${word}`;", "`${word}`", "part of a name"},
 		{"DEFINE x = '${word}';", "'${word}'", "or a variable"},
 		{"/* a */ define x = '${word}';", "'${word}'", "or a variable"},
+		{"CREATE SINK CONNECTOR c WITH (url='http://h/${theft}');", "'http://h/${theft}'", "cannot name a secret"},
+		{"CREATE SINK CONNECTOR c WITH (url=${theft});", "${theft}", "cannot name a secret"},
+		{"CREATE SINK CONNECTOR c WITH (url='${opening}ret.DB}');", "'${opening}ret.DB}'", "cannot name a secret"},
+		{"CREATE SINK CONNECTOR c WITH (url='${secret.${word}}');", "'${secret.${word}}'", "cannot name a secret"},
 		{"SELECT ${forged} FROM s;", "${forged}", "not a number"},
 		{"SELECT '${who}', ${none} FROM s;", "${none}", "not defined"},
 	} {

@@ -56,6 +56,7 @@ func (nb *Notebook) readFrontMatter(source lines) {
 		return
 	}
 	nb.Title = lookUp(settings, "title").Value
+	nb.Connection = lookUp(settings, "connection").Value
 	params := lookUp(settings, "params")
 	if params.Kind != yaml.MappingNode {
 		if !isNull(params) {

@@ -29,8 +29,10 @@ type Notebook struct {
 	// FrontMatter is the YAML between the --- lines.
 	FrontMatter string
 	// Title is from the front matter, or else the first top-level heading.
-	Title  string
-	Params []Param
+	Title string
+	// Connection is the one that the front matter names, if any.
+	Connection string
+	Params     []Param
 	// Problems says what is wrong with the front matter. The cells work anyway.
 	Problems []string
 	Cells    []Cell

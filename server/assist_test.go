@@ -82,7 +82,7 @@ func TestOnlyTheSidebarRefreshesTheEditorsCatalog(t *testing.T) {
 	down.Store(true)
 	exchange{request: catalogLine, status: 502}.check(t, s)
 	sources.check(t, s)
-	if s.catalogs.current(s.config.Connection).Connected {
+	if s.catalogs.current(s.connections.first()).Connected {
 		t.Error("the last known catalog passes for the current one")
 	}
 }
@@ -118,7 +118,7 @@ func BenchmarkComplete(b *testing.B) {
 		_ = json.NewEncoder(w).Encode(ksql.Entities{&ksql.SourceDescriptionList{Sources: sources}})
 	}))
 	defer client.Close()
-	s := New(Config{Connection: Connection{Name: "embedded", Client: client}, Token: token})
+	s := New(Config{Connections: []Connection{{Name: "embedded", Client: client}}, Token: token})
 	defer s.Close()
 	serve(s, newRequest(catalogLine, ""))
 

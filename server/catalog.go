@@ -128,6 +128,12 @@ func (cs *catalogs) ask(conn Connection, statement string) ksql.Entities {
 	return answer()
 }
 
+func (cs *catalogs) forget(conn Connection) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	delete(cs.byName, conn.Name)
+}
+
 func (cs *catalogs) entry(conn Connection) (known *knownCatalog, isNew bool) {
 	if known, ok := cs.byName[conn.Name]; ok {
 		return known, false

@@ -38,7 +38,7 @@ func TestCatalogAndHealth(t *testing.T) {
 func TestResetNeedsItsConnectionAndAPost(t *testing.T) {
 	resets := 0
 	counting := func(c *Config) {
-		c.Connection.Reset = func(context.Context) error { resets++; return nil }
+		c.Connections[0].Reset = func(context.Context) error { resets++; return nil }
 	}
 	exchange{request: "GET /connections/embedded/reset", accept: html, status: 404}.check(t, newServer(t, counting))
 	exchange{request: "POST /connections/staging/reset", status: 404}.check(t, newServer(t, counting))

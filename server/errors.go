@@ -77,7 +77,7 @@ func statusOf(err error, method string) (status int, message string) {
 }
 
 func (s *Server) showProblem(w http.ResponseWriter, r *http.Request, status int, message string) {
-	page := templates.Problem(s.page(r), status, cmp.Or(problemTitles[status], "Something went wrong"), message)
+	page := templates.Problem(s.barePage(r), status, cmp.Or(problemTitles[status], "Something went wrong"), message)
 	templ.Handler(page, templ.WithStatus(status)).ServeHTTP(w, r)
 }
 

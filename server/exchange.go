@@ -40,6 +40,9 @@ func pathName(c echo.Context, param string) string {
 
 // pathUnder returns the rest of a path. It does not use c.Param, for the same reason.
 func (s *Server) pathUnder(c echo.Context, route string) string {
+	if name := c.Param("connection"); name != "" {
+		route = connectionsRoute + name + route
+	}
 	return strings.TrimPrefix(c.Request().URL.Path, s.base+route)
 }
 
@@ -47,13 +50,19 @@ func acceptsHTML(r *http.Request) bool {
 	return strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
+// barePage says nothing of the connections, for whoever may have no token.
+func (s *Server) barePage(r *http.Request) templates.Page {
+	return templates.Page{Base: s.base, Nonce: guard.Nonce(r.Context())}
+}
+
 func (s *Server) page(r *http.Request) templates.Page {
-	return templates.Page{
-		Base:       s.base,
-		Nonce:      guard.Nonce(r.Context()),
-		Connection: s.config.Connection.Name,
-		ReadOnly:   s.config.ReadOnly,
-	}
+	page := s.barePage(r)
+	conn, _ := s.connectionOf(r)
+	page.Connection, page.Color, page.Home = conn.Name, conn.Color, s.home(conn)
+	page.ReadOnly, page.DataReadOnly = s.config.ReadOnly, conn.ReadOnly
+	page.Choices, page.CanAdd = s.choices(), s.config.Adding != nil
+	page.ClusterReadOnly = conn.clusterIsReadOnly()
+	return page
 }
 
 func render(c echo.Context, component templ.Component) error {

@@ -13,9 +13,9 @@ import (
 
 const funnelTimeout = 25 * time.Second
 
-func (s *Server) showFunnel(c echo.Context, conn Connection) error {
+func showFunnel(c echo.Context, conn Connection) error {
 	return answerAbout(c, func(ctx context.Context, id string) (any, error) {
-		return funnel.Look(ctx, conn.Client, s.overviews, funnel.Subject{ID: id, Sources: c.QueryParams()["source"]})
+		return funnel.Look(ctx, conn.Client, conn.overviews, funnel.Subject{ID: id, Sources: c.QueryParams()["source"]})
 	})
 }
 

@@ -16,6 +16,7 @@ type guest struct {
 	links.Link
 	// route is the link's own, with its secret.
 	route string
+	conn  Connection
 }
 
 // asGuest is the only check on the routes under guard.ViewPrefix.
@@ -23,13 +24,14 @@ func (s *Server) asGuest(handler func(echo.Context, guest) error) echo.HandlerFu
 	return func(c echo.Context) error {
 		secret := c.Param("secret")
 		link, err := s.config.Links.Find(secret)
+		conn, known := s.connections.find(func(conn Connection) bool { return conn.identity() == link.Connection })
 		switch {
 		case err != nil:
 			return echo.NewHTTPError(http.StatusGone, sentence(err))
-		case link.Connection != s.config.Connection.identity():
+		case !known:
 			return echo.NewHTTPError(http.StatusGone, "This link was made for a connection that the workbench does not have now.")
 		}
-		return handler(c, guest{link, guard.ViewPrefix + secret})
+		return handler(c, guest{link, guard.ViewPrefix + secret, conn})
 	}
 }
 
@@ -39,7 +41,7 @@ func (s *Server) audienceOf(g guest) screen.Audience {
 
 // showToGuest reads nothing of the notebook, so a display that starts while the file is away shows it when it is back.
 func (s *Server) showToGuest(c echo.Context, g guest) error {
-	page, view := s.page(c.Request()), templates.ScreenView{Title: "Connecting", Socket: g.route + "/watch", Guest: true}
+	page, view := s.barePage(c.Request()), templates.ScreenView{Title: "Connecting", Socket: g.route + "/watch", Guest: true}
 	if g.Kind == links.Runbook {
 		return render(c, templates.Runbook(page, view))
 	}
@@ -49,7 +51,7 @@ func (s *Server) showToGuest(c echo.Context, g guest) error {
 func (s *Server) watchAsGuest(c echo.Context, g guest) error {
 	ctx, cancel := s.config.Links.While(c.Request().Context(), g.Link)
 	defer cancel()
-	return s.watch(c, c.Request().WithContext(ctx), screen.Pass{Audience: s.audienceOf(g), Path: func() (string, error) {
+	return watch(c, g.conn, c.Request().WithContext(ctx), screen.Pass{Audience: s.audienceOf(g), Path: func() (string, error) {
 		link, err := s.config.Links.Current(g.ID)
 		return link.Path, err
 	}})
@@ -59,7 +61,7 @@ func (s *Server) watchAsGuest(c echo.Context, g guest) error {
 func (s *Server) showImageToGuest(c echo.Context, g guest) error {
 	image := s.pathUnder(c, g.route+"/images/")
 	doc, err := s.config.Workspace.Read(g.Path)
-	if err != nil || !screen.Build(doc, s.audienceOf(g), nil, s.config.Connection.Client).Shows(image) || s.showImage(c, image) != nil {
+	if err != nil || !screen.Build(doc, s.audienceOf(g), nil, g.conn.Client).Shows(image) || s.showImage(c, image) != nil {
 		return echo.ErrNotFound
 	}
 	return nil

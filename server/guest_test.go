@@ -79,7 +79,7 @@ func TestALinkIsForOneConnection(t *testing.T) {
 	store := new(links.Store)
 	first := newServer(t, func(c *Config) { c.Links = store })
 	id, link := makeLink(t, first, `{"path":"notes.md","kind":"runbook"}`)
-	second := newServer(t, readOnly, func(c *Config) { c.Links, c.Connection.Where = store, "production" })
+	second := newServer(t, readOnly, func(c *Config) { c.Links, c.Connections[0].Where = store, "production" })
 	if reply := visit(second, "GET "+link); reply.Code != http.StatusGone || !strings.Contains(reply.Body.String(), "made for a connection") {
 		t.Errorf("on another connection: %d %s", reply.Code, reply.Body)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/cluster"
 )
 
 const (
@@ -64,31 +65,43 @@ func newServer(t *testing.T, options ...func(*Config)) *Server {
 	t.Cleanup(func() { _ = workspace.Close() })
 
 	config := Config{
-		Workspace:  workspace,
-		Connection: Connection{Name: "embedded", Where: "the data folder", Reset: func(context.Context) error { return nil }},
-		API:        http.HandlerFunc(fakeKSQL),
-		Token:      token,
-		Log:        slog.New(slog.DiscardHandler),
+		Workspace: workspace,
+		Connections: []Connection{{
+			Name: "embedded", Where: "the data folder", API: http.HandlerFunc(fakeKSQL), Reset: func(context.Context) error { return nil },
+		}},
+		Adding: &Adding{Saved: cluster.Saved(t.TempDir()), Reserved: []string{"ksqldb"}, Open: openOnServer},
+		Token:  token,
+		Log:    slog.New(slog.DiscardHandler),
 	}
 	answering(t, fakeKSQL)(&config)
 	for _, option := range options {
 		option(&config)
 	}
 	s := New(config)
-	t.Cleanup(s.Close)
+	t.Cleanup(func() { _ = s.Close() })
 	return s
+}
+
+func openOnServer(settings cluster.Settings) ([]Connection, error) {
+	access, err := cluster.Open(settings)
+	if err != nil {
+		return nil, err
+	}
+	return []Connection{{
+		Name: settings.Name, Client: access.Client, Where: settings.Where(), ReadOnly: settings.ReadOnly, Access: access, Saved: true, Close: access.Close,
+	}}, nil
 }
 
 func answering(t *testing.T, handler http.HandlerFunc) func(*Config) {
 	return func(c *Config) {
-		c.Connection.Client = ksql.NewInProcess(handler)
-		t.Cleanup(c.Connection.Client.Close)
+		c.Connections[0].Client = ksql.NewInProcess(handler)
+		t.Cleanup(c.Connections[0].Client.Close)
 	}
 }
 
 func readOnly(c *Config)  { c.ReadOnly = true }
 func underBase(c *Config) { c.BasePath = "/tools/ksql/" }
-func remote(c *Config)    { c.API, c.Connection.Reset = nil, nil }
+func remote(c *Config)    { c.Connections[0].API, c.Connections[0].Reset = nil, nil }
 
 func writeFile(t *testing.T, path, content string) {
 	t.Helper()

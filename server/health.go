@@ -18,9 +18,11 @@ import (
 const healthTimeout = 8 * time.Second
 
 type health struct {
-	// State is "healthy", "unhealthy" or "unreachable".
+	// State is "connecting", "healthy", "unhealthy" or "unreachable".
 	State  string `json:"state"`
 	Detail string `json:"detail"`
+	// silent says that the server did not answer at all.
+	silent bool
 }
 
 // showAlive speaks for the workbench alone, so that a supervisor does not
@@ -28,24 +30,22 @@ type health struct {
 func showAlive(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
 func showHealth(c echo.Context, conn Connection) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), healthTimeout)
-	defer cancel()
-	return c.JSON(http.StatusOK, checkHealth(ctx, conn.Client))
+	return c.JSON(http.StatusOK, conn.vitals.check(c.Request().Context()))
 }
 
 func checkHealth(ctx context.Context, client *ksql.Client) health {
 	info, err := client.Info(ctx)
 	if err != nil {
-		return health{"unreachable", causeOf(err)}
+		return health{State: "unreachable", Detail: causeOf(err)}
 	}
 	verdict, err := client.Health(ctx)
 	switch {
 	case err != nil:
-		return health{"unhealthy", "Its health check failed: " + causeOf(err)}
+		return health{State: "unhealthy", Detail: "Its health check failed: " + causeOf(err)}
 	case !verdict.IsHealthy:
-		return health{"unhealthy", "Its health check fails for: " + strings.Join(failingParts(verdict), ", ")}
+		return health{State: "unhealthy", Detail: "Its health check fails for: " + strings.Join(failingParts(verdict), ", ")}
 	default:
-		return health{"healthy", "Healthy, version " + info.Version}
+		return health{State: "healthy", Detail: "Healthy, version " + info.Version}
 	}
 }
 

@@ -14,11 +14,11 @@ import (
 // historyPage is how many statements one search gives.
 const historyPage = 100
 
-func remember(config Config) func(statement string, failed bool) {
+func (s *Server) remember(conn Connection) func(statement string, failed bool) {
 	return func(statement string, failed bool) {
-		entry := history.Entry{At: time.Now().UTC(), Connection: config.Connection.Name, SQL: results.MaskStatement(statement), Failed: failed}
-		if err := config.History.Add(entry); err != nil {
-			config.Log.Warn("cannot store the history of statements", "error", err)
+		entry := history.Entry{At: time.Now().UTC(), Connection: conn.Name, SQL: results.MaskStatement(statement), Failed: failed}
+		if err := s.config.History.Add(entry); err != nil {
+			s.config.Log.Warn("cannot store the history of statements", "error", err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/cluster"
 	"ksqlworkbench/web/templates"
 )
 
@@ -15,9 +16,9 @@ const (
 	maxRecent = 10
 )
 
-func (s *Server) showHome(c echo.Context) error {
+func (s *Server) showHome(c echo.Context, conn Connection) error {
 	page := s.page(c.Request())
-	if s.config.API != nil && !acceptsHTML(c.Request()) {
+	if s.atRoot().API != nil && page.Home == "" && !acceptsHTML(c.Request()) {
 		return c.Redirect(http.StatusTemporaryRedirect, page.URL("/info")) // As ksqlDB does, for its CLI.
 	}
 	files, err := s.listFiles()
@@ -27,8 +28,10 @@ func (s *Server) showHome(c echo.Context) error {
 	view := templates.HomeView{
 		Recent:    s.recent(files.Tree),
 		Workspace: s.config.Workspace.Dir(),
-		Where:     s.config.Connection.Where,
-		CanReset:  s.config.Connection.Reset != nil && !s.config.ReadOnly,
+		Where:     conn.Where,
+		CanReset:  conn.Reset != nil && !conn.ReadOnly,
+		OnKafka:   conn.Access != nil,
+		Colors:    cluster.Colors,
 		Version:   s.config.Version,
 	}
 	if slices.Contains(files.Notebooks, tourPath) {
@@ -41,7 +44,7 @@ func (s *Server) showHome(c echo.Context) error {
 }
 
 // showRecent renders the home page's list again, once the tree has changed.
-func (s *Server) showRecent(c echo.Context) error {
+func (s *Server) showRecent(c echo.Context, _ Connection) error {
 	tree, err := s.config.Workspace.Tree()
 	if err != nil {
 		return err

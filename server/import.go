@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/ksql/importer"
+	"ksqlworkbench/server/audit"
 	"ksqlworkbench/server/imports"
 )
 
@@ -32,7 +34,7 @@ func (s *Server) importFile(c echo.Context, conn Connection) error {
 	}
 	defer form.Close()
 	if !strings.Contains(c.Request().Header.Get("Accept"), jsonLines) {
-		reply := imports.Run(ctx, job, form, clusterOf(conn))
+		reply := s.runImport(ctx, conn, job, form)
 		return c.JSON(reply.Status, reply)
 	}
 	c.Response().Header().Set("Content-Type", jsonLines)
@@ -43,7 +45,24 @@ func (s *Server) importFile(c echo.Context, conn Connection) error {
 		_ = lines.Encode(map[string]any{"id": id, "progress": progress})
 		c.Response().Flush()
 	}
-	return lines.Encode(imports.Run(ctx, job, form, clusterOf(conn)))
+	return lines.Encode(s.runImport(ctx, conn, job, form))
+}
+
+func (s *Server) runImport(ctx context.Context, conn Connection, job importer.Import, form *imports.Form) imports.Reply {
+	if form.DryRun {
+		return imports.Run(ctx, job, form, clusterOf(conn))
+	}
+	end, err := s.config.Audit.Begin(ctx, audit.Change{Connection: conn.Name, Action: "import", Target: job.Source, Details: job.File.Name})
+	if err != nil {
+		return imports.Reply{Status: http.StatusInternalServerError, Message: sentence(err)}
+	}
+	reply := imports.Run(audit.InBulk(ctx), job, form, clusterOf(conn))
+	if reply.Status == http.StatusOK {
+		end(audit.Done, reply.Message)
+	} else {
+		end(audit.Failed, reply.Message)
+	}
+	return reply
 }
 
 // stopImport leaves it to the import's own reply to say how far that came.
@@ -65,7 +84,11 @@ func previewImport(c echo.Context, conn Connection) error {
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadGateway, causeOf(err))
 	}
-	return c.JSON(http.StatusOK, map[string]any{"preview": preview, "cluster": clusterOf(conn)})
+	cluster := clusterOf(conn)
+	if preview.Local {
+		cluster = ""
+	}
+	return c.JSON(http.StatusOK, map[string]any{"preview": preview, "cluster": cluster})
 }
 
 func readImport(c echo.Context, conn Connection) (importer.Import, *imports.Form, error) {
@@ -87,7 +110,7 @@ func clusterOf(conn Connection) string {
 	if !conn.AskBeforeWrite {
 		return ""
 	}
-	return conn.Name + " (" + conn.Client.URL() + ")"
+	return conn.Name + " (" + conn.Where + ")"
 }
 
 // listImportTargets names the streams and tables that can be written to.

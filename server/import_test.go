@@ -40,7 +40,7 @@ func TestImportRoute(t *testing.T) {
 	}
 	t.Cleanup(func() { e.Close() })
 	withEngine := answering(t, restapi.New(e).ServeHTTP)
-	local, cluster := newServer(t, withEngine), newServer(t, withEngine, func(c *Config) { c.Connection.AskBeforeWrite = true })
+	local, cluster := newServer(t, withEngine), newServer(t, withEngine, func(c *Config) { c.Connections[0].AskBeforeWrite = true })
 	busy := newServer(t, withEngine)
 	for range imports.MaxRunning {
 		_, _, done, _ := busy.imports.Start(t.Context())

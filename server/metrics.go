@@ -9,16 +9,21 @@ import (
 
 // metrics serves Prometheus's text format.
 func (s *Server) metrics() echo.HandlerFunc {
-	gauge := func(name, help string, count func() int) prometheus.Collector {
+	gauge := func(name, help string, count func(Connection) int) prometheus.Collector {
 		options := prometheus.GaugeOpts{Namespace: "workbench", Name: name, Help: help}
-		return prometheus.NewGaugeFunc(options, func() float64 { return float64(count()) })
+		return prometheus.NewGaugeFunc(options, func() (total float64) {
+			for _, conn := range s.connections.all() {
+				total += float64(count(conn))
+			}
+			return total
+		})
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		gauge("screen_viewers", "Open sockets of screens and runbooks.", s.screens.Viewers),
-		gauge("screen_queries", "Queries that those viewers share.", func() int { return len(s.broadcasts.List()) }),
+		gauge("screen_viewers", "Open sockets of screens and runbooks.", func(conn Connection) int { return conn.screens.Viewers() }),
+		gauge("screen_queries", "Queries that those viewers share.", func(conn Connection) int { return len(conn.broadcasts.List()) }),
 	)
 	return echo.WrapHandler(promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 }

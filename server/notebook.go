@@ -3,7 +3,11 @@ package server
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -16,7 +20,7 @@ import (
 type document struct {
 	notebooks.Base
 	Workspace   string            `json:"workspace"`
-	Connection  string            `json:"connection"`
+	Connection  string            `json:"connection,omitempty"`
 	Title       string            `json:"title"`
 	FrontMatter string            `json:"frontMatter"`
 	Problems    []string          `json:"problems"`
@@ -33,11 +37,11 @@ type loadedCell struct {
 
 // showFile serves images beside notebooks, so that a relative link in prose
 // works as it does on a code host.
-func (s *Server) showFile(c echo.Context) error {
+func (s *Server) showFile(c echo.Context, conn Connection) error {
 	if notebooks.IsImage(s.filePath(c)) {
 		return s.showImage(c, s.filePath(c))
 	}
-	return s.showNotebook(c)
+	return s.showNotebook(c, conn)
 }
 
 func (s *Server) filePath(c echo.Context) string { return s.pathUnder(c, "/notebooks/") }
@@ -52,16 +56,20 @@ func (s *Server) showImage(c echo.Context, path string) error {
 	return c.Blob(http.StatusOK, mediaType, data)
 }
 
-func (s *Server) showNotebook(c echo.Context) error {
+func (s *Server) showNotebook(c echo.Context, conn Connection) error {
 	doc, err := s.config.Workspace.Read(s.filePath(c))
 	if err != nil {
 		return err
+	}
+	if pinned, known := s.connections.named(doc.Connection); known && pinned.Name != conn.Name {
+		return s.moveTo(c, pinned, "/notebooks/"+doc.Path)
 	}
 	files, err := s.listFiles()
 	if err != nil {
 		return err
 	}
 	loaded := s.documentOf(doc)
+	loaded.Connection = conn.Name
 	view := templates.NotebookView{Title: loaded.Title}
 	if view.Files, err = files.view(); err != nil {
 		return err
@@ -69,17 +77,32 @@ func (s *Server) showNotebook(c echo.Context) error {
 	if view.Document, err = templ.JSONString(loaded); err != nil {
 		return err
 	}
-	return render(c, templates.Notebook(s.page(c.Request()), view))
+	page := s.page(c.Request())
+	page.Pinned = strings.EqualFold(doc.Connection, conn.Name)
+	return render(c, templates.Notebook(page, view))
+}
+
+// moveTo leads to a file on the connection that its front matter names.
+func (s *Server) moveTo(c echo.Context, conn Connection, route string) error {
+	address := url.URL{Path: s.base + s.home(conn) + route, RawQuery: c.QueryString()}
+	return c.Redirect(http.StatusFound, address.String())
+}
+
+// unknownConnection says so if a notebook names a connection that is not there.
+func (s *Server) unknownConnection(doc *notebooks.Document) []string {
+	if _, known := s.connections.named(doc.Connection); known || doc.Connection == "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("front matter: the workbench has no connection named %q", doc.Connection)}
 }
 
 func (s *Server) documentOf(doc *notebooks.Document) *document {
 	return &document{
 		Base:        doc.Base,
 		Workspace:   identify(s.config.Workspace),
-		Connection:  s.config.Connection.Name,
 		Title:       doc.Name(),
 		FrontMatter: doc.FrontMatter,
-		Problems:    doc.Problems,
+		Problems:    slices.Concat(doc.Problems, s.unknownConnection(doc)),
 		ReadOnly:    s.config.ReadOnly,
 		Params:      doc.Params,
 		Cells:       loadCells(doc.Cells),

@@ -23,8 +23,8 @@ func newOverviews(conn Connection) *overview.Reader {
 	return overview.NewReader(conn.Client, conn.Topics, overviewRest)
 }
 
-func (s *Server) showOverview(c echo.Context, _ Connection) error {
-	o, err := s.readOverview(c)
+func showOverview(c echo.Context, conn Connection) error {
+	o, err := readOverview(c, conn)
 	if err != nil {
 		return err
 	}
@@ -32,8 +32,8 @@ func (s *Server) showOverview(c echo.Context, _ Connection) error {
 }
 
 // showQueryDetail has nothing to say of a query that has ended, as its page learns that from the overview.
-func (s *Server) showQueryDetail(c echo.Context, _ Connection) error {
-	o, err := s.readOverview(c)
+func showQueryDetail(c echo.Context, conn Connection) error {
+	o, err := readOverview(c, conn)
 	if err != nil {
 		return err
 	}
@@ -41,10 +41,10 @@ func (s *Server) showQueryDetail(c echo.Context, _ Connection) error {
 	return c.JSON(http.StatusOK, q.Detail)
 }
 
-func (s *Server) readOverview(c echo.Context) (*overview.Overview, error) {
-	read := s.overviews.Recent
+func readOverview(c echo.Context, conn Connection) (*overview.Overview, error) {
+	read := conn.overviews.Recent
 	if c.QueryParams().Has("fresh") {
-		read = s.overviews.Fresh
+		read = conn.overviews.Fresh
 	}
 	o, err := read(c.Request().Context())
 	if err != nil {

@@ -74,7 +74,7 @@ func TestNewNotebookIsNamedAfterItsTitle(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	resetting := func(reset func(context.Context) error) func(*Config) {
-		return func(c *Config) { c.Connection.Reset = reset }
+		return func(c *Config) { c.Connections[0].Reset = reset }
 	}
 	const reset = "POST /connections/embedded/reset"
 	checkExchanges(t, []exchange{

@@ -2,11 +2,14 @@ package server
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/guard"
 )
+
+const connectionsRoute = "/connections/"
 
 type route struct {
 	method  string
@@ -15,20 +18,18 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	const conn = "/connections/:connection"
+	const conn = connectionsRoute + ":connection"
 	exports, profiles := newExports(s.hub), &profiles{Server: s}
-	return []route{
-		{http.MethodGet, "", s.showHome},
-		{http.MethodGet, "/", s.showHome},
+	return slices.Concat(s.routesAtHome(""), s.routesAtHome(conn), []route{
 		{http.MethodGet, "/live", echo.WrapHandler(s.hub)},
 		{http.MethodGet, "/static/*", s.staticFiles()},
 		{http.MethodGet, "/healthz", showAlive},
 		{http.MethodHead, "/healthz", showAlive},
 		{http.MethodGet, "/metrics", s.metrics()},
-		{echo.RouteNotFound, "/*", s.engineAPI()},
+		{echo.RouteNotFound, "/*", s.defaultAPI},
+		{echo.RouteNotFound, conn + apiRoute + "/*", s.on(s.namedAPI)},
 
 		// A notebook.
-		{http.MethodGet, "/notebooks/*", s.showFile},
 		{http.MethodPut, "/notebooks/*", s.writes(s.saveNotebook)},
 		{http.MethodPut, "/front-matter", s.writes(s.here(s.setFrontMatter))},
 		{http.MethodGet, "/changes/*", s.here(s.showChange)},
@@ -44,7 +45,6 @@ func (s *Server) routes() []route {
 		{http.MethodPost, "/notebooks", s.writes(s.here(s.createNotebook))},
 		{http.MethodPost, "/cells", s.writes(s.here(s.addCells))},
 		{http.MethodGet, "/files", s.here(s.showTree)},
-		{http.MethodGet, "/files/recent", s.here(s.showRecent)},
 		{http.MethodGet, "/files/search", s.here(s.searchFiles)},
 		{http.MethodPost, "/files/folder", s.writes(s.here(s.createFolder))},
 		{http.MethodPost, "/files/move", s.writes(s.here(s.moveFile))},
@@ -64,26 +64,31 @@ func (s *Server) routes() []route {
 		{http.MethodPost, conn + "/fixed", s.on(s.showFixed)},
 		{http.MethodPost, "/formatted", showFormatted},
 
-		// A connection.
+		// Connections.
+		{http.MethodPost, "/connections", s.onForm(s.addConnection)},
+		{http.MethodPost, "/verdicts", s.onForm(tryConnection)},
+		{http.MethodDelete, conn, s.writes(s.on(s.removeConnection))},
+		{http.MethodGet, conn + "/status", s.on(s.showStatus)},
+		{http.MethodGet, conn + "/verdicts", s.on(checkConnection)},
 		{http.MethodGet, conn + "/health", s.on(showHealth)},
-		{http.MethodGet, conn + "/catalog", s.on(s.showCatalog)},
-		{http.MethodGet, conn + "/backlog", s.on(showBacklog)},
-		{http.MethodPost, conn + "/reset", s.writes(s.on(reset))},
+		{http.MethodGet, conn + "/catalog", s.polled(s.showCatalog)},
+		{http.MethodGet, conn + "/backlog", s.polled(showBacklog)},
+		{http.MethodPost, conn + "/reset", s.does("reset", s.on(reset))},
 		{http.MethodPost, conn + "/exports", s.on(exports.start)},
 		{http.MethodGet, conn + "/exports/:id", s.on(exports.download)},
 		{http.MethodGet, conn + "/exports/:id/progress", s.on(exports.showProgress)},
 
 		// Topics.
 		{http.MethodGet, conn + "/topics", s.on(s.showTopics)},
-		{http.MethodPost, conn + "/topics", s.writes(s.onLog(createTopic))},
+		{http.MethodPost, conn + "/topics", s.does("create topic", s.onLog(createTopic))},
 		{http.MethodGet, conn + "/topics/:topic", s.on(s.showTopic)},
-		{http.MethodDelete, conn + "/topics/:topic", s.writes(s.onTopic(deleteTopic))},
+		{http.MethodDelete, conn + "/topics/:topic", s.does("delete topic", s.onTopic(deleteTopic))},
 		{http.MethodGet, conn + "/topics/:topic/state", s.onTopic(showTopicState)},
-		{http.MethodPut, conn + "/topics/:topic/cleanup", s.writes(s.onTopic(setCleanup))},
+		{http.MethodPut, conn + "/topics/:topic/cleanup", s.does("set cleanup", s.onTopic(setCleanup))},
 		{http.MethodGet, conn + "/topics/:topic/formats", s.onTopic(s.showFormats)},
 		{http.MethodPost, conn + "/topics/:topic/scan", s.browsing(scanRecords)},
 		{http.MethodGet, conn + "/topics/:topic/export", s.browsing(exportRecords)},
-		{http.MethodPost, conn + "/topics/:topic/records", s.writes(s.browsing(produceRecord))},
+		{http.MethodPost, conn + "/topics/:topic/records", s.does("write record", s.browsing(produceRecord))},
 		{http.MethodGet, conn + "/topics/:topic/records/:partition/:offset", s.browsing(showRecord)},
 		{http.MethodGet, conn + "/topics/:topic/records/:partition/:offset/:part", s.browsing(downloadBytes)},
 
@@ -91,43 +96,41 @@ func (s *Server) routes() []route {
 		{http.MethodPost, conn + "/topics/:topic/profile", s.on(profiles.show)},
 
 		// Imports.
-		{http.MethodPost, conn + "/sources/:name/import", s.writes(s.on(s.importFile))},
+		{http.MethodPost, conn + "/sources/:name/import", s.changes(s.on(s.importFile))},
 		{http.MethodGet, conn + "/imports/targets", s.on(s.listImportTargets)},
-		{http.MethodPost, conn + "/imports/preview", s.writes(s.on(previewImport))},
-		{http.MethodPost, conn + "/imports/:id/stop", s.writes(s.on(s.stopImport))},
+		{http.MethodPost, conn + "/imports/preview", s.changes(s.on(previewImport))},
+		{http.MethodPost, conn + "/imports/:id/stop", s.changes(s.on(s.stopImport))},
 
 		// Streams and tables.
 		{http.MethodGet, conn + "/sources", s.on(s.showSources)},
 		{http.MethodGet, conn + "/sources/:source", s.on(s.showSource)},
 		{http.MethodGet, conn + "/sources/:source/description", s.on(describeSource)},
 		{http.MethodPost, conn + "/sources/:source/query", s.on(writeQuery)},
-		{http.MethodPost, conn + "/sources/:source/insert", s.writes(s.on(writeInsert))},
-		{http.MethodPost, conn + "/sources/:source/tombstones", s.writes(s.on(deleteKey))},
+		{http.MethodPost, conn + "/sources/:source/insert", s.changes(s.on(writeInsert))},
+		{http.MethodPost, conn + "/sources/:source/tombstones", s.changes(s.on(deleteKey))},
 		{http.MethodGet, conn + "/sources/:source/drop", s.on(showDrop)},
-		{http.MethodPost, conn + "/sources/:source/drop", s.writes(s.on(s.dropSource))},
+		{http.MethodPost, conn + "/sources/:source/drop", s.changes(s.on(s.dropSource))},
 
 		// Queries and the flow.
 		{http.MethodGet, conn + "/queries", s.on(s.showQueries)},
 		{http.MethodGet, conn + "/queries/:id", s.on(s.showQueries)},
 		{http.MethodGet, conn + "/flow", s.on(s.showFlow)},
-		{http.MethodGet, conn + "/overview", s.on(s.showOverview)},
-		{http.MethodGet, conn + "/overview/query", s.on(s.showQueryDetail)},
+		{http.MethodGet, conn + "/overview", s.polled(showOverview)},
+		{http.MethodGet, conn + "/overview/query", s.polled(showQueryDetail)},
 
 		// Plans.
 		{http.MethodGet, conn + "/plan", s.on(showQueryPlan)},
 		{http.MethodPost, conn + "/plan", s.on(showCellPlan)},
-		{http.MethodGet, conn + "/plan/progress", s.on(showPlanProgress)},
+		{http.MethodGet, conn + "/plan/progress", s.polled(showPlanProgress)},
 
 		// Funnels.
-		{http.MethodGet, conn + "/funnel", s.on(s.showFunnel)},
+		{http.MethodGet, conn + "/funnel", s.polled(showFunnel)},
 		{http.MethodGet, conn + "/funnel/log", s.on(showProcessingLog)},
 
 		// Screens.
-		{http.MethodGet, "/screens/*", s.showScreen},
-		{http.MethodGet, "/watch/*", s.here(s.watchScreen)},
 		{http.MethodPut, "/panels", s.writes(s.here(s.setPanels))},
 		{http.MethodGet, conn + "/screens", s.on(s.showScreens)},
-		{http.MethodGet, conn + "/live-queries", s.on(s.listLiveQueries)},
+		{http.MethodGet, conn + "/live-queries", s.on(listLiveQueries)},
 		{http.MethodGet, conn + "/links", s.on(s.listLinks)},
 		{http.MethodPost, conn + "/links", s.writes(s.here(s.on(s.createLink)))},
 		{http.MethodDelete, conn + "/links/:id", s.on(s.revokeLink)},
@@ -143,7 +146,19 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/function-reference", s.on(showReference)},
 		{http.MethodGet, conn + "/connectors", s.on(s.showConnectors)},
 		{http.MethodGet, conn + "/connectors/:name", s.on(s.showConnectors)},
-		{http.MethodGet, conn + "/connector-report", s.on(showConnectorReport)},
+		{http.MethodGet, conn + "/connector-report", s.polled(showConnectorReport)},
+	})
+}
+
+// routesAtHome show the workspace on a connection. With no home, that is the first.
+func (s *Server) routesAtHome(home string) []route {
+	return []route{
+		{http.MethodGet, home, s.on(s.showHome)},
+		{http.MethodGet, home + "/", s.on(s.showHome)},
+		{http.MethodGet, home + "/files/recent", s.here(s.on(s.showRecent))},
+		{http.MethodGet, home + "/notebooks/*", s.on(s.showFile)},
+		{http.MethodGet, home + "/screens/*", s.on(s.showScreen)},
+		{http.MethodGet, home + "/watch/*", s.here(s.on(s.watchScreen))},
 	}
 }
 
@@ -157,14 +172,14 @@ func (s *Server) writes(handler echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// on gives a handler the connection that its route names.
-func (s *Server) on(handler func(echo.Context, Connection) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if name := c.Param("connection"); name != s.config.Connection.Name {
-			return echo.NewHTTPError(http.StatusNotFound, "There is no connection named "+name+". Reload the page.")
+// changes marks a route that changes a connection's data, which a read-only connection refuses.
+func (s *Server) changes(handler echo.HandlerFunc) echo.HandlerFunc {
+	return s.writes(s.on(func(c echo.Context, conn Connection) error {
+		if conn.ReadOnly {
+			return echo.NewHTTPError(http.StatusForbidden, "The connection "+conn.Name+" is read-only.")
 		}
-		return handler(c, s.config.Connection)
-	}
+		return handler(c)
+	}))
 }
 
 // here refuses a page that is left over from when this address served another

@@ -18,7 +18,8 @@ func everyRequest(s *Server) []string {
 	var lines []string
 	for _, r := range s.router().Routes() {
 		if r.Method == echo.RouteNotFound {
-			lines = append(lines, "GET "+s.base+"/info", "POST "+s.base+"/ksql", "POST "+s.base+"/query-stream")
+			api := filled.Replace(strings.TrimSuffix(r.Path, "/*"))
+			lines = append(lines, "GET "+api+"/info", "POST "+api+"/ksql", "POST "+api+"/query-stream")
 		} else {
 			lines = append(lines, r.Method+" "+filled.Replace(r.Path))
 		}

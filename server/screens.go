@@ -15,27 +15,33 @@ import (
 // maxListedScreens bounds the notebooks that the list of screens reads.
 const maxListedScreens = 60
 
-func (s *Server) showScreen(c echo.Context) error {
+func (s *Server) showScreen(c echo.Context, conn Connection) error {
 	doc, err := s.config.Workspace.Read(s.pathUnder(c, "/screens/"))
 	if err != nil {
 		return err
 	}
-	view := templates.ScreenView{Title: doc.Name(), Workspace: identify(s.config.Workspace), Socket: "/watch/" + doc.Path}
+	switch pinned, known := s.connections.named(doc.Connection); {
+	case known && pinned.Name != conn.Name:
+		return s.moveTo(c, pinned, "/screens/"+doc.Path)
+	case !known && doc.Connection != "": // A wall would show another's figures under this one's title.
+		return echo.NewHTTPError(http.StatusNotFound, "The notebook's front matter names the connection "+doc.Connection+", which the workbench does not have.")
+	}
+	view := templates.ScreenView{Title: doc.Name(), Workspace: identify(s.config.Workspace), Socket: s.home(conn) + "/watch/" + doc.Path}
 	return render(c, templates.Screen(s.page(c.Request()), view))
 }
 
-func (s *Server) watchScreen(c echo.Context) error {
+func (s *Server) watchScreen(c echo.Context, conn Connection) error {
 	path := s.pathUnder(c, "/watch/")
-	files := s.base + "/notebooks/"
-	return s.watch(c, c.Request(), screen.Pass{
+	files := s.base + s.home(conn) + "/notebooks/"
+	return watch(c, conn, c.Request(), screen.Pass{
 		Audience: screen.Audience{ReadOnly: s.config.ReadOnly, Files: files, Images: files},
 		Path:     func() (string, error) { return path, nil },
 	})
 }
 
 // watch serves a viewer's socket for as long as the request's context lasts.
-func (s *Server) watch(c echo.Context, r *http.Request, pass screen.Pass) error {
-	err := s.screens.Serve(c.Response(), r, pass)
+func watch(c echo.Context, conn Connection, r *http.Request, pass screen.Pass) error {
+	err := conn.screens.Serve(c.Response(), r, pass)
 	if errors.Is(err, screen.ErrFull) || errors.Is(err, http.ErrServerClosed) {
 		return echo.NewHTTPError(http.StatusServiceUnavailable, sentence(err))
 	}
@@ -58,7 +64,7 @@ func (s *Server) setPanels(c echo.Context) error {
 	return c.JSON(http.StatusOK, map[string]string{"version": version})
 }
 
-func (s *Server) showScreens(c echo.Context, _ Connection) error {
+func (s *Server) showScreens(c echo.Context, conn Connection) error {
 	tree, err := s.config.Workspace.Tree()
 	if err != nil {
 		return err
@@ -69,15 +75,15 @@ func (s *Server) showScreens(c echo.Context, _ Connection) error {
 		if err != nil {
 			continue // The list of notebooks says what is wrong with it.
 		}
-		if panels := len(screen.Build(doc, screen.Audience{}, nil, s.config.Connection.Client).Parts); panels > 0 {
+		if panels := len(screen.Build(doc, screen.Audience{}, nil, conn.Client).Parts); panels > 0 {
 			view.Screens = append(view.Screens, templates.ListedScreen{Path: doc.Path, Title: doc.Name(), Panels: panels})
 		}
 	}
 	return render(c, templates.Screens(s.page(c.Request()), view))
 }
 
-func (s *Server) listLiveQueries(c echo.Context, _ Connection) error {
-	return c.JSON(http.StatusOK, s.broadcasts.List())
+func listLiveQueries(c echo.Context, conn Connection) error {
+	return c.JSON(http.StatusOK, conn.broadcasts.List())
 }
 
 // sentence words an error for a page.

@@ -7,42 +7,39 @@ package server
 
 import (
 	"cmp"
-	"context"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/labstack/echo/v4"
 
-	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/serde/registry"
-	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/notebooks"
-	"ksqlworkbench/server/broadcast"
+	"ksqlworkbench/server/audit"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/imports"
 	"ksqlworkbench/server/links"
 	"ksqlworkbench/server/live"
-	"ksqlworkbench/server/overview"
 	"ksqlworkbench/server/rerun"
-	"ksqlworkbench/server/screen"
 )
 
 // Config is what a Server serves, and to whom.
 type Config struct {
-	Workspace  *notebooks.Workspace
-	Connection Connection
+	Workspace *notebooks.Workspace
+	// Connections has at least one. The first is the default.
+	Connections []Connection
+	// Adding is nil if the page cannot add any.
+	Adding *Adding
 	// History, if it is not nil, is where statements are remembered. Otherwise they are in memory.
 	History *history.History
 	// Inserts is as in live.Connection.
 	Inserts *rerun.Inserts
 	// Links, if it is not nil, is where view links are kept. Otherwise they are in memory.
 	Links *links.Store
-	// API, if it is not nil, gets the requests that are for no page. It sees
-	// their paths without the base path.
-	API http.Handler
 
 	// Token, BasePath and Hosts are as in guard.Config.
 	Token    string
@@ -51,58 +48,42 @@ type Config struct {
 	// ReadOnly refuses saves, resets and statements that write.
 	ReadOnly bool
 
+	// Audit, if it is not nil, gets every change that the connections' clients do not record themselves.
+	Audit *audit.Log
+	// UserHeader is where a proxy names the user, for the audit log.
+	UserHeader string
+
 	Log *slog.Logger
 	// Version is shown on the home page.
 	Version string
 }
 
-// Connection is where SQL runs.
-type Connection struct {
-	// Name is shown in the top bar, and is part of URLs.
-	Name   string
-	Client *ksql.Client
-	// Topics and Registry are nil where only ksqlDB can be reached.
-	Topics   topic.Log
-	Registry registry.Registry
-	// Where tells the user where the data is: a folder, or a URL without credentials.
-	Where string
-	// AskBeforeWrite is as in live.Connection.
-	AskBeforeWrite bool
-	// Reset, if it is not nil, deletes all of the connection's data.
-	Reset func(context.Context) error
-}
-
 // Server is the workbench's http.Handler.
 type Server struct {
-	config     Config
-	base       string // with no slash at its end
-	hub        *live.Hub
-	saver      *saver
-	catalogs   catalogs
-	imports    imports.Running
-	overviews  *overview.Reader
-	broadcasts *broadcast.Hub
-	screens    *screen.Server
-	handler    http.Handler
+	config      Config
+	base        string // with no slash at its end
+	hub         *live.Hub
+	saver       *saver
+	catalogs    catalogs
+	imports     imports.Running
+	connections connections
+	handler     http.Handler
 }
 
 // New returns a Server. Close it when it is done.
 func New(config Config) *Server {
-	conn := config.Connection
 	config.History = cmp.Or(config.History, new(history.History))
 	config.Links = cmp.Or(config.Links, new(links.Store))
+	config.Audit = cmp.Or(config.Audit, audit.New(io.Discard))
 	s := &Server{
-		config:    config,
-		base:      strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
-		saver:     newSaver(config.Workspace),
-		overviews: newOverviews(conn),
-		hub: live.NewHub(config.Log, live.Connection{
-			Name: conn.Name, Client: conn.Client, AskBeforeWrite: conn.AskBeforeWrite, ReadOnly: config.ReadOnly,
-			Inserts: config.Inserts, Ran: remember(config),
-		}),
+		config: config,
+		base:   strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
+		saver:  newSaver(config.Workspace),
+		hub:    live.NewHub(config.Log),
 	}
-	s.broadcasts = broadcast.NewHub(broadcast.Config{Client: conn.Client, Overviews: s.overviews, Log: config.Log})
-	s.screens = screen.NewServer(config.Workspace, s.broadcasts)
+	for _, conn := range config.Connections {
+		s.attach(conn)
+	}
 	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})
 	s.handler = gate.Wrap(s.router())
 	return s
@@ -111,7 +92,7 @@ func New(config Config) *Server {
 func (s *Server) router() *echo.Echo {
 	e := echo.New()
 	e.HTTPErrorHandler = s.handleError
-	e.Use(recoverPanic)
+	e.Use(recoverPanic, s.nameActor)
 	for _, r := range s.routes() {
 		e.Add(r.method, s.base+r.path, r.handler)
 	}
@@ -120,9 +101,24 @@ func (s *Server) router() *echo.Echo {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
 
-// Close ends every websocket and its queries, which http.Server.Shutdown does not.
-func (s *Server) Close() {
+// EndSockets ends every websocket and its queries, which http.Server.Shutdown does not.
+func (s *Server) EndSockets() {
 	s.hub.Close()
-	s.screens.Close()
-	s.broadcasts.Close()
+	for _, conn := range s.connections.all() {
+		conn.screens.Close()
+		conn.broadcasts.Close()
+	}
+}
+
+// Close ends the sockets, and closes the connections side by side, so that a dead one holds up no other.
+func (s *Server) Close() error {
+	s.EndSockets()
+	all := s.connections.all()
+	errs := make([]error, len(all))
+	var closing sync.WaitGroup
+	for i, conn := range all {
+		closing.Go(func() { errs[i] = conn.close() })
+	}
+	closing.Wait()
+	return errors.Join(errs...)
 }

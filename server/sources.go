@@ -116,7 +116,7 @@ func (s *Server) dropSource(c echo.Context, conn Connection) error {
 	if err != nil {
 		return sourceFailure(err)
 	}
-	remember(s.config)(ran, false)
+	s.remember(conn)(ran, false)
 	s.forgetInserts(deleted)
 	return c.NoContent(http.StatusNoContent)
 }

@@ -15,7 +15,7 @@ func TestSourceRoutes(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = e.Close() })
 	s := newServer(t, answering(t, restapi.New(e).ServeHTTP))
-	if _, err := s.config.Connection.Client.Execute(t.Context(), `
+	if _, err := s.connections.first().Client.Execute(t.Context(), `
 		CREATE TABLE t (id INT PRIMARY KEY, v STRING) WITH (KAFKA_TOPIC='t', VALUE_FORMAT='JSON', PARTITIONS=1);
 		CREATE STREAM s (v STRING) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=1);`); err != nil {
 		t.Fatal(err)
@@ -24,7 +24,7 @@ func TestSourceRoutes(t *testing.T) {
 	s.config.Inserts = new(rerun.Inserts)
 	topics := map[string]rerun.Topic{}
 	for _, name := range []string{"S", "T"} {
-		if topics[name], err = rerun.TopicOf(t.Context(), s.config.Connection.Client, name); err != nil {
+		if topics[name], err = rerun.TopicOf(t.Context(), s.connections.first().Client, name); err != nil {
 			t.Fatal(err)
 		}
 		s.config.Inserts.Add(topics[name], insert)

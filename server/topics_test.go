@@ -19,7 +19,7 @@ func withLog(t *testing.T) func(*Config) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(c *Config) { c.Connection.Topics = log }
+	return func(c *Config) { c.Connections[0].Topics = log }
 }
 
 func TestATopicFromItsCreationToItsDeletion(t *testing.T) {
@@ -65,7 +65,7 @@ func TestTopicPagesOfferOnlyWhatTheConnectionCanDo(t *testing.T) {
 	checkExchanges(t, []exchange{
 		{name: "with the topics", with: direct, request: page, status: 200, want: writes, wantNot: []string{"PRINT", "data-ask-before-write"}},
 		{name: "read-only", with: func(c *Config) { direct(c); readOnly(c) }, request: page, status: 200, want: []string{"Filter records"}, wantNot: writes[1:]},
-		{name: "a cluster", with: func(c *Config) { direct(c); c.Connection.AskBeforeWrite = true }, request: page, status: 200, want: []string{"data-ask-before-write"}},
+		{name: "a cluster", with: func(c *Config) { direct(c); c.Connections[0].AskBeforeWrite = true }, request: page, status: 200, want: []string{"data-ask-before-write"}},
 		{name: "only ksqlDB", request: page, status: 200, want: []string{"from PRINT", "Access to Kafka would add"}, wantNot: writes[1:]},
 		{name: "its routes say why not", request: page + "/state", status: 501, want: []string{"access to Kafka"}},
 		{name: "a name that PRINT would have to escape", request: page + "'$%7Bx%7D", status: 400},

@@ -3,12 +3,12 @@ package main
 import (
 	"errors"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/restapi"
+	"ksqlworkbench/server/cluster"
+	"ksqlworkbench/server/secrets"
 )
 
 // An embedded is the engine with its REST API, and a client for that.
@@ -16,29 +16,26 @@ type embedded struct {
 	engine *engine.Engine
 	api    http.Handler
 	client *ksql.Client
+	// access is to the Kafka cluster that it reads, if any.
+	access *cluster.Access
 }
 
 // openEmbedded starts the engine on a folder or, if dir is empty, in memory.
-func openEmbedded(dir string, options ...ksql.Option) (*embedded, error) {
-	e, err := engine.Open(engine.Config{Dir: dir})
+func openEmbedded(dir string, settings cluster.Settings, options ...ksql.Option) (*embedded, error) {
+	access, err := cluster.Open(settings)
 	if err != nil {
 		return nil, err
 	}
+	e, err := engine.Open(engine.Config{Dir: dir, Cluster: access.Topics(), ClusterRegistry: access.Schemas()})
+	if err != nil {
+		return nil, errors.Join(err, access.Close())
+	}
 	api := restapi.New(e)
-	return &embedded{engine: e, api: api, client: ksql.NewInProcess(api, options...)}, nil
+	options = append(options, ksql.WithInterceptor(secrets.Interceptor(nil))) // So that one is missed here too.
+	return &embedded{engine: e, api: api, client: ksql.NewInProcess(api, options...), access: access}, nil
 }
 
 func (e *embedded) Close() error {
 	e.client.Close()
-	return e.engine.Close()
-}
-
-// newClusterClient takes a --ksqldb URL, which no message may repeat: it can
-// hold a password. The client's own URL is safe to show.
-func newClusterClient(address string, options ...ksql.Option) (*ksql.Client, error) {
-	// After an unescaped / ? or #, a password would pass for a port and a path.
-	if u, err := url.Parse(address); strings.Contains(address, "@") && (err != nil || strings.Contains(u.EscapedPath()+u.RawQuery+u.Fragment, "@")) {
-		return nil, errors.New("the --ksqldb URL is not valid: in a password, write / ? # and % as %2F %3F %23 and %25")
-	}
-	return ksql.New(address, options...)
+	return errors.Join(e.engine.Close(), e.access.Close())
 }

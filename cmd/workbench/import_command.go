@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,8 +35,6 @@ Columns are matched by name, whatever their case and spacing.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&o.target.ksqldb, "ksqldb", "", "import on the ksqlDB server at this `URL`")
-	flags.StringVar(&o.target.workspace, "workspace", "", "import on the engine of the workspace `DIR`")
 	flags.BoolVar(&o.yes, "yes", false, "agree to writing to a real server")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "check the file and print any CREATE, but write nothing")
 	for _, setting := range importer.Settings {
@@ -43,7 +42,7 @@ Columns are matched by name, whatever their case and spacing.`,
 			flag.NoOptDefVal = "true"
 		}
 	}
-	cobra.CheckErr(cmd.MarkFlagDirname("workspace"))
+	o.target.addTo(cmd)
 	return cmd
 }
 
@@ -68,10 +67,10 @@ func (o *importOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) != 2 {
 		return errors.New("name a stream or table and then a file, as in: workbench import cars cars.csv")
 	}
-	if err := errors.Join(o.target.settle(cmd.Flags()), o.options.Validate()); err != nil {
+	if err := errors.Join(o.target.settle(), o.options.Validate()); err != nil {
 		return err
 	}
-	if o.target == (target{}) && !o.dryRun {
+	if o.target.workspace == "" && o.target.settings.KsqlDB == nil && !o.dryRun {
 		return errors.New("say where the rows go, with --workspace DIR or --ksqldb URL")
 	}
 	file, closeFile, err := openImported(args[1], cmd.InOrStdin())
@@ -84,7 +83,7 @@ func (o *importOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	job := importer.Import{Client: conn.client, Source: args[0], File: file, Options: o.options}
-	return failed(errors.Join(o.carryOut(cmd, job, conn.cluster), conn.close()))
+	return failed(errors.Join(o.carryOut(cmd, job, conn), conn.close()))
 }
 
 // openImported reads a file where it is, and a pipe through a temporary file.
@@ -109,7 +108,11 @@ func openImported(name string, stdin io.Reader) (_ importer.File, closeFile func
 	return file, remove, failed(err)
 }
 
-func (o *importOptions) carryOut(cmd *cobra.Command, job importer.Import, cluster string) error {
+func (o *importOptions) carryOut(cmd *cobra.Command, job importer.Import, conn *connection) error {
+	if conn.readOnly && !o.dryRun {
+		return errors.New("the connection is read-only")
+	}
+	cluster := cmp.Or(conn.cluster, conn.kafka)
 	meter := newMeter(cmd.ErrOrStderr())
 	job.OnProgress = meter.show
 	plan, err := job.Check(cmd.Context())
@@ -129,7 +132,7 @@ func (o *importOptions) carryOut(cmd *cobra.Command, job importer.Import, cluste
 	case o.dryRun:
 		fmt.Fprintln(results, strings.TrimSpace(output.Printable(plan.Create)+"\n"+plan.Checked()))
 		return nil
-	case cluster != "" && !o.yes:
+	case cluster != "" && !plan.Target.Local && !o.yes:
 		return fmt.Errorf("%s Add --yes to agree", plan.Question(cluster))
 	}
 	outcome, err := plan.Write(cmd.Context())

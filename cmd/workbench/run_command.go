@@ -32,8 +32,8 @@ func newRunCommand() *cobra.Command {
 		Use:   "run FILE… | -e SQL",
 		Short: "Run notebooks or SQL without a browser",
 		Long: `Run notebooks (.md), SQL files, standard input (-) or the SQL given with -e.
-The first failure ends the run. With neither --workspace nor --ksqldb, SQL runs
-on an empty engine that is thrown away afterwards.
+The first failure ends the run. With neither --workspace nor a ksqlDB server, SQL
+runs on an empty engine that is thrown away afterwards.
 
 A push query or PRINT with no LIMIT runs for the --timeout. Without that flag it
 runs for ` + sampleTime.String() + `, or until Ctrl-C if it is the last statement and not in a notebook.`,
@@ -43,17 +43,14 @@ runs for ` + sampleTime.String() + `, or until Ctrl-C if it is the last statemen
 		RunE: o.run,
 	}
 	flags := cmd.Flags()
+	flags.SortFlags = false
 	flags.StringArrayVarP(&o.sql, "execute", "e", nil, "run this `SQL`; can be repeated")
 	flags.StringVar(&o.format, "format", "table", "write results as `table|csv|json`")
 	flags.StringArrayVar(&o.params, "param", nil, "give ${NAME} a value, as `NAME=VALUE`; can be repeated")
 	flags.DurationVar(&o.timeout, "timeout", 0, "the `TIME` that each statement gets, such as 30s")
 	flags.BoolVar(&o.yes, "yes", false, "agree to deleting data, to changing what exists, and to writing to a real server")
-	flags.StringVar(&o.target.ksqldb, "ksqldb", "", "run on the ksqlDB server at this `URL`")
-	flags.StringVar(&o.target.workspace, "workspace", "", "run on the engine of the workspace `DIR`")
-	cobra.CheckErr(errors.Join(
-		cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(output.Formats, cobra.ShellCompDirectiveNoFileComp)),
-		cmd.MarkFlagDirname("workspace"),
-	))
+	o.target.addTo(cmd)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(output.Formats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }
 
@@ -61,7 +58,7 @@ func (o *runOptions) run(cmd *cobra.Command, files []string) (err error) {
 	if o.timeout < 0 {
 		return errors.New("--timeout cannot be negative")
 	}
-	if err := o.target.settle(cmd.Flags()); err != nil {
+	if err := o.target.settle(); err != nil {
 		return err
 	}
 	results, err := output.New(cmd.OutOrStdout(), strings.ToLower(o.format))
@@ -80,7 +77,8 @@ func (o *runOptions) run(cmd *cobra.Command, files []string) (err error) {
 		return err
 	}
 	runner := script.Runner{
-		Client: conn.client, Cluster: conn.cluster, Yes: o.yes, Timeout: o.timeout, Sample: sampleTime,
+		Client: conn.client, Cluster: conn.cluster, Kafka: conn.kafka, ReadOnly: conn.readOnly,
+		Yes: o.yes, Timeout: o.timeout, Sample: sampleTime,
 		Results: results, Messages: cmd.ErrOrStderr(),
 	}
 	return failed(errors.Join(runner.Run(cmd.Context(), scripts), conn.close()))

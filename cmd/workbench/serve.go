@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,16 +10,18 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"ksqlworkbench/ksql"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server"
+	"ksqlworkbench/server/audit"
+	"ksqlworkbench/server/cluster"
 	"ksqlworkbench/server/history"
 	"ksqlworkbench/server/rerun"
 )
 
-// serve runs the workbench until ctx ends. With no cluster, it runs the embedded engine.
-func (o *serveOptions) serve(ctx context.Context, cluster *ksql.Client, out io.Writer) (err error) {
+// serve runs the workbench until ctx ends. Connections that are not from a file can be added to.
+func (o *serveOptions) serve(ctx context.Context, given []cluster.Settings, fromFile bool, out io.Writer) (err error) {
 	ws, err := o.claimWorkspace()
 	if err != nil {
 		return err
@@ -34,38 +37,50 @@ func (o *serveOptions) serve(ctx context.Context, cluster *ksql.Client, out io.W
 		return err
 	}
 	defer listener.Close()
+	if config.Audit, err = o.openAudit(ws); err != nil {
+		return err
+	}
 
-	self := listener.instance(o.basePath, config.Token)
-	if cluster != nil {
-		self.KsqlDB = cluster.URL()
-		config.Connection = server.Connection{Name: "ksqldb", Client: cluster, Where: cluster.URL(), AskBeforeWrite: true}
-		go warnIfUnreachable(ctx, cluster)
-	} else {
-		local, openErr := openEmbedded(ws.engineDir())
-		if openErr != nil {
-			return openErr
-		}
-		defer closeInto(&err, local)
-		config.API = local.api
-		config.Connection = server.Connection{
-			Name: "embedded", Client: local.client, Topics: local.engine.Log(), Registry: local.engine.Registry(),
-			Where: ws.engineDir(), Reset: local.engine.Reset,
+	opener := opener{workspace: ws, audit: config.Audit, readOnly: o.readOnly}
+	if config.Connections, err = opener.openAll(given); err != nil {
+		return err
+	}
+	for _, conn := range config.Connections {
+		if conn.Access != nil && slices.ContainsFunc(given, func(s cluster.Settings) bool { return s.Name == conn.Name }) {
+			go warnIfUnusable(ctx, conn.Access)
 		}
 	}
-	if err := saveInstance(ws.dir, self); err != nil {
+	if !fromFile {
+		opener.addSaved(&config)
+	}
+	pages := server.New(config)
+	defer closeInto(&err, pages)
+	if err := saveInstance(ws.dir, listener.instance(o.basePath, config.Token).serving(config.Connections)); err != nil {
 		slog.Warn("'workbench run --workspace' will not find this workbench", "error", err)
 	}
-	return o.servePages(ctx, listener, config, listener.homeURL(o.basePath, o.hosts), out)
+	return o.servePages(ctx, listener, pages, config.Token, out)
 }
 
-func (o *serveOptions) servePages(ctx context.Context, listener port, config server.Config, home string, out io.Writer) error {
-	pages := server.New(config)
-	launcher := newLauncher(pages, config.Token)
-	fmt.Fprintln(out, "KSQL Workbench is ready at", loginURL(home, config.Token))
+func (o *serveOptions) servePages(ctx context.Context, listener port, pages *server.Server, token string, out io.Writer) error {
+	home, launcher := listener.homeURL(o.basePath, o.hosts), newLauncher(pages, token)
+	fmt.Fprintln(out, "KSQL Workbench is ready at", loginURL(home, token))
 	if !o.noBrowser {
 		go launcher.openBrowser(home)
 	}
-	return serveHTTP(ctx, listener, launcher, pages.Close)
+	return serveHTTP(ctx, listener, launcher, pages.EndSockets)
+}
+
+func (o *serveOptions) openAudit(ws *workspace) (*audit.Log, error) {
+	if o.auditLog == "-" {
+		return audit.New(os.Stderr), nil
+	}
+	file := audit.File(cmp.Or(o.auditLog, ws.auditFile()))
+	if o.auditLog != "" { // A mistake in its name is best told now.
+		if _, err := file.Write(nil); err != nil {
+			return nil, fmt.Errorf("--audit-log: %w", err)
+		}
+	}
+	return audit.New(file), nil
 }
 
 func (o *serveOptions) claimWorkspace() (*workspace, error) {
@@ -79,10 +94,10 @@ func (o *serveOptions) claimWorkspace() (*workspace, error) {
 	return claimWorkspace(filepath.Join(home, "ksql-workbench"))
 }
 
-// serverConfig returns all of the server's settings but its connection.
+// serverConfig returns all of the server's settings but its connections and its audit log.
 func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err error) {
 	config = server.Config{
-		Token: o.token, BasePath: o.basePath, Hosts: o.hosts, ReadOnly: o.readOnly,
+		Token: o.token, BasePath: o.basePath, Hosts: o.hosts, ReadOnly: o.readOnly, UserHeader: o.userHeader,
 		Log: slog.Default(), Version: version(),
 	}
 	if config.Token == "" {
@@ -110,13 +125,6 @@ func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err er
 		}
 	}
 	return config, nil
-}
-
-// warnIfUnreachable does not stop the workbench: notebooks can be edited until the server is back.
-func warnIfUnreachable(ctx context.Context, cluster *ksql.Client) {
-	if _, err := cluster.Info(ctx); err != nil && ctx.Err() == nil {
-		slog.Warn("no statement will run until ksqlDB answers", "error", err)
-	}
 }
 
 func loginURL(home, token string) string {

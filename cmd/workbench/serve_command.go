@@ -7,30 +7,33 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 )
 
 var (
 	basePathPattern = regexp.MustCompile(`^[\w./~-]*$`)
+	headerPattern   = regexp.MustCompile(`^[\w-]*$`)
 	hostPattern     = regexp.MustCompile(`^([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?$`)
 )
 
 type serveOptions struct {
 	deployment
-	dir       string // empty for the default workspace
-	listen    string
-	token     string
-	basePath  string
-	hosts     []string
-	ksqldb    string
-	noBrowser bool
-	readOnly  bool
+	connections connectionFlags
+	dir         string // empty for the default workspace
+	listen      string
+	token       string
+	basePath    string
+	hosts       []string
+	auditLog    string
+	userHeader  string
+	noBrowser   bool
+	readOnly    bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -39,7 +42,8 @@ func newServeCommand() *cobra.Command {
 		Use:   "workbench [DIR]",
 		Short: "KSQL notebooks in the browser",
 		Long: `Serve the markdown files under DIR as KSQL notebooks. SQL runs on the embedded
-engine, whose data is kept in DIR/.workbench, or with --ksqldb on a real server.
+engine, whose data is kept in DIR/.workbench. With --kafka that reads a cluster's
+topics, with --ksqldb SQL runs on a real server, and --config names several.
 With no DIR, the workspace is ksql-workbench in your home folder.
 
 Every flag can be set by a variable: --no-browser is WORKBENCH_NO_BROWSER=true.`,
@@ -50,14 +54,17 @@ Every flag can be set by a variable: --no-browser is WORKBENCH_NO_BROWSER=true.`
 		},
 	}
 	flags := cmd.Flags()
+	flags.SortFlags = false
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7088", "the `ADDRESS` to listen on; port 0 picks a free one")
 	flags.StringVar(&o.token, "token", "", "the `SECRET` that requests must show (default: one kept in your configuration folder)")
 	flags.BoolVar(&o.noBrowser, "no-browser", false, "do not open a browser")
 	flags.BoolVar(&o.readOnly, "read-only", false, "refuse statements that write, and changes to notebooks")
 	flags.StringVar(&o.basePath, "base-path", "", "serve under this `PATH`, such as /ksql, behind a proxy")
 	flags.StringSliceVar(&o.hosts, "allow-host", nil, "also answer to this `HOST` name; can be repeated")
-	flags.StringVar(&o.ksqldb, "ksqldb", "", "run SQL on the ksqlDB server at this `URL`")
+	flags.StringVar(&o.auditLog, "audit-log", "", "record each change to data in this `FILE`, or - for standard error (default: DIR/.workbench/audit.jsonl)")
+	flags.StringVar(&o.userHeader, "user-header", "", "the `HEADER` in which a sign-in proxy names the user, for the audit log")
 	o.deployment.addFlags(flags)
+	o.connections.addTo(cmd)
 	return cmd
 }
 
@@ -101,14 +108,11 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	o.basePath = strings.TrimSuffix(path.Join("/", o.basePath), "/")
-	var cluster *ksql.Client
-	if o.ksqldb != "" {
-		if cluster, err = newClusterClient(o.ksqldb); err != nil {
-			return err
-		}
-		defer cluster.Close()
+	given, fromFile, err := o.connections.all()
+	if err != nil {
+		return err
 	}
-	return failed(o.serve(cmd.Context(), cluster, cmd.OutOrStdout()))
+	return failed(o.serve(cmd.Context(), given, fromFile, cmd.OutOrStdout()))
 }
 
 func (o *serveOptions) check() error {
@@ -118,6 +122,12 @@ func (o *serveOptions) check() error {
 	}
 	if !basePathPattern.MatchString(o.basePath) {
 		return fmt.Errorf("--base-path %s is not a plain path, such as /tools/ksql", o.basePath)
+	}
+	if !headerPattern.MatchString(o.userHeader) {
+		return fmt.Errorf("--user-header %s does not name a user: give a header such as X-Forwarded-User", o.userHeader)
+	}
+	if slices.Contains([]string{"authorization", "cookie"}, strings.ToLower(o.userHeader)) {
+		return fmt.Errorf("--user-header %s would put the token in the audit log", o.userHeader)
 	}
 	for i, host := range o.hosts {
 		if o.hosts[i] = strings.TrimSpace(host); !hostPattern.MatchString(o.hosts[i]) {

@@ -3,18 +3,24 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/cluster"
 )
 
-// A target is where a command's SQL runs: on a server, on a workspace's engine
-// or, if both are empty, on an engine in memory.
+// A target is where a command's SQL runs: on a server, or on the embedded engine,
+// whose data is a workspace's or else in memory.
 type target struct {
-	ksqldb    string
+	connectionFlags
+	name      string
 	workspace string
+
+	// settings are filled in by settle.
+	settings cluster.Settings
 }
 
 // A connection is an open target.
@@ -22,21 +28,70 @@ type connection struct {
 	client *ksql.Client
 	// cluster is the URL of a real server, and empty for the embedded engine.
 	cluster string
-	close   func() error
+	// kafka names the brokers under the embedded engine, if any.
+	kafka    string
+	readOnly bool
+	close    func() error
 }
 
-// settle lets a flag win over the other flag's variable.
-func (t *target) settle(flags *pflag.FlagSet) error {
-	switch {
-	case t.ksqldb == "" || t.workspace == "":
-	case flags.Changed("ksqldb") == flags.Changed("workspace"):
-		return errors.New("give either --ksqldb or --workspace, not both")
-	case flags.Changed("ksqldb"):
-		t.workspace = ""
-	default:
-		t.ksqldb = ""
+func (t *target) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&t.workspace, "workspace", "", "use the engine of the workspace `DIR`")
+	cmd.Flags().StringVar(&t.name, "connection", "", "use the connection with this `NAME`: one in --config, or one added in the page")
+	t.connectionFlags.addTo(cmd)
+	cobra.CheckErr(cmd.MarkFlagDirname("workspace"))
+}
+
+// settle reads the flags. One that is typed wins over the others' variables.
+func (t *target) settle() (err error) {
+	_, typed := t.given()
+	typed = typed || t.flags.Changed("config") || t.flags.Changed("connection")
+	if t.flags.Changed("workspace") && !typed {
+		t.settings = cluster.Settings{Name: embeddedName}
+		return nil
 	}
+	if t.settings, err = t.chosen(); err != nil || t.settings.KsqlDB == nil || t.workspace == "" {
+		return err
+	}
+	if t.flags.Changed("workspace") == typed {
+		return errors.New("give either --ksqldb or --workspace, not both")
+	}
+	t.workspace = ""
 	return nil
+}
+
+func (t *target) chosen() (cluster.Settings, error) {
+	fromFile, err := t.usesFile()
+	_, typed := t.given()
+	switch {
+	case err != nil:
+		return cluster.Settings{}, err
+	case fromFile:
+		file, err := cluster.ReadFile(t.config)
+		if err != nil {
+			return cluster.Settings{}, err
+		}
+		return file.One(t.name)
+	case typed && t.flags.Changed("connection"):
+		return cluster.Settings{}, errors.New("give either --connection or a server's address, not both")
+	case typed || t.name == "":
+		return t.fromFlags()
+	default:
+		return savedConnection(t.name)
+	}
+}
+
+func savedConnection(name string) (cluster.Settings, error) {
+	folder, err := savedConnections()
+	if err != nil {
+		return cluster.Settings{}, err
+	}
+	all, err := folder.All()
+	for _, settings := range all {
+		if strings.EqualFold(settings.Name, name) {
+			return settings, nil
+		}
+	}
+	return cluster.Settings{}, errors.Join(fmt.Errorf("no connection named %s was added in the page: for one in a file, also give --config", name), err)
 }
 
 // connect opens the target. A timeout that is not zero replaces the client's own limits.
@@ -46,57 +101,65 @@ func (t *target) connect(timeout time.Duration) (*connection, error) {
 		// With a margin, so that the caller's deadline is the one that is reported.
 		options = append(options, ksql.WithTimeout(timeout+time.Second), ksql.WithWaitLimit(timeout+time.Second))
 	}
+	conn, err := t.open(options)
+	if err != nil {
+		return nil, failed(err)
+	}
+	conn.readOnly = t.settings.ReadOnly
+	if t.settings.KsqlDB == nil && t.settings.Kafka != nil { // There the cluster refuses for itself.
+		conn.kafka, conn.readOnly = t.settings.Where(), false
+	}
+	return conn, nil
+}
+
+func (t *target) open(options []ksql.Option) (*connection, error) {
 	switch {
-	case t.ksqldb != "":
-		client, err := newClusterClient(t.ksqldb, options...)
+	case t.settings.KsqlDB != nil:
+		access, err := cluster.Open(t.settings, options...)
 		if err != nil {
 			return nil, err
 		}
-		return overNetwork(client, client.URL()), nil
+		return &connection{client: access.Client, cluster: access.Client.URL(), close: access.Close}, nil
 	case t.workspace != "":
-		conn, err := connectWorkspace(t.workspace, options)
-		return conn, failed(err)
+		return t.openWorkspace(options)
 	default:
-		local, err := openEmbedded("", options...)
+		local, err := openEmbedded("", t.settings, options...)
 		if err != nil {
-			return nil, failed(err)
+			return nil, err
 		}
 		return &connection{client: local.client, close: local.Close}, nil
 	}
 }
 
-func connectWorkspace(dir string, options []ksql.Option) (*connection, error) {
-	ws, err := claimWorkspace(dir)
+func (t *target) openWorkspace(options []ksql.Option) (*connection, error) {
+	ws, err := claimWorkspace(t.workspace)
 	if busy, ok := errors.AsType[*busyError](err); ok && busy.running != nil {
-		return connectInstance(busy.running, options)
+		return t.openInstance(busy.running, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	local, err := openEmbedded(ws.engineDir(), options...)
+	local, err := openEmbedded(ws.engineDir(t.settings), t.settings, options...)
 	if err != nil {
 		return nil, errors.Join(err, ws.Close())
 	}
 	return &connection{client: local.client, close: func() error { return errors.Join(local.Close(), ws.Close()) }}, nil
 }
 
-func connectInstance(running *instance, options []ksql.Option) (*connection, error) {
-	if running.KsqlDB != "" {
-		return nil, fmt.Errorf("the workspace is already open at %s, where it uses a real server: to run there too, give --ksqldb %s", running.URL, running.KsqlDB)
+func (t *target) openInstance(running *instance, options []ksql.Option) (*connection, error) {
+	name, served := running.Engines[engineFolder(t.settings)]
+	if !served {
+		return nil, fmt.Errorf("the workspace is already open at %s, where %s", running.URL, running.otherwise())
 	}
 	if running.Certificate != "" {
 		options = append(options, ksql.WithTLS(pinnedTo(running.Certificate)))
 	}
-	client, err := ksql.New(running.URL, append(options, ksql.WithBearerToken(running.Token))...)
+	client, err := ksql.New(running.URL+"connections/"+name+"/api", append(options, ksql.WithBearerToken(running.Token))...)
 	if err != nil {
 		return nil, err
 	}
-	return overNetwork(client, ""), nil
-}
-
-func overNetwork(client *ksql.Client, cluster string) *connection {
-	return &connection{client: client, cluster: cluster, close: func() error {
+	return &connection{client: client, close: func() error {
 		client.Close()
 		return nil
-	}}
+	}}, nil
 }

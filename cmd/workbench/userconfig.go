@@ -14,6 +14,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"ksqlworkbench/server"
+	"ksqlworkbench/server/cluster"
 	"ksqlworkbench/server/links"
 )
 
@@ -59,8 +61,42 @@ type instance struct {
 	Token string `json:"token"`
 	// Certificate is the file that has the workbench's own, if it serves TLS.
 	Certificate string `json:"certificate,omitempty"`
-	// KsqlDB is the server that it is connected to, if it has no engine of its own.
-	KsqlDB string `json:"ksqldb,omitempty"`
+	// Engines names the connection that has each of the workspace's engines, by its folder.
+	Engines map[string]string `json:"engines"`
+	// Flag is the one that gives its first connection, unless that is the embedded engine by itself.
+	Flag string `json:"flag,omitempty"`
+}
+
+func (i instance) serving(connections []server.Connection) instance {
+	i.Engines = map[string]string{}
+	for _, conn := range connections {
+		if conn.Access == nil {
+			i.Engines[engineFolder(cluster.Settings{})] = conn.Name
+		} else if conn.API != nil {
+			i.Engines[engineFolder(conn.Access.Settings)] = conn.Name
+		}
+	}
+	switch first := connections[0]; {
+	case first.Access == nil:
+	case first.Access.Settings.InFile:
+		i.Flag = "its --config, and --connection " + first.Name
+	default:
+		i.Flag = "--" + first.Name + " " + first.Where
+	}
+	return i
+}
+
+// otherwise says what to do about an instance that lacks the engine that a command wants.
+func (i instance) otherwise() string {
+	if i.Flag == "" {
+		return "it was started without that connection: stop it, or start it again with the connection"
+	}
+	return "it uses a real cluster: to run there too, give " + i.Flag
+}
+
+func savedConnections() (cluster.Saved, error) {
+	folder, err := configPath("connections")
+	return cluster.Saved(folder), err
 }
 
 func instancePath(workspace string) (string, error) { return workspaceConfigPath("running", workspace) }

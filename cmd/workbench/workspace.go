@@ -1,14 +1,18 @@
 package main
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/server/cluster"
 )
 
 const dataFolder = ".workbench"
@@ -76,8 +80,26 @@ func (w *workspace) hideFromGit() error {
 	return os.WriteFile(path, []byte("*\n"), 0o644)
 }
 
-func (w *workspace) engineDir() string {
-	return filepath.Join(w.dir, dataFolder, "engine")
+func (w *workspace) engineDir(settings cluster.Settings) string {
+	return filepath.Join(w.dir, dataFolder, engineFolder(settings))
+}
+
+// engineFolder keeps what is derived from one cluster apart from another's.
+func engineFolder(settings cluster.Settings) string {
+	if settings.Kafka == nil {
+		return "engine"
+	}
+	name := strings.ToLower(settings.Name)
+	if !settings.InFile {
+		brokers := strings.Split(strings.ToLower(settings.Kafka.Address), ",")
+		slices.Sort(brokers)
+		name += fmt.Sprintf("@%.4x", sha256.Sum256([]byte(strings.Join(brokers, ","))))
+	}
+	return filepath.Join("clusters", name)
+}
+
+func (w *workspace) auditFile() string {
+	return filepath.Join(w.dir, dataFolder, "audit.jsonl")
 }
 
 func (w *workspace) historyFile() string {

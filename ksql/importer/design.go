@@ -111,6 +111,9 @@ func (p *Plan) tryCreate(ctx context.Context) error {
 		return err
 	}
 	exists := slices.ContainsFunc(topics.Topics, func(t ksql.Topic) bool { return t.Name == p.Target.topic })
+	p.Target.Local = slices.ContainsFunc(topics.Topics, func(t ksql.Topic) bool {
+		return t.Place == ksql.Local && (t.Name == p.Target.topic || !exists)
+	})
 	switch p.Create = p.createSQL(exists); {
 	case len(p.refusal.Faults) > 0:
 		return nil

@@ -35,6 +35,8 @@ type Preview struct {
 	Table     bool           `json:"table"`
 	Timestamp string         `json:"timestamp"`
 	Create    string         `json:"create"`
+	// Local is as in [Target].
+	Local bool `json:"-"`
 	// OneByOne is set if ksqlDB would have to take the rows that way, and says why.
 	OneByOne string   `json:"oneByOne"`
 	Notes    []string `json:"notes"`
@@ -79,6 +81,7 @@ func (im Import) Preview(ctx context.Context) (*Preview, error) {
 		return nil, err
 	}
 	v := &Preview{JSON: p.layout.JSON, Header: p.layout.Header, Rows: p.Rows, Whole: p.wholeFile(), Create: p.Create}
+	v.Local = p.Target != nil && p.Target.Local
 	if p.layout.Separator != 0 {
 		v.Separator = string(p.layout.Separator)
 	}

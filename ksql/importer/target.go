@@ -28,6 +28,8 @@ type Target struct {
 	Columns types.Schema
 	// Timestamp names the column that gives a row its time, if one does.
 	Timestamp string
+	// Local says that the embedded engine reads a cluster, and keeps this topic apart from it.
+	Local bool
 
 	topic, keyFormat string
 	// with holds the properties of its CREATE.
@@ -48,6 +50,7 @@ func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, e
 	source := described.Source
 	t := &Target{
 		Name: source.Name, Table: source.Type == string(syntax.Table), topic: source.Topic, keyFormat: source.KeyFormat,
+		Local:   source.TopicPlace == ksql.Local,
 		Columns: slices.DeleteFunc(source.Schema(), func(c types.Column) bool { return c.Role == types.HeaderRole }),
 	}
 	if i := spelling.FindName(t.Columns.Names(), source.Timestamp); i >= 0 {

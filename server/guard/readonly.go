@@ -37,7 +37,7 @@ func CheckReadOnly(statement string) error {
 		return err
 	}
 	if Writes(tree.Kind()) {
-		return syntax.Errorf(tree, "the workbench is read-only, so it does not run %s", opening(statement)).
+		return syntax.Errorf(tree, "the connection is read-only, so it does not run %s", opening(statement)).
 			WithHint("SELECT, PRINT, SHOW, DESCRIBE and EXPLAIN work")
 	}
 	if set, ok := tree.(*syntax.Set); ok {

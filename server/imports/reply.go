@@ -39,7 +39,7 @@ func Run(ctx context.Context, job importer.Import, form *Form, cluster string) R
 	switch {
 	case form.DryRun:
 		reply.Message = plan.Checked()
-	case cluster != "" && !form.Yes:
+	case cluster != "" && !plan.Target.Local && !form.Yes:
 		reply.Status, reply.Message = http.StatusPreconditionRequired, plan.Question(cluster)+" Add the field yes=true to agree."
 	default:
 		outcome, err := plan.Write(ctx)

@@ -44,8 +44,8 @@ func (h *Hub) OpenPull(ctx context.Context, request Request, index int) (*Pull, 
 }
 
 func (h *Hub) preparePull(request Request, index int) (*statement, error) {
-	connection, known := h.connections[request.Connection]
-	if !known {
+	connection := h.connection(request.Connection)
+	if connection.Client == nil {
 		return nil, fmt.Errorf("there is no connection named %q; reload the page", request.Connection)
 	}
 	statements, err := prepareRequest(connection.Client, request, connection.ReadOnly)

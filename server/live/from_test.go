@@ -93,7 +93,7 @@ func TestPrintKeepsItsFormatsOutOfTheFeed(t *testing.T) {
 }
 
 func TestBacklog(t *testing.T) {
-	session := newEngineBench(t, ages()).connections["test"].Client.NewSession()
+	session := newEngineBench(t, ages()).connection("test").Client.NewSession()
 	for _, test := range []struct {
 		reads Reads
 		want  string

@@ -31,7 +31,9 @@ type Connection struct {
 	Client *ksql.Client
 	// AskBeforeWrite is for a real cluster: each tab's first write needs a yes.
 	AskBeforeWrite bool
-	ReadOnly       bool
+	// Kafka names the cluster that the embedded engine can write to. Each tab's first insert into it needs a yes.
+	Kafka    string
+	ReadOnly bool
 	// Inserts, if it is not nil, is where INSERT … VALUES are remembered. Otherwise they are in memory.
 	Inserts *rerun.Inserts
 	// Ran, if it is not nil, is told of each statement that a user ran, as it was written.
@@ -51,7 +53,7 @@ var defaultTiming = timing{ping: 4 * time.Second, deadline: 30 * time.Second, ba
 // Hub serves the websockets of all tabs. It must stand behind a guard.Guard.
 type Hub struct {
 	log         *slog.Logger
-	connections map[string]Connection
+	connections sync.Map // by name
 	timing      timing
 
 	life    context.Context
@@ -62,13 +64,28 @@ type Hub struct {
 
 // NewHub returns a Hub that runs cells on the given connections.
 func NewHub(log *slog.Logger, connections ...Connection) *Hub {
-	h := &Hub{log: log, connections: map[string]Connection{}, timing: defaultTiming}
+	h := &Hub{log: log, timing: defaultTiming}
 	for _, connection := range connections {
-		connection.Inserts = cmp.Or(connection.Inserts, new(rerun.Inserts))
-		h.connections[connection.Name] = connection
+		h.Add(connection)
 	}
 	h.life, h.end = context.WithCancel(context.Background())
 	return h
+}
+
+// Add lets cells run on one more connection.
+func (h *Hub) Add(connection Connection) {
+	connection.Inserts = cmp.Or(connection.Inserts, new(rerun.Inserts))
+	h.connections.Store(connection.Name, connection)
+}
+
+// Remove takes a connection away. Its queries end when its client is closed.
+func (h *Hub) Remove(name string) { h.connections.Delete(name) }
+
+// connection returns one with no Client if there is none of that name.
+func (h *Hub) connection(name string) Connection {
+	stored, _ := h.connections.Load(name)
+	connection, _ := stored.(Connection)
+	return connection
 }
 
 var upgrader = websocket.Upgrader{
@@ -90,7 +107,10 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.log.Warn("cannot open a websocket; a proxy must pass on the Upgrade header", "error", err)
 		return
 	}
-	newSocket(h, conn).serve()
+	// Its statements keep the request's values, which say who the user is.
+	ctx, hangUp := context.WithCancel(context.WithoutCancel(r.Context()))
+	defer context.AfterFunc(h.life, hangUp)()
+	newSocket(ctx, hangUp, h, conn).serve()
 }
 
 func (h *Hub) join() bool {

@@ -130,7 +130,7 @@ const (
 	// the cell has run, once for each statement that needs it, and TypeDone
 	// with StatusUnconfirmed follows. On a yes, run again with Confirmed.
 	TypeConfirm MessageType = "confirm"
-	// TypeAsk (Ask, and Plan or Repeat) holds the run until a RequestAnswer.
+	// TypeAsk (Ask, and Plan, Repeat or Question) holds the run until a RequestAnswer.
 	TypeAsk MessageType = "ask"
 	// TypeStarted (Kind, Span, Uses) opens a statement.
 	TypeStarted MessageType = "started"

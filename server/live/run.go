@@ -34,7 +34,7 @@ type run struct {
 
 func newRun(socket *socket, request Request) *run {
 	return &run{
-		socket: socket, request: request, connection: socket.hub.connections[request.Connection], status: StatusOK,
+		socket: socket, request: request, connection: socket.hub.connection(request.Connection), status: StatusOK,
 		inserts: inserts{topics: map[string]rerun.Topic{}, ours: map[insertedRow]bool{}}, replies: make(chan Request, 1),
 	}
 }
@@ -121,7 +121,9 @@ func (r *run) confirm(statements []*statement) bool {
 			continue
 		}
 		if r.request.Confirmed {
-			r.socket.agreeToWrite(r.connection)
+			if cluster != "" {
+				r.socket.agreeToWrite(r.connection)
+			}
 			return true
 		}
 		r.send(st.index, Message{Type: TypeConfirm, Span: &st.span, Question: question})

@@ -37,6 +37,9 @@ func (r *run) insert(ctx context.Context, st *statement) (results.Result, error)
 			return results.Result{Message: "Not inserted again into " + targetOf(st).String(), Idle: true}, err
 		}
 	}
+	if err := r.mayReachCluster(ctx, st); err != nil {
+		return results.Result{}, err
+	}
 	result, err := r.sendAsWritten(ctx, st)
 	_, refused := errors.AsType[*ksql.Error](err)
 	_, faulty := errors.AsType[*syntax.Error](err)
@@ -48,6 +51,22 @@ func (r *run) insert(ctx context.Context, st *statement) (results.Result, error)
 			"The workbench remembers %d inserts. It has forgotten the older half, which will not ask before they are repeated.", rerun.MaxInserts))
 	}
 	return result, err
+}
+
+func (r *run) mayReachCluster(ctx context.Context, st *statement) error {
+	tree, parsed := st.tree.(*syntax.InsertValues)
+	if !parsed || r.connection.Kafka == "" || r.socket.hasAgreed(r.connection) {
+		return nil
+	}
+	question, err := rerun.ClusterQuestion(ctx, r.connection.Client, tree, r.connection.Kafka)
+	if question == "" {
+		return err
+	}
+	if yes, _ := r.ask(ctx, st, Message{Question: question}); !yes {
+		return errDeclined
+	}
+	r.socket.agreeToWrite(r.connection)
+	return nil
 }
 
 func targetOf(st *statement) syntax.Name {

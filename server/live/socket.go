@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"ksqlworkbench/ksql"
 )
 
 const (
@@ -38,7 +40,7 @@ type socket struct {
 
 	mu       sync.Mutex
 	runs     map[string]runControl // by run
-	mayWrite map[string]bool       // by connection, once the user has said yes
+	mayWrite map[*ksql.Client]bool // by connection, once the user has said yes
 }
 
 // runControl is how later requests reach a run.
@@ -47,13 +49,11 @@ type runControl struct {
 	replies chan<- Request
 }
 
-func newSocket(hub *Hub, conn *websocket.Conn) *socket {
-	s := &socket{
-		hub: hub, conn: conn, querySlots: make(chan struct{}, maxQueries),
-		runs: map[string]runControl{}, mayWrite: map[string]bool{}, queries: queries{open: map[QueryRef]*berth{}},
+func newSocket(ctx context.Context, hangUp context.CancelFunc, hub *Hub, conn *websocket.Conn) *socket {
+	return &socket{
+		hub: hub, conn: conn, ctx: ctx, hangUp: hangUp, querySlots: make(chan struct{}, maxQueries),
+		runs: map[string]runControl{}, mayWrite: map[*ksql.Client]bool{}, queries: queries{open: map[QueryRef]*berth{}},
 	}
-	s.ctx, s.hangUp = context.WithCancel(hub.life)
-	return s
 }
 
 func (s *socket) serve() {
@@ -186,16 +186,20 @@ func (s *socket) write(frame []byte) error {
 
 // unagreedCluster names the connection if a write to it still needs a yes.
 func (s *socket) unagreedCluster(connection Connection) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !connection.AskBeforeWrite || s.mayWrite[connection.Name] {
+	if !connection.AskBeforeWrite || s.hasAgreed(connection) {
 		return ""
 	}
 	return connection.Name + " (" + connection.Client.URL() + ")"
 }
 
+func (s *socket) hasAgreed(connection Connection) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.mayWrite[connection.Client]
+}
+
 func (s *socket) agreeToWrite(connection Connection) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.mayWrite[connection.Name] = true
+	s.mayWrite[connection.Client] = true
 }

@@ -29,6 +29,14 @@ func Mask(name, value string) string {
 	return maskText(value)
 }
 
+// secretMember allows for the escapes of JSON within a string of JSON, and for text that was cut.
+var secretMember = regexp.MustCompile(`(?i)((?:` + secretWords + `)[\w.]*\\*"\s*:\s*\\*")(?:[^"\\]|\\+[^"\\])*`)
+
+// MaskJSON hides the text of each member whose name suggests a secret.
+func MaskJSON(text string) string {
+	return maskText(secretMember.ReplaceAllString(text, "${1}"+hidden))
+}
+
 func maskText(text string) string {
 	return secretURL.ReplaceAllString(secretPair.ReplaceAllString(text, "${1}"+hidden), "${1}"+hidden+"@")
 }

@@ -1,3 +1,5 @@
+import { ConnectForm } from "./connections/form";
+import { StatusPage } from "./connections/status";
 import { ConnectorsPage } from "./connectors/page";
 import { Explorer } from "./explore/explorer";
 import { bindFiles } from "./files";
@@ -33,6 +35,8 @@ customElements.define("ksql-health", Health);
 customElements.define("ksql-catalog", Catalog);
 customElements.define("ksql-notebook", Notebook);
 customElements.define("ksql-explorer", Explorer);
+customElements.define("ksql-connect", ConnectForm);
+customElements.define("ksql-status", StatusPage);
 customElements.define("ksql-topics", TopicList);
 customElements.define("ksql-profile", ProfilePanel);
 customElements.define("ksql-topic", TopicPage);

@@ -1,4 +1,4 @@
-import { button, h, icon } from "./dom";
+import { button, type Child, h, icon } from "./dom";
 import type { IconName } from "./icons";
 
 export interface MenuItem {
@@ -6,6 +6,8 @@ export interface MenuItem {
   icon?: IconName;
   /** The shortcut that does the same. */
   keys?: string;
+  /** Shown at the far end of the line. */
+  aside?: Child;
   disabled?: boolean;
   run(): unknown;
 }
@@ -48,10 +50,10 @@ export function place(floating: HTMLElement, anchor: Element): void {
   floating.style.left = `${Math.max(gap, right - floating.offsetWidth)}px`;
 }
 
-function item({ label, icon: sign, keys, disabled = false, run }: MenuItem): HTMLElement {
+function item({ label, icon: sign, keys, aside, disabled = false, run }: MenuItem): HTMLElement {
   const hint = keys && h("kbd", "end", keys);
   if (hint) hint.ariaHidden = "true";
-  const element = button("item", run, sign && icon(sign), h("span", "", label), hint);
+  const element = button("item", run, sign && icon(sign), h("span", "", label), aside, hint);
   element.role = "menuitem";
   element.disabled = disabled;
   return element;

@@ -19,7 +19,26 @@ type Page struct {
 	// Nonce lets the editor add its style element.
 	Nonce      string
 	Connection string
-	ReadOnly   bool
+	Color      string
+	// Home begins the routes of the connection's notebooks and screens. It is empty for the first connection.
+	Home string
+	// Pinned says that the page's notebook names its connection.
+	Pinned bool
+	// ReadOnly is for the whole workbench, and DataReadOnly for the connection.
+	ReadOnly, DataReadOnly bool
+	// ClusterReadOnly says that the Kafka cluster behind the connection cannot be changed, whatever else can.
+	ClusterReadOnly bool
+	// Choices are all connections. CanAdd says that the home page's form adds more.
+	Choices []Choice
+	CanAdd  bool
+}
+
+// A Choice is a connection in the picker.
+type Choice struct {
+	Name  string `json:"name"`
+	Color string `json:"color"`
+	Kind  string `json:"kind"`
+	Home  string `json:"home"`
 }
 
 // URL returns the address of a route, such as /notebooks/tour.md.
@@ -27,7 +46,7 @@ func (p Page) URL(route string) string {
 	return (&url.URL{Path: p.Base + route}).EscapedPath()
 }
 
-func (p Page) notebookURL(path string) string { return p.URL("/notebooks/" + path) }
+func (p Page) notebookURL(path string) string { return p.URL(p.Home + "/notebooks/" + path) }
 
 // connectionRoute is for scripts, which add the base path themselves.
 func (p Page) connectionRoute(action string) string {

@@ -29,7 +29,7 @@ var (
 
 func (s section) url(p Page) string {
 	if s.route == "" {
-		return p.URL("/")
+		return p.URL(p.Home + "/")
 	}
 	return p.connectionURL(s.route)
 }

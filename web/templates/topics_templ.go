@@ -18,7 +18,7 @@ type TopicView struct {
 	AskBeforeWrite bool
 }
 
-func (v TopicView) writable(p Page) bool { return v.Direct && !p.ReadOnly }
+func (v TopicView) writable(p Page) bool { return v.Direct && !p.DataReadOnly }
 
 // Topics lists a connection's topics.
 func Topics(p Page, v TopicView) templ.Component {

@@ -14,6 +14,8 @@ import { pickZone, showZone } from "../shell/zone-switch";
 export class Explorer extends HTMLElement {
   readonly connection = this.dataset.connection ?? "";
   readonly readOnly = this.dataset.readOnly !== undefined;
+  /** Notebooks can be written even where the connection cannot. */
+  readonly filesReadOnly = this.dataset.filesReadOnly !== undefined;
   readonly socket = new Socket(this.connection);
   readonly banners = new Notices(find(this, ".banners"));
   readonly #health = find<Health>(this, "ksql-health");

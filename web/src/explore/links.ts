@@ -1,4 +1,4 @@
-import { url } from "../api";
+import { atHome, url } from "../api";
 import { type Child, h, icon } from "../dom";
 import type { IconName } from "../icons";
 import { explorer } from "./explorer";
@@ -25,5 +25,5 @@ export function backquote(name: string): string {
 }
 
 export function notebooksLink(): HTMLElement {
-  return linkButton(url("/"), "notebook-text", "Open a notebook", "btn");
+  return linkButton(url(atHome("/")), "notebook-text", "Open a notebook", "btn");
 }

@@ -5,7 +5,7 @@ import type { FlowNode } from "./lineage";
 
 /** A stream is offered on a topic that has no stream or table. */
 export function isOffered(node: FlowNode): boolean {
-  return node.kind === "topic" && !node.of.sources && !explorer().readOnly;
+  return node.kind === "topic" && !node.of.sources && !explorer().filesReadOnly;
 }
 
 /** It leads to the topic's page, whose profile writes the statement from a sample. */

@@ -22,7 +22,7 @@ export function exampleView(name: string, example: Example, number: number, stre
 
   const gives = givesView(example);
   const keepButton = button("btn ghost small", keep, icon("notebook-text"), "Add to a notebook");
-  const tools = h("span", "row tools end", !explorer().readOnly && keepButton, runButton);
+  const tools = h("span", "row tools end", !explorer().filesReadOnly && keepButton, runButton);
   const code = h("div", "editor");
   const context = {
     connection: explorer().connection,

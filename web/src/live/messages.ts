@@ -34,7 +34,7 @@ export type Message = { run: string; statement: number } & (
   | { type: "live" | "done"; status: Status }
 );
 
-export type Ask = { ask: number } & ({ plan: Plan } | { repeat: Repeat });
+export type Ask = { ask: number } & ({ plan: Plan } | { repeat: Repeat } | { question: string });
 
 export interface Plan {
   title: string;

@@ -1,4 +1,4 @@
-import { call, notebookPath } from "../api";
+import { call, fileRoute } from "../api";
 import type { Base, CellData } from "./document";
 
 /** Edits that the server has not acknowledged. It is both the body of a save and what the browser keeps meanwhile. */
@@ -21,7 +21,7 @@ export interface Saved extends Base {
 const prefix = "ksql-draft:";
 
 export function send(draft: Draft, init?: RequestInit): Promise<Saved> {
-  return call("PUT", notebookPath(draft.path), draft, init);
+  return call("PUT", fileRoute("notebooks", draft.path), draft, init);
 }
 
 /** Keeps a draft in the browser, and reports whether it could: storage may be full or switched off. */

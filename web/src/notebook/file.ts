@@ -1,4 +1,4 @@
-import { call, messageOf, notebookPath, RequestError, request, url } from "../api";
+import { call, fileRoute, messageOf, notebookPath, RequestError, request, url } from "../api";
 import type { Notices } from "../notice";
 import { poll } from "../poll";
 import { toast } from "../toast";
@@ -96,7 +96,7 @@ export class NotebookFile extends EventTarget {
   async #ask({ path, version, moves }: Base): Promise<Change | undefined> {
     const query = new URLSearchParams({ workspace: this.#loaded.workspace, version, moves: String(moves) });
     try {
-      return await call<Change>("GET", `${notebookPath(path).replace("/notebooks/", "/changes/")}?${query}`);
+      return await call<Change>("GET", `${fileRoute("changes", path)}?${query}`);
     } catch (error) {
       // The page tells of a workbench that is down by other means.
       if (error instanceof RequestError && error.status === 409) this.#status.otherFolder(error.message);

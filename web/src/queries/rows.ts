@@ -27,7 +27,7 @@ export function rowsView(of: Source | Topic): View {
     h("span", "meta", attrs.from === "latest" ? "from now" : "from the beginning"),
     h("span", "end"),
     again,
-    !explorer().readOnly && button("btn ghost small", keep, icon("notebook-text"), "Add to a notebook"),
+    !explorer().filesReadOnly && button("btn ghost small", keep, icon("notebook-text"), "Add to a notebook"),
   );
   void run.run(sql, attrs);
   return { element: h("div", "rows-view", head, run.element), dispose: () => run.dispose() };

@@ -1,4 +1,4 @@
-// The questions that hold a run: a plan for what differs, and inserts that have run before.
+// The questions that hold a run: a plan for what differs, and inserts that have run before or that go to a cluster.
 import { type Child, h, icon } from "../dom";
 import { count, counted } from "../format";
 import type { Ask, Plan, Repeat } from "../live/messages";
@@ -6,6 +6,8 @@ import { notice } from "../notice";
 import type { Question } from "../shell/confirm";
 
 export function questionOf(ask: Ask): Question {
+  if ("question" in ask)
+    return { title: "Write to the cluster?", details: [ask.question], action: "Insert", harmless: true };
   return "plan" in ask ? planQuestion(ask.plan) : repeatQuestion(ask.repeat);
 }
 

@@ -1,4 +1,4 @@
-import { notebookPath, request } from "../api";
+import { fileRoute, request } from "../api";
 import { toMarkdown } from "../grid/markdown";
 import type { CellData } from "../notebook/document";
 import type { Output, Snapshot } from "../results/host";
@@ -17,7 +17,7 @@ export async function markdownReport({ path, provenance, cells }: Report): Promi
   const standIn = (text: string) => `${mark}${results.push(text) - 1}`;
   const written = withResults(cells, standIn, `*${plain(provenance)}*`);
 
-  const reply = await request("POST", notebookPath(path).replace("/notebooks/", "/markdown/"), { cells: written });
+  const reply = await request("POST", fileRoute("markdown", path), { cells: written });
   const file = await reply.text();
   const newline = file.match(/\r\n?|\n/)?.[0] ?? "\n";
   const pieces = file.split(new RegExp(`${mark}(\\d+)`));

@@ -32,7 +32,7 @@ export class Health extends HTMLElement {
       (error): HealthStatus => ({ state: "offline", detail: messageOf(error) }),
     );
     if (asked !== this.#asked) return;
-    this.#timer = window.setTimeout(() => this.check(), everyMs);
+    this.#timer = window.setTimeout(() => this.check(), status.state === "connecting" ? 0 : everyMs);
     this.#show(status);
   }
 

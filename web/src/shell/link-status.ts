@@ -1,4 +1,5 @@
-import { button, icon } from "../dom";
+import { url } from "../api";
+import { button, h, icon } from "../dom";
 import type { Socket } from "../live/socket";
 import { notice } from "../notice";
 import type { Health } from "./health";
@@ -11,6 +12,9 @@ export function linkTrouble(socket: Socket, health: Health, comfort = ""): HTMLE
     return notice("warning", { icon: "unplug", title: "Reconnecting to the workbench", detail: `${cause} ${comfort}` });
   }
   if (state !== "unreachable" && state !== "unhealthy") return undefined;
-  const action = button("btn", () => health.check(), icon("refresh-cw"), "Retry");
+  const why = h("a", "btn ghost", "Find out why");
+  why.href = url(`/connections/${socket.connection}/status`);
+  const retry = button("btn", () => health.check(), icon("refresh-cw"), "Retry");
+  const action = h("span", "row", !document.querySelector("ksql-status") && why, retry);
   return notice("error", { title: `The connection ${socket.connection} is ${state}`, detail, action });
 }

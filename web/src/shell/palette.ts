@@ -1,4 +1,5 @@
 import { notebookPath, url } from "../api";
+import { connectionCommands } from "../connections/picker";
 import { find, onActions } from "../dom";
 import { fileCommands, notebookPaths } from "../files";
 import { importCommands } from "../import";
@@ -47,6 +48,7 @@ function everywhere(): Choice[] {
   return [
     { label: "Keyboard shortcuts", icon: "keyboard", keys: "?", run: () => shortcuts.showModal() },
     ...sectionCommands(),
+    ...connectionCommands(),
     ...notebooks,
   ];
 }

@@ -1,10 +1,8 @@
 import { messageOf } from "../api";
-import { type Child, fill, find, h, icon, setText } from "../dom";
+import { fill, find, h, icon, setText } from "../dom";
 import type { MenuItem } from "../menu";
 
 export interface Choice extends MenuItem {
-  /** Shown at the far end of the line. */
-  aside?: Child;
   /** The label is KSQL. */
   code?: boolean;
 }

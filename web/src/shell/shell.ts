@@ -1,4 +1,5 @@
 import { call, messageOf, notebookPath, request, url } from "../api";
+import { pickConnection } from "../connections/picker";
 import { find, isTyping, onActions } from "../dom";
 import { newNotebook } from "../files";
 import { announce } from "./announce";
@@ -7,7 +8,7 @@ import { bindSectionKeys } from "./sections";
 
 /** Binds what is the same on every page: the rail, the dialogs and the actions of the home page. */
 export function bindShell(): void {
-  onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, startTour, reset });
+  onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, startTour, reset, pickConnection });
   document.addEventListener("keydown", (event) => {
     const shortcut = { n: newNotebook, "?": showShortcuts }[event.key];
     if (!shortcut || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -39,7 +40,9 @@ async function startTour(): Promise<void> {
 async function reset({ dataset }: HTMLElement): Promise<void> {
   const details = [
     `This deletes every stream, table, topic, query and generator on ${dataset.connection}, with all their data. It cannot be undone.`,
-    "Your notebooks are kept.",
+    dataset.onKafka === undefined
+      ? "Your notebooks are kept."
+      : "Your notebooks are kept, and so is all that is on the Kafka cluster.",
   ];
   if (!(await confirm({ title: "Reset engine data?", details, action: "Delete all data" }))) return;
   try {

@@ -107,7 +107,7 @@ export class QueryForm {
       "form-line",
       run,
       stop,
-      !explorer().readOnly && button("btn", keep, icon("notebook-text"), "Add to a notebook"),
+      !explorer().filesReadOnly && button("btn", keep, icon("notebook-text"), "Add to a notebook"),
       button("btn ghost", copy, icon("copy"), "Copy"),
     );
     return section("KSQL", [], this.#draft.element, actions);

@@ -1,4 +1,4 @@
-import { messageOf, RequestError, request } from "../api";
+import { jsonLines, messageOf, RequestError, request } from "../api";
 import type { Cut, PageRequest, Progress, Seek, Selection, TopicRecord } from "./wire";
 
 const pageSize = 100;
@@ -142,17 +142,10 @@ export class Pager extends EventTarget {
 
 /** It ends with the report that is done, or else fails. */
 async function* reports(response: Response): AsyncGenerator<Progress> {
-  const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
-    const { value } = await reader.read().catch(() => ({ value: undefined }));
-    if (value === undefined) throw new Error("The workbench stopped answering.");
-    const lines = (rest + value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) {
-      const report: Progress = JSON.parse(line);
-      if (report.error) throw new Error(report.error);
-      yield report;
-      if (report.done) return;
-    }
+  for await (const report of jsonLines<Progress>(response)) {
+    if (report.error) throw new Error(report.error);
+    yield report;
+    if (report.done) return;
   }
+  throw new Error("The workbench stopped answering.");
 }

@@ -25,6 +25,10 @@ type Runner struct {
 	// Cluster names a real cluster, on which any write needs a yes. It is empty
 	// for the embedded engine.
 	Cluster string
+	// Kafka names the cluster under the embedded engine, if any. An insert into one of its topics needs a yes.
+	Kafka string
+	// ReadOnly refuses statements that write.
+	ReadOnly bool
 	// Yes agrees to whatever the page would ask about.
 	Yes bool
 	// Timeout, unless it is zero, is the time that each statement gets. A query
@@ -91,6 +95,11 @@ func (r *Runner) check(st statement) error {
 }
 
 func (r *Runner) checkConsent(sql string) error {
+	if r.ReadOnly {
+		if err := guard.CheckReadOnly(sql); err != nil {
+			return err
+		}
+	}
 	if r.Yes {
 		return nil
 	}
@@ -133,6 +142,9 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	}
 	limited, cancel := e.withTimeout(ctx)
 	defer cancel()
+	if err := e.checkClusterInsert(limited); err != nil {
+		return e.explain(limited, err)
+	}
 	session = e.sessionFrom(session)
 	outcome, err := e.settle(limited, session)
 	if halt, halted := errors.AsType[*rerun.Halt](err); halted {
@@ -156,6 +168,18 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	answer := results.Of(e.sql, e.tree, result.Entities)
 	answer.Warnings = append(answer.Warnings, outcome.Result.Warnings...)
 	return e.showOutcome(answer)
+}
+
+func (e *execution) checkClusterInsert(ctx context.Context) error {
+	insert, inserts := e.tree.(*syntax.InsertValues)
+	if !inserts || e.Kafka == "" || e.Yes {
+		return nil
+	}
+	question, err := rerun.ClusterQuestion(ctx, e.Client, insert, e.Kafka)
+	if question != "" {
+		return errors.New(question + " Add --yes to agree.")
+	}
+	return err
 }
 
 // settle sends a CREATE OR REPLACE as it is: a script that says so has given its yes to that, and to no more.
