@@ -12,6 +12,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/server/browse"
 	"ksqlworkbench/server/export"
@@ -25,7 +26,7 @@ func (s *Server) browsing(handler func(echo.Context, *browse.Topic) error) echo.
 }
 
 func (s *Server) browse(conn Connection, t topic.Topic) *browse.Topic {
-	return &browse.Topic{Topic: t, Registry: conn.Registry, Sources: s.catalogs.current(conn).Sources}
+	return &browse.Topic{Topic: t, Registry: registry.Of(conn.Registry, t.Name()), Sources: s.catalogs.current(conn).Sources}
 }
 
 // showFormats is the first that a topic's page asks, so it reads the sources afresh.

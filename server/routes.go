@@ -84,6 +84,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/topics/:topic", s.on(s.showTopic)},
 		{http.MethodDelete, conn + "/topics/:topic", s.does("delete topic", s.onTopic(deleteTopic))},
 		{http.MethodGet, conn + "/topics/:topic/state", s.onTopic(showTopicState)},
+		{http.MethodGet, conn + "/topics/:topic/groups", s.onTopic(showGroups)},
 		{http.MethodPut, conn + "/topics/:topic/cleanup", s.does("set cleanup", s.onTopic(setCleanup))},
 		{http.MethodGet, conn + "/topics/:topic/formats", s.onTopic(s.showFormats)},
 		{http.MethodPost, conn + "/topics/:topic/scan", s.browsing(scanRecords)},

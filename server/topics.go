@@ -6,7 +6,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/kafka"
 	"ksqlworkbench/server/browse"
 	"ksqlworkbench/web/templates"
 )
@@ -34,17 +36,32 @@ func (s *Server) onLog(handler func(echo.Context, Connection) error) echo.Handle
 			return echo.NewHTTPError(http.StatusNotImplemented, "This connection reaches only ksqlDB, and that needs access to Kafka.")
 		}
 		err := handler(c, conn)
-		switch _, isMistake := errors.AsType[browse.Mistake](err); {
-		case isMistake:
+		if _, isMistake := errors.AsType[browse.Mistake](err); isMistake {
 			return echo.NewHTTPError(http.StatusBadRequest, err.Error())
-		case errors.Is(err, topic.ErrNotFound), errors.Is(err, topic.ErrDeleted):
-			return echo.NewHTTPError(http.StatusNotFound, err.Error())
-		case errors.Is(err, topic.ErrExists):
-			return echo.NewHTTPError(http.StatusConflict, err.Error())
-		default:
-			return err
 		}
+		for _, known := range logStatuses {
+			if errors.Is(err, known.err) {
+				return echo.NewHTTPError(known.status, err.Error())
+			}
+		}
+		return err
 	})
+}
+
+var logStatuses = []struct {
+	err    error
+	status int
+}{
+	{topic.ErrNotFound, http.StatusNotFound},
+	{topic.ErrDeleted, http.StatusNotFound},
+	{topic.ErrExists, http.StatusConflict},
+	{topic.ErrGrown, http.StatusConflict},
+	{topic.ErrDenied, http.StatusForbidden},
+	{kafka.ErrReadOnly, http.StatusForbidden},
+	{topic.ErrRefused, http.StatusUnprocessableEntity},
+	{topic.ErrUncertain, http.StatusBadGateway},
+	{topic.ErrUnavailable, http.StatusServiceUnavailable},
+	{registry.ErrUnavailable, http.StatusServiceUnavailable},
 }
 
 // onTopic gives a handler the topic that its route names. With ?id= it refuses a later topic of that name.
@@ -85,6 +102,14 @@ func showTopicState(c echo.Context, _ Connection, t topic.Topic) error {
 		return err
 	}
 	return c.JSON(http.StatusOK, state)
+}
+
+func showGroups(c echo.Context, _ Connection, t topic.Topic) error {
+	groups, err := browse.GroupsOf(c.Request().Context(), t)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, groups)
 }
 
 func setCleanup(c echo.Context, conn Connection, t topic.Topic) error {

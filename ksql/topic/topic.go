@@ -25,6 +25,8 @@ var (
 	ErrUnavailable = errors.New("the Kafka cluster is unavailable")
 	// ErrDenied means that the cluster's permissions refuse it.
 	ErrDenied = errors.New("the Kafka cluster denies it")
+	// ErrRefused means that the cluster will not do it for another reason, such as a record's size.
+	ErrRefused = errors.New("the Kafka cluster refuses it")
 	// ErrUncertain is of a write that was not confirmed. Sending it again could apply it twice.
 	ErrUncertain = errors.New("the Kafka cluster did not confirm the write, which may or may not have been applied")
 )

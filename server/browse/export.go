@@ -30,9 +30,14 @@ func (t *Topic) Export(ctx context.Context, s Selection, out export.Format) erro
 		if err != nil {
 			return err
 		}
-		if r != nil {
-			out.Row(exportRow(v.record(r, WholeLength), windowed), false)
+		if r == nil {
+			continue
 		}
+		shown := v.record(r, WholeLength)
+		if err := v.outage(); err != nil {
+			return err
+		}
+		out.Row(exportRow(shown, windowed), false)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ type filter struct {
 	row     []types.Value
 	fillers []func(*topic.Record) error
 	failure error // of the condition, for this record
+	view    *view
 }
 
 func (t *Topic) filter(ctx context.Context, v *view, where string) (*filter, error) {
@@ -36,7 +37,7 @@ func (t *Topic) filter(ctx context.Context, v *view, where string) (*filter, err
 		return nil, explain(err, where)
 	}
 	groups, err := t.groups(ctx, v)
-	if err != nil {
+	if err := cmp.Or(err, v.outage()); err != nil {
 		return nil, err
 	}
 	source := &plan.Source{Name: cmp.Or(v.source, t.Name()), Type: syntax.Stream}
@@ -53,7 +54,7 @@ func (t *Topic) filter(ctx context.Context, v *view, where string) (*filter, err
 	if err != nil {
 		return nil, explain(err, where)
 	}
-	f := &filter{holds: holds, row: make([]types.Value, len(query.Scans[0].Row))}
+	f := &filter{view: v, holds: holds, row: make([]types.Value, len(query.Scans[0].Row))}
 	query.OnFailure = func(err error) { f.failure = err }
 	return f, f.bind(v.key, groups, query.Scans[0].Wanted)
 }
@@ -117,7 +118,7 @@ func (f *filter) passes(r *topic.Record) (bool, error) {
 	f.row[plan.SlotRowPartition] = types.NewInteger(int32(r.Partition))
 	f.row[plan.SlotRowOffset] = types.NewBigint(r.Offset)
 	for _, fill := range f.fillers {
-		if err := fill(r); err != nil {
+		if err := cmp.Or(fill(r), f.view.outage()); err != nil {
 			return false, err
 		}
 	}

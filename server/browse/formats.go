@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -67,6 +68,8 @@ type Choices struct {
 	// Declared has those of each source on the topic, by name. One with no key column has no key format.
 	Declared []Formats `json:"declared"`
 	Guessed  Formats   `json:"guessed"`
+	// Doubt, if it is not empty, says why records that name a schema cannot be read with it.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Choices guesses from the newest records.
@@ -78,8 +81,10 @@ func (t *Topic) Choices(ctx context.Context) (Choices, error) {
 		}
 	}
 	keys, values, err := t.sample(ctx, guessSample)
-	choices.Guessed.Key, choices.Guessed.Window = t.side(types.KeyRole).guess(keys)
-	choices.Guessed.Value, _ = t.side(types.ValueRole).guess(values)
+	key, value := t.side(types.KeyRole), t.side(types.ValueRole)
+	choices.Guessed.Key, choices.Guessed.Window = key.guess(keys)
+	choices.Guessed.Value, _ = value.guess(values)
+	choices.Doubt = cmp.Or(value.doubt(values, choices.Guessed.Value), key.doubt(keys, choices.Guessed.Key))
 	return choices, err
 }
 

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"fmt"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -77,6 +79,27 @@ func (s *side) guess(sample [][]byte) (Format, Windowing) {
 		}
 	}
 	return Hex, NoWindow
+}
+
+// doubt explains a guess that has no schema, though most of its sample seems to name one.
+func (s *side) doubt(sample [][]byte, guessed Format) string {
+	framed := slices.DeleteFunc(slices.Clone(sample), func(data []byte) bool { return !looksFramed(data) })
+	if guessed != Hex && guessed != Mixed || 2*len(framed) <= len(sample) {
+		return ""
+	}
+	id := int(binary.BigEndian.Uint32(framed[0][1:]))
+	if s.place.Registry == nil {
+		return fmt.Sprintf("The newest seems to name schema id %d, but the connection has no schema registry.", id)
+	}
+	if _, err := s.place.Registry.Schema(id); err != nil {
+		return fmt.Sprintf("The newest seems to name schema id %d, but %.300v.", id, err)
+	}
+	return ""
+}
+
+// looksFramed reports whether bytes begin as a registry's serializers begin them, with a likely id.
+func looksFramed(data []byte) bool {
+	return len(data) > 5 && data[0] == 0 && data[1] == 0 && binary.BigEndian.Uint32(data[1:]) > 0
 }
 
 // fitting returns the first format that all of a sample looks like, but for some misfits.

@@ -33,7 +33,7 @@ type DraftHeader struct {
 	Value string `json:"value"`
 }
 
-// Produce writes a record and returns its place.
+// Produce writes a record and returns its place. The offset is -1 if it cannot be read yet, as behind an open transaction.
 func (t *Topic) Produce(ctx context.Context, draft Draft) (Place, error) {
 	r, err := t.compose(draft)
 	if err != nil {
@@ -49,17 +49,21 @@ func (t *Topic) Produce(ctx context.Context, draft Draft) (Place, error) {
 	return t.locate(ctx, &r, before.Ends), nil
 }
 
-// locate finds a record among those that others have appended with it. As it is
-// written by now, failing to find it is no error: the place is then at or below it.
+// locate finds a record among those that others have appended with it. One with
+// another time will do, since a broker can set its own. As it is written by now,
+// failing to find it is no error.
 func (t *Topic) locate(ctx context.Context, r *topic.Record, from Cut) Place {
+	at := Place{r.Partition, -1}
 	w, err := t.walk(ctx, Range{Partition: &r.Partition, Newer: true, From: from})
 	for err == nil && w.more() {
 		var other *topic.Record
-		if other, err = w.next(ctx); err == nil && other.Time == r.Time && bytes.Equal(other.Key, r.Key) && bytes.Equal(other.Value, r.Value) {
-			return Place{r.Partition, other.Offset}
+		if other, err = w.next(ctx); err == nil && bytes.Equal(other.Key, r.Key) && bytes.Equal(other.Value, r.Value) {
+			if at.Offset = other.Offset; other.Time == r.Time {
+				break
+			}
 		}
 	}
-	return Place{r.Partition, from[r.Partition]}
+	return at
 }
 
 func (t *Topic) compose(draft Draft) (r topic.Record, err error) {

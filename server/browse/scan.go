@@ -82,14 +82,11 @@ func (t *Topic) Scan(ctx context.Context, request Request, report func(Progress)
 		}
 		request.Newer, progress.Scanned = true, 0
 	}
-	if request.From, _, err = t.bounds(ctx, request.Range); err != nil {
-		return err
-	}
 	w, err := t.walk(ctx, request.Range)
 	if err != nil {
 		return err
 	}
-	progress.From = request.From
+	progress.From = w.from
 	for found := 0; !progress.Done; {
 		if w.more() {
 			r, err := progress.sift(ctx, w, f)

@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -26,6 +28,8 @@ type side struct {
 	windowSize int64
 
 	readers map[Format]reader
+	// outage is set once the registry could not be asked. What is then shown as hex may be a sound record.
+	outage error
 }
 
 // A reader returns the text of some bytes, which may be the bytes themselves.
@@ -90,11 +94,23 @@ func (s *side) newReader(format Format) reader {
 		if err := s.checkSchemas(format); err != nil {
 			return func([]byte) ([]byte, error) { return nil, err }
 		}
-		return s.place.ToJSON(s.serdeFormat(format), s.columns)
+		return s.watchRegistry(s.place.ToJSON(s.serdeFormat(format), s.columns))
 	default:
 		return nil
 	}
 }
+
+func (s *side) watchRegistry(read reader) reader {
+	return func(data []byte) ([]byte, error) {
+		text, err := read(data)
+		if errors.Is(err, registry.ErrUnavailable) {
+			s.outage = err
+		}
+		return text, err
+	}
+}
+
+func (v *view) outage() error { return cmp.Or(v.key.outage, v.value.outage) }
 
 func (s *side) checkSchemas(format Format) error {
 	switch {

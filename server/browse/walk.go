@@ -46,6 +46,7 @@ func (r Range) includes(partition int) bool { return r.Partition == nil || *r.Pa
 
 // A walk merges the partitions of a range by time, and keeps the order of each.
 type walk struct {
+	from    Cut     // where it began
 	lanes   []*lane // by partition
 	ready   laneHeap
 	current topic.Record
@@ -93,7 +94,7 @@ func (t *Topic) walk(ctx context.Context, r Range) (*walk, error) {
 		sharing = 1
 	}
 	budget := topic.Limit{Records: max(leastPerLane, readAhead.Records/sharing), Bytes: max(1, readAhead.Bytes/sharing)}
-	w := &walk{ready: laneHeap{newer: r.Newer}}
+	w := &walk{from: from, ready: laneHeap{newer: r.Newer}}
 	for p := range from {
 		if !r.includes(p) {
 			until[p] = from[p]

@@ -51,7 +51,7 @@ func classify(ctx context.Context, err error) error {
 	case isAny(err, signInRefusals):
 		return fmt.Errorf("%w: %w: %w", topic.ErrUnavailable, ErrSignIn, err)
 	case refused(err):
-		return err
+		return fmt.Errorf("%w: %w", topic.ErrRefused, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("%w: %w", topic.ErrUnavailable, errSilent)
 	case errors.Is(err, context.Canceled):

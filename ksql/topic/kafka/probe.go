@@ -137,9 +137,11 @@ func (l *Log) diagnose(ctx context.Context, address string, err error, spoke boo
 	case hungUp && spoke:
 		return fmt.Errorf("%w: it hung up on the user and the password", ErrSignIn)
 	case l.config.TLS == nil && strings.Contains(err.Error(), "tls alert"): // The client has no type for this.
-		return fmt.Errorf("%w: its listener at %s expects TLS", topic.ErrUnavailable, address)
+		return fmt.Errorf("%w: its listener at %s expects TLS, and hung up: %w", topic.ErrUnavailable, address, io.EOF)
 	case hungUp && l.config.TLS != nil:
 		return fmt.Errorf("%w: %s hung up at once, as a listener does that does not use TLS: %w", topic.ErrUnavailable, address, io.EOF)
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%w: %s does not answer: %w", topic.ErrUnavailable, address, err)
 	default:
 		return classify(ctx, err)
 	}

@@ -342,7 +342,7 @@ func cleanup(s *scene) {
 
 func tooLarge(s *scene) {
 	large := topic.Record{Value: make([]byte, 2<<20)}
-	if err := s.topic.Append(s.Context(), large); err == nil || errors.Is(err, topic.ErrUncertain) || errors.Is(err, topic.ErrUnavailable) {
+	if err := s.topic.Append(s.Context(), large); !errors.Is(err, topic.ErrRefused) || errors.Is(err, topic.ErrUncertain) {
 		s.Errorf("alone it gave %v", err)
 	}
 	err := s.topic.Append(s.Context(), topic.Record{Value: []byte("a")}, large)
