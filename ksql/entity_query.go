@@ -18,6 +18,8 @@ type RunningQuery struct {
 	State NullString `json:"state"`
 	// StatusCount counts the hosts on which the query is RUNNING, PAUSED, UNRESPONSIVE or in ERROR.
 	StatusCount map[string]int `json:"statusCount"`
+	// Waiting is sent only by the embedded engine: why a running query cannot read its cluster at present.
+	Waiting string `json:"waiting,omitempty"`
 }
 
 // ExplainedQuery answers EXPLAIN.
@@ -54,6 +56,8 @@ type QueryDescription struct {
 	Tasks           List[QueryTask]   `json:"tasksMetadata"`
 	// Activity is sent only by the embedded engine, for a query that has been started.
 	Activity *QueryActivity `json:"activity,omitempty"`
+	// Waiting is as in [RunningQuery].
+	Waiting string `json:"waiting,omitempty"`
 }
 
 // A QueryFault is an error that a persistent query ran into.

@@ -32,7 +32,9 @@ func (s *Server) showCatalog(c echo.Context, conn Connection) error {
 	}
 	var sources []templates.Source
 	for source := range maps.Values(catalog.Sources) {
-		sources = append(sources, templates.Source{Name: source.Name, Kind: strings.ToLower(string(source.Type)), Columns: source.Schema})
+		sources = append(sources, templates.Source{
+			Name: source.Name, Kind: strings.ToLower(string(source.Type)), Place: string(catalog.Places[source.Name]), Columns: source.Schema,
+		})
 	}
 	slices.SortFunc(sources, func(a, b templates.Source) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))

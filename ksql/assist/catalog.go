@@ -34,6 +34,10 @@ type Catalog struct {
 	// Topics holds each topic's number of partitions, or 0 if that is not
 	// known. It includes the topics of the Sources.
 	Topics map[string]int
+	// SomeTopics says that Topics lacks those of a cluster that did not answer.
+	SomeTopics bool
+	// Places says where the topic of each source is, if the connection has two places.
+	Places map[string]ksql.TopicPlace
 	// Functions holds the server's functions by upper-case name, user-defined
 	// ones too. It is nil if the server did not list them.
 	Functions map[string]ksql.Function

@@ -43,13 +43,14 @@ func Read(ctx context.Context, client *ksql.Client) (*Catalog, error) {
 
 func catalogOf(entities ksql.Entities) *Catalog {
 	c := Unread()
-	c.Connected = true
+	c.Connected, c.Places = true, map[string]ksql.TopicPlace{}
 	var described []ksql.SourceDescription
 	for _, entity := range entities {
 		switch list := entity.(type) {
 		case *ksql.SourceDescriptionList:
 			described = append(described, list.Sources...)
 		case *ksql.TopicList:
+			c.SomeTopics = len(list.Warnings) > 0
 			for _, topic := range list.Topics {
 				c.Topics[topic.Name] = len(topic.ReplicaInfo)
 			}
@@ -105,6 +106,9 @@ func (c *Catalog) addDescribed(d ksql.SourceDescription) {
 	source := SourceOf(d)
 	unsized := source.Window.Present() && source.Window.Type != syntax.Session && source.Window.Size == 0
 	c.Sources[d.Name], c.vague[d.Name] = source, unsized || d.Partitions == 0
+	if d.TopicPlace != "" {
+		c.Places[d.Name] = d.TopicPlace
+	}
 	if d.Partitions > 0 {
 		c.Topics[d.Topic] = d.Partitions
 	}

@@ -34,19 +34,19 @@ func TestQueriesWaitForTheClusterAndSayWhy(t *testing.T) {
 		c.produce("taps", `a={"n":2}`)
 		wantWords(t, r.next(push, 1), "waiting: ", "connection refused")
 		time.Sleep(time.Hour)
-		if q := r.Queries()[0]; q.Status != engine.Failed || len(q.Faults) != 1 || !strings.Contains(q.Faults[0].Message, "connection refused") {
-			t.Errorf("the query is %s, with the faults %v", q.Status, q.Faults)
+		if q := r.Queries()[0]; q.Status != engine.Running || len(q.Faults) != 1 || !strings.Contains(q.Waiting, "connection refused") {
+			t.Errorf("the query is %s, waiting for %q, with the faults %v", q.Status, q.Waiting, q.Faults)
 		}
 		within(t, 0, "a pull query", func() {
 			wantWords(t, r.query("SELECT n FROM tally WHERE k = 'a';"), "behind: ", "connection refused", "N=1")
 		})
 
 		c.brokers.set(nil)
-		wantWords(t, r.next(push, 2), "resumed: ", "N=2")
+		wantWords(t, r.next(push, 2), "waited for 1h0m", "N=2")
 		time.Sleep(2 * time.Second)
 		equalLines(t, r.query("SELECT n FROM tally WHERE k = 'a';"), "N=2")
-		if q := r.Queries()[0]; q.Status != engine.Running || q.Activity.Steps[0].Taken != 2 {
-			t.Errorf("the query is %s, and has counted %v", q.Status, q.Activity.Steps)
+		if q := r.Queries()[0]; q.Waiting != "" || q.Activity.Steps[0].Taken != 2 {
+			t.Errorf("the query waits for %q, and has counted %v", q.Waiting, q.Activity.Steps)
 		}
 	})
 }
@@ -83,9 +83,7 @@ func TestAnOutageAtAnyCallChangesNoResult(t *testing.T) {
 			func() {
 				pushed, err := readAll(t.Context(), push)
 				r.check(err)
-				lines = append(lines, slices.DeleteFunc(pushed, func(line string) bool {
-					return strings.HasPrefix(line, "waiting: ") || strings.HasPrefix(line, "resumed: ")
-				})...)
+				lines = append(lines, slices.DeleteFunc(pushed, func(line string) bool { return strings.HasPrefix(line, "waiting: ") })...)
 			},
 		} {
 			failing.setAfter(calls, errRefused)

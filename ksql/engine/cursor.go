@@ -59,7 +59,7 @@ type Row struct {
 
 // Notice is something about a result that ksqlDB would not say.
 type Notice struct {
-	Kind    string // "skipped", "lost", "behind", "waiting" or "resumed"
+	Kind    string // "skipped", "lost", "behind" or "waiting"
 	Message string
 	Count   int64 // of the records skipped so far
 }

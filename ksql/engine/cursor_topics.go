@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"ksqlworkbench/ksql/engine/internal/state"
 )
@@ -67,19 +69,20 @@ func (t *topicRows) endure(err error) error {
 	switch {
 	case isInterruption(err) && t.cursor.ended.Err() == nil:
 		if t.away.note(err) {
-			batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: t.away.fault.Message})
+			batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: waitingMessage(t.away.cause)})
 		}
 		return nil
 	case err == nil && t.away.lasts():
+		waited := max(time.Since(t.away.since).Round(time.Second), time.Second)
+		batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: fmt.Sprintf("The query waited for %v, and has gone on from the same record.", waited)})
 		t.away = outage{}
-		batch.Notices = append(batch.Notices, Notice{Kind: "resumed", Message: "The query has gone on from where it waited."})
 	}
 	return err
 }
 
 func (t *topicRows) progress() progress {
 	p := t.flow.progress()
-	p.waitsFor = t.away.fault
+	p.waiting = t.away.cause
 	return p
 }
 

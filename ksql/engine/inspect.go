@@ -35,6 +35,8 @@ type QueryInfo struct {
 	Offsets  [][]int64
 	Activity *ksql.QueryActivity
 	Faults   []Fault
+	// Waiting says why a running query cannot read at present: the cluster or its registry is away.
+	Waiting string
 }
 
 // Status is how a query is doing, in ksqlDB's words.
@@ -47,7 +49,7 @@ const (
 	Failed  Status = "ERROR"
 )
 
-// Fault is an error that stopped a persistent query until its next try.
+// Fault is an error that stopped a persistent query until its next try, or made it wait.
 type Fault struct {
 	Time    time.Time
 	Message string

@@ -175,7 +175,7 @@ func TestQueriesOutliveABroker(t *testing.T) {
 	wantWords(t, r.next(push, 1), "waiting: ", "unavailable")
 	cluster.Restart()
 	kafkatest.Produce(t, cluster.Client(), "words", "a")
-	wantWords(t, r.next(push, 2), "resumed: ", "WORD=a")
+	wantWords(t, r.next(push, 2), "has gone on", "WORD=a")
 	eventually(t, "the table has both", func() bool { return slices.Equal(r.counts(), []string{"WORD=a N=2"}) })
 }
 

@@ -33,18 +33,23 @@ func isInterruption(err error) bool {
 
 // outage is a reader's wait for its interruptions to end. Its zero value is none.
 type outage struct {
-	fault *Fault
+	cause string // of the first
+	since time.Time
 	pause time.Duration
 }
 
-func (o *outage) lasts() bool { return o.fault != nil }
+func (o *outage) lasts() bool { return o.cause != "" }
 
 // note reports whether an interruption is the first of an outage.
 func (o *outage) note(cause error) (first bool) {
 	if first = !o.lasts(); first {
-		o.fault = &Fault{time.Now(), "The query is waiting, and will go on by itself: " + cause.Error()}
+		o.cause, o.since = cause.Error(), time.Now()
 	}
 	return first
+}
+
+func waitingMessage(cause string) string {
+	return "The query is waiting, and will go on by itself: " + cause
 }
 
 // wait returns when it is time to ask again.

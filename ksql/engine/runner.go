@@ -33,7 +33,6 @@ type report struct {
 	status Status
 	progress
 	faults   []Fault
-	waiting  bool          // for the cluster, as its last fault says
 	outdated chan struct{} // closed once there is a newer report
 }
 
@@ -64,7 +63,7 @@ func (r *runner) start() {
 func (r *runner) stop() {
 	r.worker.stop()
 	r.stopped = true
-	r.update(func(next *report) { next.status = Paused })
+	r.update(func(next *report) { next.status, next.waiting = Paused, "" })
 }
 
 // update publishes a changed report. Only one goroutine at a time calls it.
@@ -114,7 +113,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 	for ; ctx.Err() == nil; limit = r.engine.batchSize {
 		switch processed, err = j.step(ctx, limit); {
 		case isInterruption(err):
-			r.update(func(next *report) { next.progress = j.progress() })
+			r.progressed(j, away.cause)
 			r.waitOut(ctx, &away, err)
 			continue
 		case err != nil:
@@ -123,7 +122,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 			slog.Info("a query has gone on", "query", r.ID)
 			away = outage{}
 		}
-		r.progressed(j)
+		r.progressed(j, "")
 		if processed == 0 {
 			select {
 			case <-j.input.Wake():
@@ -138,25 +137,30 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 func (r *runner) waitOut(ctx context.Context, away *outage, cause error) bool {
 	if ctx.Err() == nil && away.note(cause) {
 		slog.Warn("a query is waiting", "query", r.ID, "error", cause)
-		r.addFault(*away.fault, true)
+		r.update(func(next *report) {
+			next.status, next.waiting = Running, away.cause
+			next.addFault(waitingMessage(away.cause))
+		})
 	}
 	return away.wait(ctx) == nil
 }
 
-func (r *runner) progressed(j *job) {
+func (r *runner) progressed(j *job, waiting string) {
 	r.update(func(next *report) {
-		next.status, next.progress, next.waiting = Running, j.progress(), false
+		next.status, next.progress = Running, j.progress()
+		next.waiting = waiting
 	})
 }
 
 func (r *runner) fail(err error) {
 	slog.Warn("a query failed and will be tried again", "query", r.ID, "error", err)
-	r.addFault(Fault{time.Now(), err.Error()}, false)
+	r.update(func(next *report) {
+		next.status, next.waiting = Failed, ""
+		next.addFault(err.Error())
+	})
 }
 
-func (r *runner) addFault(fault Fault, waiting bool) {
-	r.update(func(next *report) {
-		kept := next.faults[max(0, len(next.faults)-keptFaults+1):]
-		next.status, next.faults, next.waiting = Failed, append(slices.Clone(kept), fault), waiting
-	})
+func (r *report) addFault(message string) {
+	kept := r.faults[max(0, len(r.faults)-keptFaults+1):]
+	r.faults = append(slices.Clone(kept), Fault{time.Now(), message})
 }

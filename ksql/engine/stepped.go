@@ -99,6 +99,6 @@ func (e *Engine) withJob(ctx context.Context, q *catalog.Query, use func(*job) e
 	if err != nil {
 		return fmt.Errorf("the query %s failed: %w", q.ID, err)
 	}
-	e.now.Load().runners[q].progressed(j)
+	e.now.Load().runners[q].progressed(j, "")
 	return nil
 }

@@ -24,13 +24,11 @@ type trail struct {
 type progress struct {
 	positions []input.Position
 	activity  *ksql.QueryActivity
-	waitsFor  *Fault // set for a cursor during an outage
+	waiting   string // the cause of an outage, while it lasts
 }
 
 func (p progress) describe(info QueryInfo) QueryInfo {
-	if info.Activity = p.activity; p.waitsFor != nil {
-		info.Faults = []Fault{*p.waitsFor}
-	}
+	info.Activity, info.Waiting = p.activity, p.waiting
 	for _, position := range p.positions {
 		info.Offsets = append(info.Offsets, position.Offsets)
 	}
@@ -43,7 +41,7 @@ func (t *trail) info() QueryInfo {
 	ended := t.ended.Load()
 	info := t.latest.Load().describe(t.query)
 	if ended {
-		info.Status, info.Activity = "", new(*info.Activity)
+		info.Status, info.Waiting, info.Activity = "", "", new(*info.Activity)
 		info.Activity.Ended = true
 	}
 	return info

@@ -39,8 +39,8 @@ func (e *Engine) awaitUpstream(ctx context.Context, query *plan.Query, include f
 func (w *world) behindNotice(id string) Notice {
 	notice := Notice{Kind: "behind", Message: "The query " + id + " has not caught up, so the newest changes may be missing."}
 	if r := w.runners[w.Queries[id]]; r != nil {
-		if latest := r.report.Load(); latest.waiting {
-			notice.Message += " " + latest.faults[len(latest.faults)-1].Message
+		if cause := r.report.Load().waiting; cause != "" {
+			notice.Message += " It is waiting: " + cause
 		}
 	}
 	return notice
@@ -92,7 +92,7 @@ func feeds(q *catalog.Query, reader *plan.Query) bool {
 // drained waits until the query has processed the records that are there now.
 // It gives up at once on a query that is paused, has failed or is waiting for the cluster.
 func (r *runner) drained(ctx context.Context) bool {
-	if r.report.Load().waiting {
+	if r.report.Load().waiting != "" {
 		return false
 	}
 	goal, err := r.engine.startingPositions(r.engine.cluster.Inquire(ctx), r.Plan.Query, "latest")
@@ -101,7 +101,7 @@ func (r *runner) drained(ctx context.Context) bool {
 		if slices.EqualFunc(latest.positions, goal, input.Position.Reached) {
 			return true
 		}
-		if latest.status != Running {
+		if latest.status != Running || latest.waiting != "" {
 			return false
 		}
 		select {

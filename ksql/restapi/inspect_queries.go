@@ -13,7 +13,7 @@ import (
 
 func summarizeQuery(q engine.QueryInfo) ksql.RunningQuery {
 	summary := ksql.RunningQuery{
-		ID: q.ID, QueryString: q.SQL, QueryType: "PUSH",
+		ID: q.ID, QueryString: q.SQL, QueryType: "PUSH", Waiting: q.Waiting,
 		State: ksql.NullString(q.Status), StatusCount: map[string]int{string(q.Status): 1},
 	}
 	if q.Persistent {
@@ -64,7 +64,7 @@ func describeQuery(q engine.QueryInfo, topics sourceTopics) ksql.QueryDescriptio
 		ExecutionPlan: q.Plan.ExecutionPlan(q.ID, q.Sink), Topology: q.Plan.Topology(q.Sink, q.Persistent),
 		OverriddenProperties: map[string]any{}, HostStatus: map[string]string{},
 		Errors: mapList(q.Faults, describeFault), ConsumerGroupID: q.ID, Tasks: tasksOf(progressOf(q, topics)),
-		Activity: q.Activity,
+		Activity: q.Activity, Waiting: q.Waiting,
 	}
 	for name, value := range q.Properties {
 		d.OverriddenProperties[name] = value

@@ -85,6 +85,7 @@ func (h *Hub) sickness() Delay {
 var stoppages = map[overview.State]string{
 	overview.Paused:       "A query that feeds it is paused",
 	overview.Failed:       "A query that feeds it has failed",
+	overview.Waiting:      "A query that feeds it is waiting for the cluster",
 	overview.Unresponsive: "A query that feeds it does not respond",
 }
 

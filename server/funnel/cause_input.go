@@ -19,6 +19,8 @@ func stateOf(q overview.Query) Sentence {
 		return say("is paused, and reads nothing until it is resumed.")
 	case q.State == overview.Unresponsive:
 		return say("is on a server that does not respond.")
+	case q.State == overview.Waiting:
+		return say("is waiting, and will go on by itself: ", code(q.WaitsFor), ".")
 	case q.LastError == "":
 		return say("has failed.")
 	default:

@@ -10,6 +10,8 @@ package overview
 import (
 	"cmp"
 	"slices"
+
+	"ksqlworkbench/ksql"
 )
 
 // An Overview is a connection at one moment. Its lists are ordered by name.
@@ -22,7 +24,8 @@ type Overview struct {
 	Sources    []Source    `json:"sources"`
 	Queries    []Query     `json:"queries"`
 	Connectors []Connector `json:"connectors"`
-	// TopicsError and ConnectorsError say why a list could not be read. Topics then has those of the sources.
+	// TopicsError and ConnectorsError say why a list could not be read. Topics then has
+	// those of the sources, and the local ones.
 	TopicsError     string `json:"topicsError,omitempty"`
 	ConnectorsError string `json:"connectorsError,omitempty"`
 }
@@ -45,6 +48,9 @@ type Topic struct {
 	Name string `json:"name"`
 	Traffic
 	Sources []string `json:"sources,omitempty"`
+	// Place and Hides are as in [ksql.Placed], and so empty unless the connection has two places.
+	Place ksql.TopicPlace `json:"place,omitempty"`
+	Hides bool            `json:"hides,omitempty"`
 }
 
 // A Source is a stream or a table, with the traffic of its topic.
@@ -60,6 +66,9 @@ type Source struct {
 	Columns int    `json:"columns"`
 	// Derived means that a CREATE … AS SELECT made it.
 	Derived bool `json:"derived,omitempty"`
+	// Place is its topic's. Hidden means that the topic of that name in Topics is the other place's.
+	Place  ksql.TopicPlace `json:"place,omitempty"`
+	Hidden bool            `json:"hidden,omitempty"`
 	Traffic
 	// Readers and Writers are the ids of persistent queries.
 	Readers []string `json:"readers,omitempty"`
@@ -75,6 +84,8 @@ const (
 	Paused       State = "paused"
 	Failed       State = "failed"
 	Unresponsive State = "unresponsive"
+	// Waiting is for a query of the embedded engine whose cluster or registry is away.
+	Waiting State = "waiting"
 )
 
 // A Query is a persistent query or a push query.
@@ -99,6 +110,8 @@ type Query struct {
 	ErrorCount   int   `json:"errorCount,omitempty"`
 	// LastError is the first line of the newest error.
 	LastError string `json:"lastError,omitempty"`
+	// WaitsFor is why its State is Waiting.
+	WaitsFor string `json:"waitsFor,omitempty"`
 
 	Detail Detail `json:"-"`
 }

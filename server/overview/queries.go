@@ -12,7 +12,7 @@ import (
 func (r *Reader) queries(found *survey, at time.Time) []Query {
 	queries, memories := make([]Query, len(found.queries)), map[string]*memory{}
 	for i, d := range found.queries {
-		q := Query{ID: d.ID, Push: d.QueryType == "PUSH", State: stateOf(d, found.statuses[d.ID])}
+		q := Query{ID: d.ID, Push: d.QueryType == "PUSH", State: stateOf(d, found.statuses[d.ID]), WaitsFor: clip(d.Waiting, longestLine)}
 		if len(d.Sinks) > 0 {
 			q.Sink = d.Sinks[0]
 		}
@@ -38,6 +38,8 @@ func stateOf(d ksql.QueryDescription, hosts map[string]int) State {
 		return Unresponsive
 	case hosts["PAUSED"] > 0:
 		return Paused
+	case d.Waiting != "":
+		return Waiting
 	default:
 		return Running
 	}

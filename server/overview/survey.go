@@ -36,6 +36,8 @@ type survey struct {
 type listedTopic struct {
 	name       string
 	partitions int
+	place      ksql.TopicPlace
+	hides      bool
 	// id, records and end are there if the log or the server tells.
 	id           string
 	records, end *int64
@@ -101,7 +103,7 @@ func (r *Reader) readTopics(ctx context.Context, sources map[string]*ksql.Source
 	}
 	topics := make([]listedTopic, len(list.Topics))
 	for i, t := range list.Topics {
-		topics[i] = listedTopic{name: t.Name, partitions: len(t.ReplicaInfo)}
+		topics[i] = listedTopic{name: t.Name, partitions: len(t.ReplicaInfo), place: t.Place, hides: t.Hides}
 		if t.Log != nil {
 			topics[i].id, topics[i].records = t.Log.ID, &t.Log.Records
 		}
@@ -109,32 +111,34 @@ func (r *Reader) readTopics(ctx context.Context, sources map[string]*ksql.Source
 	return topics, nil
 }
 
-// topicsOfLog asks first for the offsets of the topics that have a source.
+// topicsOfLog asks first for the offsets of the topics that have a source. A log can list some topics and still fail.
 func topicsOfLog(ctx context.Context, log topic.Log, sources map[string]*ksql.SourceDescription) ([]listedTopic, error) {
 	all, err := log.List(ctx)
-	if err != nil {
-		return nil, err
-	}
 	used := map[string]bool{}
 	for _, source := range sources {
 		used[source.Topic] = true
 	}
 	first := slices.DeleteFunc(slices.Clone(all), func(t topic.Topic) bool { return !used[t.Name()] })
-	rest := slices.DeleteFunc(slices.Clone(all), func(t topic.Topic) bool { return used[t.Name()] })
+	rest := slices.DeleteFunc(all, func(t topic.Topic) bool { return used[t.Name()] })
 
 	ctx, cancel := context.WithTimeout(ctx, offsetsBudget)
 	defer cancel()
+	return slices.Concat(describeAll(ctx, first), describeAll(ctx, rest)), err
+}
+
+func describeAll(ctx context.Context, all []topic.Topic) []listedTopic {
+	descriptions, errs := topic.DescribeAll(ctx, all)
 	topics := make([]listedTopic, len(all))
-	for i, t := range append(first, rest...) {
+	for i, t := range all {
 		topics[i] = listedTopic{name: t.Name(), id: t.ID(), partitions: t.Partitions()}
-		if ctx.Err() != nil {
-			continue
+		if placed, ok := t.(ksql.Placed); ok {
+			topics[i].place, topics[i].hides = placed.Place()
 		}
-		if description, err := t.Describe(ctx); err == nil {
-			topics[i].count(description.Offsets)
+		if errs[i] == nil {
+			topics[i].count(descriptions[i].Offsets)
 		}
 	}
-	return topics, nil
+	return topics
 }
 
 func (t *listedTopic) count(offsets []topic.Span) {

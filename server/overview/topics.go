@@ -13,14 +13,17 @@ import (
 
 func (r *Reader) topicsAndSources(found *survey, queries []Query) ([]Topic, []Source) {
 	names := slices.Sorted(maps.Keys(found.sources))
+	listed := found.listedTopics(names)
 	onTopic := map[string][]string{}
 	for _, name := range names {
-		onTopic[found.sources[name].Topic] = append(onTopic[found.sources[name].Topic], name)
+		if d := found.sources[name]; listed[d.Topic].place == d.TopicPlace {
+			onTopic[d.Topic] = append(onTopic[d.Topic], name)
+		}
 	}
 
 	spans := spansByLag(found)
 	topics, traffic := []Topic{}, map[string]Traffic{}
-	for _, t := range found.listedTopics(onTopic) {
+	for _, t := range listed {
 		if offsets := spans[t.name]; t.end == nil && len(offsets) == t.partitions && t.partitions > 0 {
 			t.count(slices.Collect(maps.Values(offsets)))
 		}
@@ -29,7 +32,7 @@ func (r *Reader) topicsAndSources(found *survey, queries []Query) ([]Topic, []So
 			source = *found.sources[on[0]] // Metrics are the topic's, so each of its sources has the same.
 		}
 		traffic[t.name] = r.traffic(t, &source)
-		topics = append(topics, Topic{Name: t.name, Traffic: traffic[t.name], Sources: onTopic[t.name]})
+		topics = append(topics, Topic{Name: t.name, Traffic: traffic[t.name], Sources: onTopic[t.name], Place: t.place, Hides: t.hides})
 	}
 	slices.SortFunc(topics, func(a, b Topic) int { return cmp.Compare(a.Name, b.Name) })
 
@@ -40,24 +43,37 @@ func (r *Reader) topicsAndSources(found *survey, queries []Query) ([]Topic, []So
 		sources[i] = Source{
 			Name: name, Kind: strings.ToLower(d.Type), Topic: d.Topic, KeyFormat: d.KeyFormat, ValueFormat: d.ValueFormat,
 			Window: strings.ToLower(string(d.WindowType)), Columns: len(d.Fields), Derived: syntax.Classify(d.Statement) == syntax.Persistent,
-			Traffic: traffic[d.Topic], Readers: readers[name], Writers: writers[name],
+			Traffic: traffic[d.Topic], Readers: readers[name], Writers: writers[name], Place: d.TopicPlace,
+		}
+		if t, named := listed[d.Topic]; named && t.place != d.TopicPlace {
+			sources[i].Hidden, sources[i].Traffic = true, r.traffic(topicOf(d), d)
 		}
 	}
 	return topics, sources
 }
 
-// listedTopics adds to the list the topics that only a source tells of, such as internal ones.
-func (s *survey) listedTopics(onTopic map[string][]string) []listedTopic {
-	topics, unlisted := s.topics, maps.Clone(onTopic)
-	for _, t := range topics {
-		delete(unlisted, t.name)
+// listedTopics returns the topics by name, with those that only a source tells of, such as internal ones.
+func (s *survey) listedTopics(sources []string) map[string]listedTopic {
+	topics := map[string]listedTopic{}
+	for _, t := range s.topics {
+		topics[t.name] = t
 	}
-	for name, sources := range unlisted {
-		if partitions := s.sources[sources[0]].Partitions; partitions > 0 {
-			topics = append(topics, listedTopic{name: name, partitions: partitions})
+	for _, name := range sources {
+		d := s.sources[name]
+		if _, listed := topics[d.Topic]; !listed && d.Partitions > 0 {
+			topics[d.Topic] = topicOf(d)
 		}
 	}
 	return topics
+}
+
+// topicOf is what a source's description says of its topic.
+func topicOf(d *ksql.SourceDescription) listedTopic {
+	t := listedTopic{name: d.Topic, partitions: d.Partitions, place: d.TopicPlace}
+	if d.Log != nil {
+		t.id, t.records = d.Log.ID, &d.Log.Records
+	}
+	return t
 }
 
 // spansByLag gathers offsets by topic and partition. ksqlDB gives them only with the lag of a query that reads them.

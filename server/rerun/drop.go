@@ -75,7 +75,10 @@ func (c catalog) topicsOf(ctx context.Context, l *lineage) (topics []DropTopic, 
 			continue
 		}
 		topic := DropTopic{Name: s.Topic}
-		if i := slices.IndexFunc(others, func(other ksql.Source) bool { return other.Topic == s.Topic }); i >= 0 {
+		sharing := func(other ksql.Source) bool { return other.Topic == s.Topic && other.TopicPlace == s.TopicPlace }
+		if s.TopicPlace == ksql.OnCluster {
+			topic.Stays = "it is the cluster's"
+		} else if i := slices.IndexFunc(others, sharing); i >= 0 {
 			topic.Stays = "the " + label(syntax.SourceType(others[i].Type), others[i].Name) + " is also on it"
 		} else if s.tree != nil && s.tree.ReadOnly {
 			topic.Stays = "the " + s.String() + " is read-only"

@@ -51,6 +51,8 @@ func (r *Result) describeSource(s ksql.SourceDescription) {
 		return
 	}
 	r.addSection("Details", details().withLinks("Topic", printTopic, s.Topic).with(
+		[2]string{"Where", string(s.TopicPlace)},
+		[2]string{"Cannot be read", s.TopicError},
 		[2]string{"Records", recordsOf(s.Log)},
 		[2]string{"Partitions", strconv.Itoa(s.Partitions)},
 		[2]string{"Replicas", strconv.Itoa(s.Replication)},

@@ -16,10 +16,27 @@ func (t Table) sorted() Table {
 	return t
 }
 
+// withPlaces adds a column that says where each row's topic is, if the connection has two places.
+func withPlaces[T any](t Table, items []T, placeOf func(T) string) Table {
+	if !slices.ContainsFunc(items, func(item T) bool { return placeOf(item) != "" }) {
+		return t
+	}
+	t.Columns = append(slices.Clip(t.Columns), "Where")
+	for i, item := range items {
+		t.Rows[i] = append(t.Rows[i], placeOf(item))
+	}
+	return t
+}
+
+func placeOfTopic(t ksql.Topic) string {
+	return string(t.Place) + either(t.Hides, ", in front of the cluster's", "")
+}
+
 func sourceList(sources []ksql.Source) Table {
-	return tableOf(sources, []string{"Name", "Topic", "Key format", "Value format", "Windowed"}, func(s ksql.Source) []any {
+	table := tableOf(sources, []string{"Name", "Topic", "Key format", "Value format", "Windowed"}, func(s ksql.Source) []any {
 		return []any{s.Name, s.Topic, s.KeyFormat, s.ValueFormat, s.IsWindowed}
-	}).sorted().linking(0, describeSource).linking(1, printTopic)
+	})
+	return withPlaces(table, sources, func(s ksql.Source) string { return string(s.TopicPlace) }).sorted().linking(0, describeSource).linking(1, printTopic)
 }
 
 var topicColumns = []string{"Name", "Partitions", "Replicas"}
@@ -33,13 +50,14 @@ func topicRow(t ksql.Topic) []any {
 }
 
 func topicList(topics []ksql.Topic) Table {
-	return tableOf(topics, topicColumns, topicRow).sorted().linking(0, printTopic)
+	return withPlaces(tableOf(topics, topicColumns, topicRow), topics, placeOfTopic).sorted().linking(0, printTopic)
 }
 
 func extendedTopicList(topics []ksql.ExtendedTopic) Table {
-	return tableOf(topics, slices.Concat(topicColumns, []string{"Consumers", "Consumer groups"}), func(t ksql.ExtendedTopic) []any {
+	table := tableOf(topics, slices.Concat(topicColumns, []string{"Consumers", "Consumer groups"}), func(t ksql.ExtendedTopic) []any {
 		return append(topicRow(t.Topic), t.ConsumerCount, t.ConsumerGroupCount)
-	}).sorted().linking(0, printTopic)
+	})
+	return withPlaces(table, topics, func(t ksql.ExtendedTopic) string { return placeOfTopic(t.Topic) }).sorted().linking(0, printTopic)
 }
 
 func queryList(queries []ksql.RunningQuery) Table {
@@ -56,6 +74,9 @@ func queryList(queries []ksql.RunningQuery) Table {
 
 // queryStatus goes by the hosts' counts, because the state of a paused query is RUNNING.
 func queryStatus(q ksql.RunningQuery) string {
+	if q.Waiting != "" {
+		return "WAITING: " + q.Waiting
+	}
 	statuses := slices.Sorted(maps.Keys(q.StatusCount))
 	if len(statuses) == 0 {
 		return string(q.State)

@@ -35,6 +35,8 @@ type Source struct {
 	Replicas    int    `json:"replicas"`
 	KeyFormat   string `json:"keyFormat"`
 	ValueFormat string `json:"valueFormat"`
+	// Place is its topic's, where the connection has two.
+	Place ksql.TopicPlace `json:"place,omitempty"`
 	// Window is as in "TUMBLING (SIZE 1 MINUTE)", or only the type where no more is known.
 	Window          string `json:"window,omitempty"`
 	Timestamp       string `json:"timestamp,omitempty"`
@@ -71,7 +73,7 @@ func sourceOf(d ksql.SourceDescription) *Source {
 	s := &Source{
 		Name: d.Name, Kind: strings.ToLower(d.Type), Topic: d.Topic, Partitions: d.Partitions, Replicas: d.Replication,
 		KeyFormat: d.KeyFormat, ValueFormat: d.ValueFormat, Window: string(d.WindowType), Timestamp: d.Timestamp,
-		planned: assist.SourceOf(d),
+		Place: d.TopicPlace, planned: assist.SourceOf(d),
 	}
 	s.Statement, _ = layout.Format(results.MaskStatement(d.Statement))
 	s.readDefinition(d.Statement)

@@ -125,7 +125,7 @@ func (s *statement) otherFunction(call *syntax.Call, err *syntax.Error) *draft {
 // lacksTopic reports whether a topic is known not to exist. A server does not list its internal ones.
 func (s *statement) lacksTopic(name string) bool {
 	_, exists := s.catalog.Topics[name]
-	return s.catalog.Connected && !exists && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "connect-")
+	return s.catalog.Connected && !s.catalog.SomeTopics && !exists && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "connect-")
 }
 
 // nearTopic returns the topic whose name is spelt most like another, and whether it alone differs only in letter case.

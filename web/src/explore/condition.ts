@@ -9,6 +9,7 @@ export type Condition = State | "behind";
 export const conditions: Record<Condition, { word: string; sign?: IconName; tone: string }> = {
   failed: { word: "Failed", sign: "circle-x", tone: "danger" },
   unresponsive: { word: "Unresponsive", sign: "unplug", tone: "danger" },
+  waiting: { word: "Waiting", sign: "unplug", tone: "warn" },
   behind: { word: "Behind", sign: "triangle-alert", tone: "warn" },
   paused: { word: "Paused", sign: "pause", tone: "" },
   running: { word: "Running", tone: "ok" },

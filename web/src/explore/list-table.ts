@@ -22,6 +22,8 @@ export interface TableSpec<Item> extends ListSpec<Item> {
   icon?(item: Item): IconName;
   /** What is shown in place of the name. */
   label?(item: Item): string;
+  /** Follows the name. */
+  mark?(item: Item): Child;
   /** Those after the first, which is the name with its link. */
   columns: ListColumn<Item>[];
 }
@@ -115,7 +117,10 @@ export class ListTable<Item> extends FilteredList<Item> {
 }
 
 function nameColumn<Item>(spec: TableSpec<Item>): ListColumn<Item> {
-  const cell = (item: Item) => anchor(spec.link(item), (spec.label ?? spec.name)(item), spec.icon?.(item));
+  const cell = (item: Item) => [
+    anchor(spec.link(item), (spec.label ?? spec.name)(item), spec.icon?.(item)),
+    spec.mark?.(item),
+  ];
   return { title: "Name", width: "minmax(200px, 2fr)", cell, sortBy: spec.label ?? spec.name };
 }
 

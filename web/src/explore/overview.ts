@@ -28,12 +28,19 @@ export interface Traffic {
   failed?: number;
 }
 
-export interface Topic extends Traffic {
+/** Only the embedded engine over a cluster has two places. */
+export interface Placed {
+  place?: "cluster" | "local";
+  /** A local topic has the name of one of the cluster's. */
+  hides?: boolean;
+}
+
+export interface Topic extends Traffic, Placed {
   name: string;
   sources?: string[];
 }
 
-export interface Source extends Traffic {
+export interface Source extends Traffic, Placed {
   name: string;
   kind: "stream" | "table";
   topic: string;
@@ -42,11 +49,13 @@ export interface Source extends Traffic {
   window?: "tumbling" | "hopping" | "session";
   columns: number;
   derived?: boolean;
+  /** The topic that is listed under its topic's name is the other place's. */
+  hidden?: boolean;
   readers?: string[];
   writers?: string[];
 }
 
-export type State = "running" | "paused" | "failed" | "unresponsive";
+export type State = "running" | "paused" | "failed" | "unresponsive" | "waiting";
 
 export interface Query {
   id: string;
@@ -64,6 +73,7 @@ export interface Query {
   behindMs?: number;
   errorCount?: number;
   lastError?: string;
+  waitsFor?: string;
 }
 
 export interface Connector {

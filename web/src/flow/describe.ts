@@ -1,6 +1,7 @@
 import { type Condition, conditionOf, conditions, conditionText } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import { perSecond, type Query, type Reading, type Source, type Topic } from "../explore/overview";
+import { placeText } from "../explore/place";
 import { count, counted, roughly } from "../format";
 import type { IconName } from "../icons";
 import { type FlowNode, nameIn } from "./lineage";
@@ -24,7 +25,7 @@ export function pageOf(id: string): string {
 export function describe(node: FlowNode, reading: Reading): Description {
   switch (node.kind) {
     case "topic":
-      return { noun: "Topic", sign: "logs", status: topicStatus(node.of, reading) };
+      return { noun: "Topic", sign: "logs", status: joined(placeText(node.of), topicStatus(node.of, reading)) };
     case "source":
       return describeSource(node.of);
     case "query":
@@ -35,6 +36,10 @@ export function describe(node: FlowNode, reading: Reading): Description {
       return { noun: "Connector", sign: "plug", ...inCondition(state), status };
     }
   }
+}
+
+function joined(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
 }
 
 function inCondition(condition: Condition): Partial<Description> {
@@ -49,10 +54,11 @@ function topicStatus({ partitions, rate, activeAt, sources }: Topic, { overview,
   return sources || !rate || error ? size : `${size} · ${perSecond(rate)}`; // With no source, it has no arrow to say so.
 }
 
-function describeSource({ kind, partitions, failed, window, valueFormat }: Source): Description {
+function describeSource({ kind, partitions, failed, window, valueFormat, hidden, topic }: Source): Description {
   const noun = kind === "stream" ? "Stream" : "Table";
   const sign = kind === "stream" ? "waves" : "table-2";
   if (partitions === 0) return { noun, sign, ...inCondition("failed"), status: "Its topic is gone" };
+  if (hidden) return { noun, sign, status: `Reads the cluster’s ${topic}` };
   if (failed) return { noun, sign, tone: "warn", status: `${count(failed)} not decoded` };
   return { noun, sign, status: `${noun} · ${window ? `${window} windows` : valueFormat}` };
 }

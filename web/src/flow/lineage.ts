@@ -45,7 +45,8 @@ export function lineageOf({ connectors, topics, sources, queries }: Overview): L
       else link(`connector:${name}`, `topic:${topic.name}`, topic.rate);
     }
   }
-  for (const { name, topic, derived, rate } of sources) {
+  for (const { name, topic, derived, hidden, rate } of sources) {
+    if (hidden) continue;
     if (derived) link(`source:${name}`, `topic:${topic}`, rate);
     else link(`topic:${topic}`, `source:${name}`, rate);
   }

@@ -29,7 +29,10 @@ export function detailsView(id: string): View {
   return detailView(id, element, (query, detail, reading) => {
     const { partitions = [] } = detail;
     const failed =
-      query.state === "failed" && notice("error", { title: "The query has failed", detail: query.lastError });
+      query.state === "failed"
+        ? notice("error", { title: "The query has failed", detail: query.lastError })
+        : query.state === "waiting" &&
+          notice("warning", { title: "The query is waiting, and will go on by itself", detail: query.waitsFor });
     refill(failure, ...(failed ? [failed] : []));
     redraw(summary, facts(...summaryOf(query, detail, reading)));
     refill(statement, h("pre", "framed", ...highlight(query.sql)));

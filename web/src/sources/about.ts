@@ -32,7 +32,7 @@ export class About {
     const next = facts(
       [
         "Topic",
-        ...topicCell(source),
+        ...topicCell({ ...source, hidden: traffic?.hidden }),
         partitions > 0 && h("span", "meta", `${counted(partitions, "partition")}, ${counted(replicas, "replica")}`),
       ],
       ["Key format", source.keyFormat],
@@ -45,7 +45,7 @@ export class About {
       ],
       ["In the topic", figure(countText(traffic?.records))],
       ["Arriving", figure(rateText(traffic?.rate, reading))],
-      ["Failed to decode", figure(countText(traffic?.failed)), !!traffic?.failed && findThem(source.topic)],
+      ["Failed to decode", figure(countText(traffic?.failed)), !!traffic?.failed && !traffic.hidden && findThem(source.topic)],
     );
     refill(this.#facts, ...next.children);
     this.#queries.show(reading);

@@ -1,4 +1,4 @@
-import { h } from "../dom";
+import { type Child, h } from "../dom";
 import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
 import { linkButton } from "../explore/links";
@@ -13,6 +13,7 @@ import {
   watchOverview,
 } from "../explore/overview";
 import { anchor } from "../explore/parts";
+import { placeMark } from "../explore/place";
 import { SideList } from "../explore/side-list";
 import { count } from "../format";
 import { signs } from "./source";
@@ -72,9 +73,11 @@ export function sourceSideList(current: string): HTMLElement {
   return list.element;
 }
 
-export function topicCell({ topic, partitions }: Pick<Source, "topic" | "partitions">): HTMLElement[] {
-  if (partitions > 0) return [anchor(explorer().link("topics", topic), topic)];
-  return [h("span", "mono clip", topic), h("span", "badge danger", "Topic is gone")];
+export function topicCell(source: Pick<Source, "topic" | "partitions" | "place" | "hidden">): Child[] {
+  const { topic, partitions, hidden } = source;
+  const name = h("span", "mono clip", topic);
+  if (partitions === 0) return [name, h("span", "badge danger", "Topic is gone")];
+  return [hidden ? name : anchor(explorer().link("topics", topic), topic), placeMark(source)];
 }
 
 function words(title: string, width: number, text: (source: Source) => string | undefined): ListColumn<Source> {

@@ -1,9 +1,10 @@
 import { explorer } from "../explore/explorer";
+import type { Placed } from "../explore/overview";
 import { zone } from "../zone";
 
 // These mirror package server/sources, which documents them.
 
-export interface Description {
+export interface Description extends Placed {
   name: string;
   kind: "stream" | "table";
   topic: string;

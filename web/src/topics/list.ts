@@ -4,6 +4,7 @@ import type { FilteredList, ListSpec } from "../explore/filtered-list";
 import { ListTable } from "../explore/list-table";
 import { perSecond, type Reading, rateText, refreshOverview, type Topic, watchOverview } from "../explore/overview";
 import { anchor, notReported } from "../explore/parts";
+import { placeMark } from "../explore/place";
 import { SideList } from "../explore/side-list";
 import { count } from "../format";
 import { offerInPalette } from "../shell/palette";
@@ -15,7 +16,7 @@ const spec: ListSpec<Topic> = {
   what: "topics",
   name: ({ name }) => name,
   link: ({ name }) => explorer().link("topics", name),
-  text: ({ sources = [] }) => sources.join(" "),
+  text: ({ sources = [], place }) => [...sources, place].join(" "),
   empty: () => ["There are no topics yet.", canCreate() && button("btn", createTopic, "Create a topic")],
 };
 
@@ -50,6 +51,7 @@ export class TopicList extends HTMLElement {
     const list = new ListTable<Topic>({
       ...spec,
       icon: () => "logs",
+      mark: placeMark,
       columns: [
         {
           title: "Partitions",
@@ -91,11 +93,12 @@ export function topicSidebar(current: string): HTMLElement {
     current,
     icon: () => "logs",
     aside: ({ rate }) => live && rate !== undefined && (rate ? perSecond(rate) : "quiet"),
-    group: ({ name }) => {
+    group: ({ name, place }) => {
       if (/^_|ksql_processing_log$/.test(name)) return "Internal topics";
+      if (place) return place === "local" ? "Local" : "On the cluster";
       return written.has(name) ? "Written by queries" : undefined;
     },
-    groups: ["Written by queries"],
+    groups: ["Local", "On the cluster", "Written by queries"],
     folded: ["Internal topics"],
   });
   follow(list, ({ overview, error }) => {
