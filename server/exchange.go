@@ -61,6 +61,7 @@ func (s *Server) page(r *http.Request) templates.Page {
 	page.Connection, page.Color, page.Home = conn.Name, conn.Color, s.home(conn)
 	page.ReadOnly, page.DataReadOnly = s.config.ReadOnly, conn.ReadOnly
 	page.Choices, page.CanAdd = s.choices(), s.config.Adding != nil
+	page.Debuggable = conn.API == nil && !s.config.ReadOnly
 	page.ClusterReadOnly = conn.clusterIsReadOnly()
 	return page
 }

@@ -127,6 +127,7 @@ func (s *Server) routes() []route {
 		// Funnels.
 		{http.MethodGet, conn + "/funnel", s.polled(showFunnel)},
 		{http.MethodGet, conn + "/funnel/log", s.on(showProcessingLog)},
+		{http.MethodPost, conn + "/debug", s.writes(s.here(s.on(s.debugHere)))},
 
 		// Screens.
 		{http.MethodPut, "/panels", s.writes(s.here(s.setPanels))},

@@ -7,7 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kfake"
+
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 )
 
 // BenchmarkRead reads 5,000 topics, 1,000 sources and 200 queries from the engine, and encodes them for a page.
@@ -29,4 +33,29 @@ func BenchmarkRead(tb *testing.B) {
 		text, _ = json.Marshal(b.after(time.Second))
 	}
 	tb.ReportMetric(float64(len(text))/1000, "kB")
+}
+
+// BenchmarkClusterTopics lists the 5,000 topics of a cluster on loopback, with their offsets.
+func BenchmarkClusterTopics(b *testing.B) {
+	names := make([]string, 5000)
+	for i := range names {
+		names[i] = fmt.Sprint("topic-", i)
+	}
+	r := overCluster(b, kafkatest.Start(b, kfake.SeedTopics(4, names...)).Log())
+	b.Run("overview", func(b *testing.B) {
+		for b.Loop() {
+			o, err := r.Fresh(b.Context())
+			if must(b, err); o.Topics[len(names)].Records == nil {
+				b.Fatal("a topic has no count")
+			}
+		}
+	})
+	b.Run("SHOW TOPICS", func(b *testing.B) {
+		for b.Loop() {
+			list, err := ksql.Ask[*ksql.TopicList](b.Context(), r.client.NewSession(), "SHOW TOPICS;")
+			if must(b, err); list.Topics[len(names)].Log == nil {
+				b.Fatal("a topic has no count")
+			}
+		}
+	})
 }

@@ -46,7 +46,7 @@ func (r *Reader) topicsAndSources(found *survey, queries []Query) ([]Topic, []So
 			Traffic: traffic[d.Topic], Readers: readers[name], Writers: writers[name], Place: d.TopicPlace,
 		}
 		if t, named := listed[d.Topic]; named && t.place != d.TopicPlace {
-			sources[i].Hidden, sources[i].Traffic = true, r.traffic(topicOf(d), d)
+			sources[i].Hidden, sources[i].Traffic = true, r.hiddenTraffic(d)
 		}
 	}
 	return topics, sources
@@ -69,11 +69,16 @@ func (s *survey) listedTopics(sources []string) map[string]listedTopic {
 
 // topicOf is what a source's description says of its topic.
 func topicOf(d *ksql.SourceDescription) listedTopic {
-	t := listedTopic{name: d.Topic, partitions: d.Partitions, place: d.TopicPlace}
+	return listedTopic{name: d.Topic, partitions: d.Partitions, place: d.TopicPlace}
+}
+
+// hiddenTraffic is that of a source whose topic no list has, as another bears its name.
+func (r *Reader) hiddenTraffic(d *ksql.SourceDescription) Traffic {
+	t := topicOf(d)
 	if d.Log != nil {
 		t.id, t.records = d.Log.ID, &d.Log.Records
 	}
-	return t
+	return r.traffic(t, d)
 }
 
 // spansByLag gathers offsets by topic and partition. ksqlDB gives them only with the lag of a query that reads them.

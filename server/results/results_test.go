@@ -57,6 +57,13 @@ func TestOf(t *testing.T) {
 		{"SET 'sasl.jaas.config' = 'x';", "[]", "sasl.jaas.config set to '[hidden]'"},
 		{"ASSERT NOT EXISTS SCHEMA ID 3;", `[{"@type":"assert_schema","id":3,"exists":false}]`, "Schema 3 does not exist"},
 		{"SHOW NEWER;", `[{"@type":"newer","password":"x"}]`, `The server answered with "newer", which the workbench cannot show`},
+		{"SHOW TOPICS;", `[{"@type":"kafka_topics","topics":[{"name":"a","replicaInfo":[3]}]}]`, "a|1|3"},
+		{
+			"SHOW TOPICS;",
+			`[{"@type":"kafka_topics","topics":[{"name":"b","replicaInfo":[1],"place":"local","hides":true},{"name":"a","replicaInfo":[3],"place":"cluster"}]}]`,
+			"a|1|3|cluster\nb|1|1|local, in front of the cluster's",
+		},
+		{"SHOW QUERIES;", `[{"@type":"queries","queries":[{"id":"Q","state":"RUNNING","waiting":"no broker"}]}]`, "Q||WAITING: no broker||"},
 		{"SHOW TABLES;", `[{"@type":"tables","tables":[],"warnings":[{"message":"degraded"}]}]`, "No tables\ndegraded"},
 		{"SHOW TOPICS;", `[{"@type":"kafka_topics","topics":[{"name":"b","replicaInfo":[3,1,3]},{"name":"a","replicaInfo":[1]}]}]`, "a|1|1\nb|3|1, 3"},
 		{

@@ -8,6 +8,7 @@ export const iconNames = [
   "arrow-up-right",
   "book-open",
   "braces",
+  "bug",
   "case-sensitive",
   "chart-area",
   "chart-column",

@@ -28,6 +28,8 @@ type Page struct {
 	ReadOnly, DataReadOnly bool
 	// ClusterReadOnly says that the Kafka cluster behind the connection cannot be changed, whatever else can.
 	ClusterReadOnly bool
+	// Debuggable offers "Debug here": the connection is a ksqlDB server, and a notebook can be written.
+	Debuggable bool
 	// Choices are all connections. CanAdd says that the home page's form adds more.
 	Choices []Choice
 	CanAdd  bool

@@ -1,5 +1,6 @@
 import { fill, find, h } from "../dom";
 import { conditionOf, troubles } from "../explore/condition";
+import { debugButton } from "../explore/debug-here";
 import { explorer } from "../explore/explorer";
 import { linkButton, roomy } from "../explore/links";
 import { type Query, type Reading, watchOverview } from "../explore/overview";
@@ -49,6 +50,7 @@ export class QueriesPage extends HTMLElement {
     find(this, ".about").replaceWith(this.#view.about);
     fill(
       find(this, ".actions"),
+      debugButton(this, { query: query.id }),
       !query.push && linkButton(lineage, "workflow", roomy("Flow")),
       this.#view.controls.element,
     );

@@ -1,5 +1,6 @@
 import { call, messageOf } from "../api";
 import { button, fill, find, h, icon } from "../dom";
+import { debugButton } from "../explore/debug-here";
 import { explorer } from "../explore/explorer";
 import { linkButton, roomy } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
@@ -95,7 +96,7 @@ export class SourcePage extends HTMLElement {
     this.#view?.show(this.#reading);
     fill(this.#body, this.#view?.element ?? this.#missing());
     fill(find(this, ".about"), source ? h("span", "badge", icon(signs[source.kind]), source.kind) : undefined);
-    fill(find(this, ".actions"), ...(source ? actions(source) : []));
+    fill(find(this, ".actions"), ...(source ? [debugButton(this, { source: source.name }), ...actions(source)] : []));
   }
 
   #missing(): HTMLElement {
