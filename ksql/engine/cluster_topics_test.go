@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/topic"
 )
 
@@ -142,8 +143,17 @@ func TestAQueryFollowsItsTopicWhenTheClusterMakesItAnew(t *testing.T) {
 	onTaps(t, func(t *testing.T, c *farCluster, r *rig) {
 		r.exec(tapsStream + tallyTable)
 		r.wantTally("N=1")
+		taps := r.Catalog().Sources["TAPS"]
+		wantPartitions := func(want int) {
+			t.Helper()
+			if described := r.SourceTopics(t.Context(), []*plan.Source{taps})[taps]; described.Partitions != want || described.Err != nil {
+				t.Errorf("the topic is described as %+v, want %d partitions", described, want)
+			}
+		}
+		wantPartitions(2)
 		c.check(c.log.Delete(t.Context(), "taps"))
 		synctest.Wait()
+		wantPartitions(0)
 		wantWords(t, r.Queries()[0].Faults, `topic "taps" was deleted`)
 		r.refuses("CREATE STREAM more AS SELECT * FROM taps;", `topic "taps" does not exist`)
 
@@ -151,6 +161,7 @@ func TestAQueryFollowsItsTopicWhenTheClusterMakesItAnew(t *testing.T) {
 		c.produce("taps", `a={"n":2}`)
 		time.Sleep(time.Minute)
 		r.wantTally("N=2")
+		wantPartitions(3)
 		wantWords(t, r.query("SELECT message FROM ksql_processing_log;"), "the topic taps is a new one of that name")
 		equalLines(t, r.places(), "tally local", "taps cluster")
 	})

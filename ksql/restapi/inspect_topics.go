@@ -44,6 +44,9 @@ func (a *api) listTopics(ctx context.Context, internal, extended bool) ksql.Enti
 	if err != nil {
 		header.Warnings = []ksql.Warning{{Message: "Only the local topics are listed: " + err.Error()}}
 	}
+	if i := slices.IndexFunc(topics, func(t engine.TopicInfo) bool { return t.Err != nil }); i >= 0 {
+		header.Warnings = append(header.Warnings, ksql.Warning{Message: "Where a topic has 0 replicas, their number is not known: " + errorOf(topics[i])})
+	}
 	list := mapList(topics, func(t engine.TopicInfo) ksql.Topic {
 		return ksql.Topic{Name: t.Name, ReplicaInfo: slices.Repeat([]int{t.Replicas}, t.Partitions), Log: logOf(t), Place: t.Place, Hides: t.Hides}
 	})

@@ -30,7 +30,20 @@ func (l *losableLog) Topic(ctx context.Context, name string) (topic.Topic, error
 	if l.lost.Load() {
 		return nil, topic.ErrUnavailable
 	}
-	return l.Log.Topic(ctx, name)
+	found, err := l.Log.Topic(ctx, name)
+	return losableTopic{found, l}, err
+}
+
+type losableTopic struct {
+	topic.Topic
+	log *losableLog
+}
+
+func (t losableTopic) Describe(ctx context.Context) (topic.Description, error) {
+	if t.log.lost.Load() {
+		return topic.Description{}, topic.ErrUnavailable
+	}
+	return t.Topic.Describe(ctx)
 }
 
 // overCluster returns a reader of an engine whose cluster is a log.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,8 +35,11 @@ type Cluster struct {
 	log      topic.Log
 	registry registry.Registry
 	silence  atomic.Pointer[error] // why the last glance had no answer, if it had none
-	open     context.Context
-	close    context.CancelFunc
+	// described has the topic of each name that DescribeNamed has found.
+	described sync.Map
+
+	open  context.Context
+	close context.CancelFunc
 }
 
 // New asks nothing of the log or the registry. Close the cluster.

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"ksqlworkbench/ksql/topic"
@@ -14,52 +15,58 @@ func (c *Cluster) List(ctx context.Context) ([]topic.Topic, error) {
 	return glance(ctx, c, func(ctx context.Context) ([]topic.Topic, error) { return c.log.List(ctx) })
 }
 
-// DescribeListed is as quick as List. The result has an entry for each topic.
+// DescribeListed describes as many topics as it can in a short while. The result has an entry for each.
 func (c *Cluster) DescribeListed(ctx context.Context, topics []topic.Topic) []Found {
-	all := c.glanceAtEach(ctx, len(topics), func(ctx context.Context, i int) (found Found, err error) {
-		found.Description, err = topics[i].Describe(ctx)
-		return found, err
-	})
-	for i := range all {
-		all[i].Topic = topics[i]
+	ctx, cancel := context.WithTimeout(ctx, glanceTime)
+	defer cancel()
+	descriptions, errs := topic.DescribeAll(ctx, topics)
+	all := make([]Found, len(topics))
+	for i, t := range topics {
+		if all[i] = (Found{t, descriptions[i], errs[i]}); errors.Is(errs[i], context.DeadlineExceeded) {
+			all[i].Err = errSilent
+		}
 	}
 	return all
 }
 
-// DescribeNamed is DescribeListed for topics that are still to be found.
+// DescribeNamed is as quick as List. The result has an entry for each name.
 func (c *Cluster) DescribeNamed(ctx context.Context, names []string) []Found {
-	return c.glanceAtEach(ctx, len(names), func(ctx context.Context, i int) (Found, error) { return c.Describe(ctx, names[i]) })
-}
-
-// glanceAtEach asks for all at once, which a Kafka log turns into a few requests.
-func (c *Cluster) glanceAtEach(ctx context.Context, count int, describe func(context.Context, int) (Found, error)) []Found {
-	if count == 0 {
+	if len(names) == 0 {
 		return nil
 	}
 	all, err := glance(ctx, c, func(ctx context.Context) ([]Found, error) {
-		all := make([]Found, count)
+		all := make([]Found, len(names))
 		var calls sync.WaitGroup
-		for i := range all {
-			calls.Go(func() {
-				found, err := describe(ctx, i)
-				all[i], all[i].Err = found, err
-			})
+		for i, name := range names { // Asked all at once, a Kafka log needs only a few requests.
+			calls.Go(func() { all[i] = c.describeAgain(ctx, name) })
 		}
 		calls.Wait()
-		for _, found := range all {
-			if !errors.Is(found.Err, topic.ErrUnavailable) {
-				return all, ctx.Err()
-			}
+		if slices.ContainsFunc(all, func(found Found) bool { return !errors.Is(found.Err, topic.ErrUnavailable) }) {
+			return all, ctx.Err()
 		}
 		return nil, all[0].Err
 	})
 	if err != nil {
-		all = make([]Found, count)
-		for i := range all {
-			all[i].Err = err
-		}
+		return slices.Repeat([]Found{{Err: err}}, len(names))
 	}
 	return all
+}
+
+// describeAgain spares the request that finds a topic, since pages ask for the same ones every few seconds.
+func (c *Cluster) describeAgain(ctx context.Context, name string) (found Found) {
+	if known, ok := c.described.Load(name); ok {
+		found.Topic = known.(topic.Topic)
+		found.Description, found.Err = found.Topic.Describe(ctx)
+		if !errors.Is(found.Err, topic.ErrDeleted) && !errors.Is(found.Err, topic.ErrGrown) {
+			return found
+		}
+		c.described.Delete(name)
+	}
+	found, err := c.Describe(ctx, name)
+	if found.Err = err; err == nil {
+		c.described.Store(name, found.Topic)
+	}
+	return found
 }
 
 // glance lets a question go on after its caller has given up, so that a slow
