@@ -56,7 +56,12 @@ func (t *Target) DeleteKey(ctx context.Context, client *ksql.Client, key []types
 	if _, err := client.Execute(ctx, t.deleterSQL(stream)); err != nil {
 		return fmt.Errorf("declare a stream over the topic of %s: %w", t, err)
 	}
-	_, err := client.Execute(ctx, insertSQL(stream, keys, key, types.Value{}))
+	deleter, err := Describe(ctx, client, stream)
+	if err == nil && deleter.Local != t.Local {
+		err = fault.New("the name %s has come to mean another topic than that of %s, so no key of it can be deleted from here", t.topic, t)
+	} else if err == nil {
+		_, err = client.Execute(ctx, insertSQL(stream, keys, key, types.Value{}))
+	}
 	_, dropErr := client.Execute(ctx, "DROP STREAM "+stream+";")
 	switch {
 	case dropErr == nil:

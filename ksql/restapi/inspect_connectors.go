@@ -30,7 +30,7 @@ func summarizeConnector(c engine.ConnectorInfo) ksql.Connector {
 	}
 }
 
-func (a *api) createdConnector(s *engine.Statement, name syntax.Name) (ksql.Entity, error) {
+func (a *api) createdConnector(s *engine.Statement, name syntax.Name, outcome engine.Outcome) (ksql.Entity, error) {
 	c, err := a.engine.Connector(s, name)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (a *api) createdConnector(s *engine.Statement, name syntax.Name) (ksql.Enti
 	for task := range c.Tasks {
 		info.Tasks = append(info.Tasks, ksql.ConnectorTaskID{Connector: c.Name, Task: task})
 	}
-	return &ksql.CreatedConnector{Info: info}, nil
+	return &ksql.CreatedConnector{EntityHeader: ksql.EntityHeader{Warnings: warningsOf(outcome)}, Info: info}, nil
 }
 
 func (a *api) describeConnector(s *engine.Statement, name syntax.Name) (ksql.Entity, error) {

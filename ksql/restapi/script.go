@@ -108,7 +108,7 @@ func (a *api) run(ctx context.Context, s *engine.Statement) (ksql.Entity, error)
 	case *syntax.ControlQuery:
 		return &ksql.TerminatedQuery{QueryID: outcome.QueryID, WasTerminated: true}, nil
 	case *syntax.CreateConnector:
-		return a.createdConnector(s, tree.Name)
+		return a.createdConnector(s, tree.Name, outcome)
 	case *syntax.DropConnector:
 		return &ksql.DroppedConnector{Name: tree.Name.Text}, nil
 	case *syntax.AssertTopic:
@@ -125,11 +125,13 @@ func (a *api) logCommand(outcome engine.Outcome) *ksql.Command {
 		ID: outcome.CommandID, SequenceNumber: outcome.Sequence,
 		Status: ksql.CommandStatus{Status: "SUCCESS", Message: outcome.Message, QueryID: ksql.NullString(outcome.QueryID)},
 	}
-	for _, warning := range outcome.Warnings {
-		command.Warnings = append(command.Warnings, ksql.Warning{Message: warning})
-	}
+	command.Warnings = warningsOf(outcome)
 	a.commands.add(command.ID, command.Status)
 	return command
+}
+
+func warningsOf(outcome engine.Outcome) []ksql.Warning {
+	return mapList(outcome.Warnings, func(message string) ksql.Warning { return ksql.Warning{Message: message} })
 }
 
 func schemaAssertion(tree *syntax.AssertSchema) (ksql.Entity, error) {
