@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/cluster"
 )
 
 // healthPatience is how long a request waits for a new verdict before it takes the last.
@@ -21,6 +22,7 @@ const healthPatience = time.Second
 // silent server would take them all, and so hold up every other connection's pages.
 type vitals struct {
 	client *ksql.Client
+	access *cluster.Access
 
 	mu       sync.Mutex
 	last     health
@@ -48,6 +50,11 @@ func (v *vitals) renew(ctx context.Context) {
 	defer cancel()
 	verdict := checkHealth(ctx, v.client)
 	verdict.silent = verdict.State == "unreachable" && errors.Is(ctx.Err(), context.DeadlineExceeded)
+	if verdict.State == "healthy" {
+		if err := v.access.PingKafka(ctx); err != nil {
+			verdict = health{State: "unhealthy", Detail: "Kafka’s topics cannot be read: " + causeOf(err)}
+		}
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	close(v.checking)

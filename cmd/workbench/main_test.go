@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Values[testKey{}] = t
 			env.Setenv("HOME", env.WorkDir+"/home")
 			env.Setenv("WORKBENCH_LISTEN", "127.0.0.1:0")
 			env.Setenv("WORKBENCH_NO_BROWSER", "true")
@@ -35,7 +36,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await": await, "exits": exits, "fetch": fetch, "hangup": hangUp, "ready": ready,
-			"certify": certify, "handshake": handshake,
+			"kafka": startKafka, "certify": certify, "handshake": handshake,
 		},
 	})
 }

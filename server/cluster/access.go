@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -65,6 +66,14 @@ func (a *Access) Schemas() registry.Registry {
 		return nil
 	}
 	return a.registry
+}
+
+// PingKafka returns nil if the brokers answer, or if there are none to ask.
+func (a *Access) PingKafka(ctx context.Context) error {
+	if a == nil || a.kafka == nil {
+		return nil
+	}
+	return a.kafka.Ping(ctx)
 }
 
 // Close ends the clients' calls and queries.

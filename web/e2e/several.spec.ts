@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import { auditBothThemes } from "./audit";
-import { test as base, cell, createClicks, expect, failingRequests, fence, open, press } from "./fixtures";
+import { append, test as base, cell, createClicks, expect, failingRequests, fence, open, press } from "./fixtures";
 
 const test = base.extend<{ serve: (listener: RequestListener) => Promise<string> }>({
   serve: async ({ context: _ }, use) => {
@@ -34,7 +34,9 @@ test("the picker takes a notebook to another connection, which has its own rules
   const server = await launch();
   await server.execute(createClicks.replaceAll("clicks", "theirs"));
   const workbench = await launch(
-    ...config(`  embedded:\n  production: {color: red, read-only: true, ksqldb: {url: "${server.url("")}", token: ${server.token}}}`),
+    ...config(
+      `  embedded:\n  production: {color: red, read-only: true, ksqldb: {url: "${server.url("")}", token: ${server.token}}}`,
+    ),
   );
   workbench.write("other.md", "# Other\n");
   await open(page, workbench, "[Other](other.md)\n", fence(createClicks));
@@ -51,8 +53,8 @@ test("the picker takes a notebook to another connection, which has its own rules
   await expect(page.locator(".topbar")).toHaveCSS("box-shadow", /rgb\(208, 49, 45\)/);
   await press(page, "Run all");
   await expect(cell(page, 0).getByRole("alert")).toContainText("read-only");
-  await cell(page, 0).getByRole("textbox").fill("SHOW STREAMS;");
-  await expect.poll(() => workbench.read("test.md")).toContain("SHOW STREAMS");
+  await append(cell(page, 0), " -- edited");
+  await expect.poll(() => workbench.read("test.md")).toContain("-- edited");
 
   await page.getByRole("link", { name: "Other", exact: true }).click();
   await expect(page).toHaveURL(workbench.url("/connections/production/notebooks/other.md"));
@@ -101,7 +103,7 @@ test("R29: the form tells a wrong password, and keeps what it adds", failingRequ
 
 test("R17: a slow server is asked once, with a timer and a Cancel", async ({ page, launch, serve }) => {
   const waiting = new Set<unknown>();
-  let slow = false;
+  let slow = true;
   const address = await serve((request, response) => {
     if (slow) waiting.add(response.on("close", () => waiting.delete(response)));
     else response.end(request.url === "/ksql" ? '[{"@type":"kafka_topics"}]' : '{"KsqlServerInfo":{}}');
@@ -110,7 +112,6 @@ test("R17: a slow server is asked once, with a timer and a Cancel", async ({ pag
   await page.goto(workbench.printed.href);
   const form = page.locator("ksql-connect");
   await form.getByLabel("Server URL").fill(address);
-  slow = true;
   await press(form, "Test");
   await expect(form).toContainText(/Testing [2-9] s/);
   expect(waiting.size).toBe(1);

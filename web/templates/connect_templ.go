@@ -99,7 +99,7 @@ func connectForm(colors []string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</fieldset><fieldset data-pane=\"kafka\" aria-label=\"Kafka\" hidden><p class=\"dim\">Query its topics on the embedded engine. With ksqlDB filled in too, browse them.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</fieldset><fieldset data-pane=\"kafka\" aria-label=\"Kafka\" hidden><p class=\"dim\">Alone, the embedded engine queries its topics. Beside ksqlDB, it lets you browse them.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
