@@ -38,16 +38,14 @@ func (s *Server) serveAPI(c echo.Context, conn Connection, prefix string) error 
 	if conn.API == nil || r.Method == http.MethodGet && acceptsHTML(r) {
 		return echo.ErrNotFound
 	}
-	serve := func(api http.Handler) error {
-		http.StripPrefix(s.base+prefix, api).ServeHTTP(c.Response(), r)
+	if conn.ReadOnly {
+		http.StripPrefix(s.base+prefix, guard.ReadOnlyAPI(conn.API)).ServeHTTP(c.Response(), r)
 		return nil
 	}
-	if conn.ReadOnly {
-		return serve(guard.ReadOnlyAPI(conn.API))
-	}
+	serve := echo.WrapHandler(http.StripPrefix(s.base+prefix, conn.API))
 	change, writes := audit.ChangeIn(r, strings.TrimPrefix(r.URL.Path, s.base+prefix))
 	if change.Connection = conn.Name; !writes {
-		return serve(conn.API)
+		return serve(c)
 	}
-	return s.audited(c, change, func() error { return serve(conn.API) })
+	return s.audited(c, change, func() error { return serve(c) })
 }

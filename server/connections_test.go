@@ -67,7 +67,7 @@ func TestAReadOnlyConnectionRefusesItsOwnWritesAndNoOthers(t *testing.T) {
 			t.Errorf("%s is refused", line)
 		}
 		method, route, ofConnection := strings.Cut(line, " /connections/embedded/")
-		inWorkspace := strings.HasPrefix(route, "links") || strings.HasSuffix(route, "/debug")
+		inWorkspace := strings.HasPrefix(route, "links") || route == "debug"
 		if !ofConnection || method == http.MethodGet || inWorkspace || readingPosts.MatchString(line) {
 			continue
 		}

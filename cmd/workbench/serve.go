@@ -32,7 +32,7 @@ func (o *serveOptions) serve(ctx context.Context, given []cluster.Settings, from
 		return err
 	}
 	defer closeInto(&err, config.Workspace)
-	listener, err := o.openPort(ctx, o.listen)
+	listener, err := o.deployment.openPort(ctx, o.listen)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ var (
 )
 
 type serveOptions struct {
-	deployment
+	deployment  deployment
 	connections connectionFlags
 	dir         string // empty for the default workspace
 	listen      string
