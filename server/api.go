@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -13,7 +14,21 @@ import (
 // apiRoute follows a connection's route, where its engine's API is.
 const apiRoute = "/api"
 
-// defaultAPI takes what no route of ours does, so the API's own routes are listed only there.
+// apiEndpoints are the first segments of the API's paths.
+var apiEndpoints = []string{
+	"ksql", "query", "query-stream", "close-query", "inserts-stream",
+	"info", "healthcheck", "chc", "v1", "clusterStatus", "is_valid_property", "status",
+}
+
+// apiEndpoint returns the start of a path that is the API's, such as /status, and otherwise "".
+func apiEndpoint(path string) string {
+	if first, _, _ := strings.Cut(path, "/"); slices.Contains(apiEndpoints, first) {
+		return "/" + first
+	}
+	return ""
+}
+
+// defaultAPI takes what no route of ours does.
 func (s *Server) defaultAPI(c echo.Context) error {
 	// A guest has shown no token.
 	if strings.HasPrefix(c.Request().URL.Path, s.base+guard.ViewPrefix) {
@@ -35,7 +50,7 @@ func (s *Server) namedAPI(c echo.Context, conn Connection) error {
 // serveAPI gives a browser that has lost its way our own page.
 func (s *Server) serveAPI(c echo.Context, conn Connection, prefix string) error {
 	r := c.Request()
-	if conn.API == nil || r.Method == http.MethodGet && acceptsHTML(r) {
+	if conn.API == nil || r.Method == http.MethodGet && acceptsHTML(r) && apiEndpoint(c.Param("*")) == "" {
 		return echo.ErrNotFound
 	}
 	if conn.ReadOnly {

@@ -22,6 +22,10 @@ func (s *Server) metrics() echo.HandlerFunc {
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "workbench_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": s.config.Version},
+		}, func() float64 { return 1 }),
+		s.traffic.requests, s.traffic.seconds, s.traffic.sockets,
 		gauge("screen_viewers", "Open sockets of screens and runbooks.", func(conn Connection) int { return conn.screens.Viewers() }),
 		gauge("screen_queries", "Queries that those viewers share.", func(conn Connection) int { return len(conn.broadcasts.List()) }),
 	)

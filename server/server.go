@@ -67,6 +67,7 @@ type Server struct {
 	catalogs    catalogs
 	imports     imports.Running
 	connections connections
+	traffic     *traffic
 	handler     http.Handler
 }
 
@@ -76,16 +77,18 @@ func New(config Config) *Server {
 	config.Links = cmp.Or(config.Links, new(links.Store))
 	config.Audit = cmp.Or(config.Audit, audit.New(io.Discard))
 	s := &Server{
-		config: config,
-		base:   strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
-		saver:  newSaver(config.Workspace),
-		hub:    live.NewHub(config.Log),
+		config:  config,
+		base:    strings.TrimSuffix(path.Join("/", config.BasePath), "/"),
+		saver:   newSaver(config.Workspace),
+		hub:     live.NewHub(config.Log),
+		traffic: newTraffic(),
 	}
 	for _, conn := range config.Connections {
 		s.attach(conn)
 	}
 	gate := guard.New(guard.Config{Token: config.Token, BasePath: s.base, Hosts: config.Hosts, Refuse: s.showProblem})
-	s.handler = gate.Wrap(s.router())
+	router := s.router()
+	s.handler = s.observed(router, gate.Wrap(router))
 	return s
 }
 

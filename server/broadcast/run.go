@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/server/live"
 )
 
@@ -54,7 +55,8 @@ func (c *channel) rest(ctx context.Context, pause time.Duration) bool {
 func (c *channel) follow(ctx context.Context) error {
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
-	_, err := c.query.Read(ctx, c.hub.Log, func(header live.Header) { c.opened(header, interrupt) }, c)
+	watched := ksql.OnReplyHeld(ctx, func(held error) { c.fail(held, 0) }) // A header that still comes puts that right.
+	_, err := c.query.Read(watched, c.hub.Log, func(header live.Header) { c.opened(header, interrupt) }, c)
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -106,7 +108,7 @@ func (c *channel) statusAfter(err error) Status {
 		return Status{Phase: Failed, Message: "There is no stream or table named " + missing.Source + ".", Missing: missing.Source}
 	case live.IsFull(err):
 		return Status{Phase: Failed, Message: "The server is running as many push queries as it allows. This one starts when another ends."}
-	case live.IsAway(err):
+	case live.IsAway(err) && !errors.Is(err, ksql.ErrReplyHeld):
 		return Status{Phase: Lost, Message: "The link to the source is down."}
 	default:
 		return Status{Phase: Failed, Message: c.query.Explain(err)}

@@ -82,7 +82,7 @@ const (
 // A run's statements start in order, each with TypeStarted, and then give:
 //
 //	a command          {waiting | ask} (result | error)
-//	a query or PRINT   [waiting] (error | header {rows | notice} (ended | error))
+//	a query or PRINT   [waiting] [notice] (error | header {rows | notice} (ended | error))
 //
 // After an error or a stop, each statement that remains gets TypeSkipped.
 //
@@ -272,6 +272,7 @@ type Notice struct {
 	// far), "lost" (a window gave up a row), "behind" (a pull query answered
 	// before its table had caught up) or "partial" (a table's older windows
 	// could not be read). "format" only informs: it has PRINT's guess at the formats.
+	// "held" (a proxy seems to buffer the reply) comes before the header, and holds until that or the end.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	Count   int64  `json:"count,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 )
 
@@ -60,7 +61,10 @@ func (r *run) show(ctx context.Context, st *statement, from string, opened func(
 	default:
 		return fmt.Errorf("this tab has %d queries open, which is the limit; stop some of them", maxQueries)
 	}
-	q, err := await(r, st, func(func()) (*query, error) { return openQuery(ctx, st, from) })
+	opening := ksql.OnReplyHeld(ctx, func(held error) {
+		r.send(st.index, Message{Type: TypeNotice, Notice: &Notice{Kind: "held", Message: held.Error()}})
+	})
+	q, err := await(r, st, func(func()) (*query, error) { return openQuery(opening, st, from) })
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ export interface RunListener {
 
 const firstRetryMs = 250;
 const slowestRetryMs = 2000;
+/** A proxy that buffers leaves a socket unopened or unanswered, with no error. It is suspected early, and given up on late. */
+const [suspectMs, giveUpMs] = [3000, 10_000];
 
 /**
  * The tab's one websocket. It reconnects by itself, but never repeats a run, which may have written something.
@@ -23,6 +25,8 @@ export class Socket extends EventTarget {
   #lastRun = 0;
   #retryMs = firstRetryMs;
   #lost = false;
+  #heard = false;
+  #suspicion = 0;
 
   constructor(connection: string) {
     super();
@@ -66,7 +70,11 @@ export class Socket extends EventTarget {
   #connect(): void {
     this.#listening = new AbortController();
     const { signal } = this.#listening;
-    this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + url("/live"));
+    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + url("/live"));
+    this.#socket = socket;
+    this.#heard = false;
+    this.#expectSign(true);
+    setTimeout(() => socket.readyState === WebSocket.CONNECTING && this.reconnect(), giveUpMs);
     this.#socket.addEventListener("open", () => this.#opened(), { signal });
     this.#socket.addEventListener("message", (event) => this.#receive(JSON.parse(event.data)), { signal });
     this.#socket.addEventListener("close", () => this.reconnect(), { signal });
@@ -74,17 +82,28 @@ export class Socket extends EventTarget {
 
   #opened(): void {
     this.#retryMs = firstRetryMs;
+    this.#expectSign(this.#unsent.length > 0);
     for (const frame of this.#unsent.splice(0)) this.#socket?.send(frame);
     this.#setLost(false);
   }
 
   #send(request: object): void {
     const frame = JSON.stringify(request);
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(frame);
-    else this.#unsent.push(frame);
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.send(frame);
+      this.#expectSign(!this.#heard); // The server answers a run at once.
+    } else this.#unsent.push(frame);
+  }
+
+  #expectSign(expected: boolean): void {
+    clearTimeout(this.#suspicion);
+    if (expected) this.#suspicion = window.setTimeout(() => this.#setLost(true), suspectMs);
   }
 
   #receive(message: Message): void {
+    this.#heard = true;
+    this.#expectSign(false);
+    this.#setLost(false);
     if (message.type === "catalog") this.dispatchEvent(new Event("catalog"));
     const listener = this.#runs.get(message.run);
     if (message.type === "done") this.#runs.delete(message.run);

@@ -142,6 +142,7 @@ export class Statement {
   #begin(header: Header): void {
     const host = this.#host;
     const { asTable } = header;
+    this.#notices.clear("held");
     this.#query = new QueryResult(header, {
       cell: host,
       startedAt: this.#startedAt,
@@ -172,8 +173,9 @@ export class Statement {
   #note({ kind, message, count }: Notice): void {
     const skipped =
       kind === "skipped" && count ? { title: `${counted(count, "record")} skipped`, detail: message } : {};
+    const held = kind === "held" ? { title: "Nothing has arrived yet", detail: message } : {};
     const shown =
-      kind === "format" ? h("div", "result meta", message) : notice("warning", { title: message, ...skipped });
+      kind === "format" ? h("div", "result meta", message) : notice("warning", { title: message, ...skipped, ...held });
     this.#notices.show(kind, shown);
   }
 
@@ -205,6 +207,7 @@ export class Statement {
   #close(outcome: Outcome): void {
     this.outcome = outcome;
     this.#asking?.abort();
+    this.#notices.clear("held");
     if (this.#query) this.#query.end(outcome);
     else fill(this.#body);
   }

@@ -4,11 +4,14 @@ import type { Socket } from "../live/socket";
 import { notice } from "../notice";
 import type { Health } from "./health";
 
+const blocked =
+  "Its websocket does not answer. If that lasts, a proxy may be blocking it: that must pass on the Upgrade header, and not buffer.";
+
 /** The banner that says why nothing can run, if nothing can. comfort says what still works without the workbench. */
 export function linkTrouble(socket: Socket, health: Health, comfort = ""): HTMLElement | undefined {
   const { state, detail } = health.status;
   if (socket.lost) {
-    const cause = state === "offline" ? detail : "Its websocket is closed. If that lasts, a proxy may be blocking it.";
+    const cause = state === "offline" ? detail : blocked;
     return notice("warning", { icon: "unplug", title: "Reconnecting to the workbench", detail: `${cause} ${comfort}` });
   }
   if (state !== "unreachable" && state !== "unhealthy") return undefined;

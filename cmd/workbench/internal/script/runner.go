@@ -231,6 +231,7 @@ func (e *execution) start(ctx context.Context, session *ksql.Session) (*ksql.Res
 	if records, _ := live.BacklogFrom(ctx, session, e.tree); records >= live.BigBacklog {
 		e.note("reading about %d records from the beginning", records)
 	}
+	ctx = ksql.OnReplyHeld(ctx, func(held error) { e.note("warning: %v", held) })
 	return start.Run(ctx, session, func() (*ksql.Result, error) { return session.Run(ctx, e.sql) })
 }
 
