@@ -18,7 +18,7 @@ var (
 	info = map[string]ksql.ServerInfo{
 		"KsqlServerInfo": {Version: version, KafkaClusterID: host, ServiceID: serviceID, Status: "RUNNING"},
 	}
-	// Every part is in this process, so it is up if the process answers.
+	// It speaks for the engine and its own log, which are up if the process answers.
 	health = ksql.Health{
 		IsHealthy:   true,
 		ServerState: "READY",

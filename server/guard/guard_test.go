@@ -52,6 +52,8 @@ func TestWhoGetsIn(t *testing.T) {
 		{401, get, nil},
 		{200, get, []string{bearer}},
 		{200, post, []string{basic(token)}},
+		{200, post, []string{basic(token+" ") + " "}},
+		{401, post, []string{basic(" ")}},
 		{401, get, []string{bearer + "x"}},
 		{401, get, []string{basic("")}},
 		{401, get + "?token=wrong", nil},

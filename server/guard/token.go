@@ -3,6 +3,7 @@ package guard
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/base64"
 	"encoding/hex"
 	"net/http"
 	"net/url"
@@ -17,14 +18,19 @@ const (
 )
 
 func (g *Guard) hasCredentials(r *http.Request) bool {
-	if _, password, ok := r.BasicAuth(); ok && g.isToken(password) {
-		return true
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if strings.EqualFold(scheme, "Bearer") && g.isToken(strings.TrimSpace(token)) {
+	scheme, shown, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	shown = strings.TrimSpace(shown)
+	if strings.EqualFold(scheme, "Bearer") && g.isToken(shown) || strings.EqualFold(scheme, "Basic") && g.hasPassword(shown) {
 		return true
 	}
 	return slices.ContainsFunc(r.CookiesNamed(cookieName(r)), func(c *http.Cookie) bool { return g.isDigest(c.Value) })
+}
+
+// hasPassword allows for the npm package ksqldb-client, which puts a space after the password.
+func (g *Guard) hasPassword(encoded string) bool {
+	decoded, err := base64.StdEncoding.DecodeString(encoded)
+	_, password, _ := strings.Cut(string(decoded), ":")
+	return err == nil && (g.isToken(password) || g.isToken(strings.TrimSuffix(password, " ")))
 }
 
 func (g *Guard) isToken(text string) bool { return g.isDigest(digest(text)) }
