@@ -1,4 +1,4 @@
-import { type ChildProcess, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, execFileSync, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -44,7 +44,7 @@ export class Workbench {
       log += chunk;
     });
     for await (const line of createInterface(child.stdout)) {
-      const url = line.match(/http:\/\/\S+/)?.[0];
+      const url = line.match(/https?:\/\/\S+/)?.[0];
       if (!url) continue;
       this.#printed = new URL(url);
       return;
@@ -89,6 +89,11 @@ export class Workbench {
   /** Runs "workbench test" on a file of the workspace. */
   test(file: string): SpawnSyncReturns<string> {
     return spawnSync(binary(), ["test", this.#path(file)], { env: { HOME: this.#home }, encoding: "utf8" });
+  }
+
+  /** Runs another command of the program, which must succeed, and gives its output. */
+  command(...args: string[]): string {
+    return execFileSync(binary(), args, { env: { HOME: this.#home }, encoding: "utf8", stdio: "pipe" });
   }
 
   /** The ids of the push queries that the engine is running. */
