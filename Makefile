@@ -3,9 +3,12 @@ GOLANGCI_LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 FUZZTIME      ?= 10s
 GENERATED     := web/templates web/static
 INTEGRATION   := cmd/workbench/internal/integration
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+DIST          ?= dist
+PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e integration kafka-jars soak image clean
+.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e integration kafka-jars soak deployment test-ksqldb dist image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -61,11 +64,31 @@ kafka-jars: .tools/kafka ## Only fetch the jars that integration needs
 soak: build web/node_modules ## Show 1,000 viewers a screen, then run one for 20 minutes (needs Chromium)
 	cd web && SOAK=full WORKBENCH_BINARY="$(CURDIR)/workbench" npx playwright test soak --workers 1
 
+deployment: build web/node_modules ## Test stock clients, nginx, the image's recipe and dist (needs Linux, root, Chromium, nginx, curl and openssl)
+	go test ./cmd/workbench/internal/deployed -count 1 -deploy
+	cd web && WORKBENCH_BINARY="$(CURDIR)/workbench" npx playwright test --grep @deployment
+
+test-ksqldb: build web/node_modules ## Test the client and the pages on the ksqlDB at KSQL_SERVER (needs Chromium)
+	@test -n "$$KSQL_SERVER" || { echo "set KSQL_SERVER to the server's URL"; exit 2; }
+	go test ./ksql -count 1 -run '^TestAServer$$' -v
+	cd web && WORKBENCH_BINARY="$(CURDIR)/workbench" npx playwright test any-server
+
+dist: ## Write an archive for each of PLATFORMS, and SHA256SUMS, to dist/ (needs tar and zip)
+	rm -rf "$(DIST)"/ksql-workbench-*
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=ksql-workbench-$(VERSION)-$$os-$$arch; echo "$$name"; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags='-s -w' -o "$(DIST)/$$name/" ./cmd/workbench; \
+		cp -R README.md CHANGELOG.md docs "$(DIST)/$$name"; \
+		(cd "$(DIST)" && if [ "$$os" = windows ]; then zip -qr "$$name.zip" "$$name"; else tar -czf "$$name.tar.gz" "$$name"; fi); \
+		rm -r "$(DIST)/$$name"; \
+	done
+	cd "$(DIST)" && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) ksql-workbench-* >SHA256SUMS
+
 image: ## Build the Docker image ksql-workbench
 	docker build -t ksql-workbench .
 
 clean: ## Remove what the other targets built or installed
-	rm -rf workbench .tools web/node_modules web/test-results web/playwright-report
+	rm -rf workbench dist .tools web/node_modules web/test-results web/playwright-report
 
 web/node_modules: web/package-lock.json
 	cd web && npm ci --no-audit --no-fund

@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await": await, "exits": exits, "fetch": fetch, "hangup": hangUp, "ready": ready,
-			"kafka": startKafka, "certify": certify, "handshake": handshake,
+			"kafka": startKafka, "certify": certify, "handshake": handshake, "socket": socket,
 		},
 	})
 }

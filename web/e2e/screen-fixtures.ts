@@ -52,9 +52,9 @@ export async function makeLink(workbench: Workbench, request: object, connection
 
 /** What lies between a browser and a workbench, or between that and its ksqlDB. */
 export class Network {
-  /** It can hang up on what is silent, strip or hold back a websocket's upgrade, or lose every packet. */
+  /** It can hang up on what is silent, strip or hold back a websocket's upgrade, hold back its frames, or lose every packet. */
   idleMs = 0;
-  fault?: "strip" | "buffer" | "black hole";
+  fault?: "strip" | "buffer" | "buffer frames" | "black hole";
   upgrades = 0;
   readonly #sockets = new Set<Socket>();
   readonly #server;
@@ -93,7 +93,10 @@ export class Network {
       if (upgrade && this.fault === "strip") far.write(String(data).replace("Upgrade: websocket\r\n", ""));
       else if (this.fault !== "black hole") far.write(data);
     });
-    far.on("data", (data) => held || this.fault === "black hole" || near.write(data));
+    far.on("data", (data) => {
+      if (!held && this.fault !== "black hole") near.write(data);
+      held ||= this.fault === "buffer frames" && data.includes("101 Switching Protocols");
+    });
     far.setTimeout(this.idleMs, () => far.destroy());
     for (const [one, other] of [
       [near, far],
