@@ -87,10 +87,12 @@ func newBroker(dir string) (*broker, error) {
 	}
 	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
 	b := &broker{dir: dir, plain: addresses[0], sasl: addresses[1], saslTLS: addresses[2], trusting: trusting}
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
 	for name, text := range map[string][]byte{
+		"ca.pem":            authority,
 		"server.properties": fmt.Appendf(nil, serverProperties, dir, b.plain, b.sasl, b.saslTLS, addresses[3]),
 		"jaas.conf":         fmt.Appendf(nil, loginModules, password),
-		"broker.pem":        append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})...),
+		"broker.pem":        append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), authority...),
 	} {
 		err = errors.Join(err, os.WriteFile(b.file(name), text, 0o600))
 	}

@@ -52,6 +52,19 @@ func TestSASL(t *testing.T) {
 	}
 }
 
+func TestTheProgramSignsIn(t *testing.T) {
+	needOurBroker(t)
+	events := newTopic(t, 1)
+	w := launch(t, "--kafka", ours.saslTLS, "--kafka-ca", ours.file("ca.pem"), "--kafka-sasl", "SCRAM-SHA-512", "--kafka-user", "admin", "--kafka-password", password)
+	w.execute(`CREATE STREAM events (n INT) WITH (KAFKA_TOPIC='%s', VALUE_FORMAT='JSON'); INSERT INTO events VALUES (7);`, events.Name())
+	if records, _ := kafkatest.Drain(t, events, 0); records != `0:{"N":7}` {
+		t.Errorf("the topic has %q", records)
+	}
+	if rows := w.pull("SELECT n FROM events;"); len(rows) != 1 || rows[0] != "[7]" {
+		t.Errorf("the query gave %q", rows)
+	}
+}
+
 func TestProbeNamesTheMistake(t *testing.T) {
 	needOurBroker(t)
 	for want, log := range map[string]*kafka.Log{
