@@ -12,15 +12,10 @@ import (
 	"ksqlworkbench/ksql/topic"
 )
 
-// The client's own bounds on a batch. Within them the topic's limit holds.
-const (
-	leastBatch = 512
-	mostBatch  = 64 << 20
-)
-
 // Append implements [topic.Topic], with Kafka's idempotent producer and all
 // replicas' acknowledgement. It is no transaction: if some of the records were
 // written and others not, the error is [topic.ErrUncertain], and says how many.
+// With no records it tells whether the log is read-only or away.
 func (t *Topic) Append(ctx context.Context, records ...topic.Record) error {
 	return failed("write to", t.name, t.append(ctx, records))
 }
@@ -40,16 +35,20 @@ func (t *Topic) append(ctx context.Context, records []topic.Record) error {
 		}
 	}
 	// Asking first makes a dead cluster a plain failure, and keeps records out of a later topic of this name.
-	if err := t.refresh(ctx); err != nil {
+	if err := t.refresh(ctx); err != nil || len(records) == 0 {
 		return err
 	}
-	producer, err := t.openProducer(ctx)
+	p, err := t.borrowProducer(ctx)
 	if err != nil {
 		return err
 	}
+	defer p.writes.Done()
 	writing, cancel := context.WithTimeout(ctx, writePatience)
 	defer cancel()
-	return t.account(producer.ProduceSync(writing, messages...))
+	if err = t.account(p.client.ProduceSync(writing, messages...)); err != nil {
+		t.retire(p)
+	}
+	return err
 }
 
 // account tells the readers what was written, and the writer what was not.
@@ -78,40 +77,4 @@ func (t *Topic) account(results kgo.ProduceResults) error {
 		doubt = fmt.Errorf("%w: %s", topic.ErrUncertain, refusal.Error())
 	}
 	return fmt.Errorf("%d of %d records are written. For the rest, %w", written, len(results), doubt)
-}
-
-// openProducer returns a client for this topic alone, since a producer's
-// sequence numbers and partitions do not carry over to the next of its name.
-func (t *Topic) openProducer(ctx context.Context) (*kgo.Client, error) {
-	if err := t.log.renewSettings(ctx, []*Topic{t})[t]; err != nil {
-		return nil, err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.producer != nil {
-		return t.producer, nil
-	}
-	options := []kgo.Opt{
-		kgo.RecordPartitioner(kgo.ManualPartitioner()),
-		kgo.ProducerLinger(0),
-		kgo.AllowIdempotentProduceCancellation(),
-	}
-	if limit := t.settings.number(maxBatchBytes); limit > 0 {
-		options = append(options, kgo.ProducerBatchMaxBytes(int32(min(max(limit, leastBatch), mostBatch))))
-	}
-	producer := t.log.newClient(options...)
-	if !t.log.start(func() { t.closeAtEnd(producer) }) {
-		producer.Close()
-		return nil, errClosed
-	}
-	t.producer = producer
-	return producer, nil
-}
-
-func (t *Topic) closeAtEnd(producer *kgo.Client) {
-	select {
-	case <-t.ended:
-	case <-t.log.open.Done():
-	}
-	producer.Close()
 }

@@ -103,10 +103,13 @@ func (s *survey) describe(t *Topic) (topic.Description, error) {
 	offsets := make([]topic.Span, t.partitions)
 	for p := range offsets {
 		offsets[p] = topic.Span{Start: starts.offsets[p], End: max(starts.offsets[p], ends.offsets[p])}
-		t.observe(p, offsets[p])
+		t.observe(p, offsets[p].End)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	for p, span := range offsets {
+		t.states[p].start = span.Start
+	}
 	d := t.settings.description()
 	d.Partitions, d.Replicas, d.Offsets, d.Sparse = t.partitions, t.replicas, offsets, true
 	return d, nil

@@ -34,7 +34,7 @@ func (l *Log) List(ctx context.Context) ([]topic.Topic, error) {
 func (l *Log) Topic(ctx context.Context, name string) (topic.Topic, error) {
 	t, err := l.find(ctx, name)
 	if err != nil {
-		return nil, failed("find", name, err)
+		return nil, failed("look up", name, err)
 	}
 	t.expireSettings()
 	return t, nil

@@ -1,10 +1,6 @@
 package kafka
 
-import (
-	"time"
-
-	"ksqlworkbench/ksql/topic"
-)
+import "time"
 
 const (
 	// checkEvery is how soon new partitions are noticed. A fetch tells of everything else.
@@ -17,6 +13,13 @@ type listener struct{ wake chan<- struct{} }
 
 // A follower keeps a topic with the watcher for as long as someone listens.
 type follower struct{ trouble chan struct{} }
+
+// alert has a follower, if there is one, look at the topic again.
+func (f *follower) alert() {
+	if f != nil {
+		nudge(f.trouble)
+	}
+}
 
 // Notify implements [topic.Topic].
 func (t *Topic) Notify(wake chan<- struct{}) (stop func()) {
@@ -53,14 +56,12 @@ func nudge(c chan<- struct{}) {
 	}
 }
 
-// observe takes in a partition's offsets, from whichever request brought them.
-func (t *Topic) observe(partition int, span topic.Span) {
+// observe takes in a partition's end, from whichever request brought it.
+func (t *Topic) observe(partition int, end int64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	state := &t.states[partition]
-	state.start = max(state.start, span.Start)
-	if span.End > state.stable {
-		state.stable = span.End
+	if state := &t.states[partition]; end > state.stable {
+		state.stable = end
 		t.wake()
 	}
 }
@@ -109,9 +110,7 @@ func (t *Topic) lose() {
 	defer t.mu.Unlock()
 	t.current = false
 	t.wake()
-	if t.follower != nil {
-		nudge(t.follower.trouble)
-	}
+	t.follower.alert()
 }
 
 func (t *Topic) regain() {

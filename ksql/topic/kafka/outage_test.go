@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"sync/atomic"
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -119,10 +120,10 @@ func TestAWriteThatIsNeverConfirmedSaysSo(t *testing.T) {
 	must(t, events.Append(t.Context(), topic.Record{Value: []byte("b")}))
 	expect(t, events, 0, "0:a 1:b", 2)
 
-	deletes := 0
+	var deletes atomic.Int32
 	cluster.ControlKey(kmsg.DeleteTopics.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
 		cluster.KeepControl()
-		deletes++
+		deletes.Add(1)
 		return nil, io.EOF, true
 	})
 	for _, err := range []error{appendErr, log.Delete(t.Context(), "events")} {
@@ -130,8 +131,8 @@ func TestAWriteThatIsNeverConfirmedSaysSo(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if cluster.Close(); deletes != 1 {
-		t.Errorf("the deletion was sent %d times", deletes)
+	if deletes.Load() != 1 {
+		t.Errorf("the deletion was sent %d times", deletes.Load())
 	}
 }
 

@@ -107,7 +107,7 @@ func (t *Topic) fetch(ctx context.Context, partition int, offset int64, size int
 		return nil, classify(ctx, errThrottled)
 	}
 	if result.err == nil {
-		t.observe(partition, topic.Span{End: result.stable})
+		t.observe(partition, result.stable)
 	}
 	return result.chunk, result.err
 }

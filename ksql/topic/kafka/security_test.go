@@ -116,4 +116,9 @@ func TestAMissingPermissionCostsOnlyWhatNeedsIt(t *testing.T) {
 	} {
 		is(t, err, topic.ErrDenied)
 	}
+
+	_, err = kadm.NewClient(admin).CreateACLs(t.Context(),
+		kadm.NewACLs().Allow("User:reader").AllowHosts("*").Topics("events").ResourcePatternType(kadm.ACLPatternLiteral).Operations(kadm.OpWrite))
+	must(t, errors.Join(err, events.Append(t.Context(), topic.Record{Value: []byte("b")})))
+	expect(t, events, 1, "1:b", 2)
 }

@@ -32,10 +32,9 @@ const (
 
 // settings are those of a topic, by Kafka's names.
 type settings struct {
-	values  map[string]string
-	hidden  error // why there are no values
-	asked   time.Time
-	expired bool
+	values map[string]string
+	hidden error // why there are no values
+	asked  time.Time
 }
 
 func (s settings) number(name string) int64 {
@@ -106,7 +105,13 @@ func (t *Topic) currentSettings() settings {
 func (t *Topic) expireSettings() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.settings.expired = true
+	t.settingsExpired = time.Now()
+}
+
+func (t *Topic) settingsAreDue() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return !t.settings.asked.After(t.settingsExpired) || time.Since(t.settings.asked) > settingsLife
 }
 
 func (t *Topic) keepSettings(s settings) {
@@ -121,7 +126,7 @@ func (t *Topic) keepSettings(s settings) {
 func (l *Log) renewSettings(ctx context.Context, topics []*Topic) map[*Topic]error {
 	due := map[string][]*Topic{}
 	for _, t := range topics {
-		if s := t.currentSettings(); s.expired || time.Since(s.asked) > settingsLife {
+		if t.settingsAreDue() {
 			due[t.name] = append(due[t.name], t)
 		}
 	}

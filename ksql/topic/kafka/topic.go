@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"ksqlworkbench/ksql/topic"
@@ -34,8 +33,10 @@ type Topic struct {
 	mu       sync.Mutex
 	states   []partitionState
 	replicas int
-	settings settings
-	producer *kgo.Client // nil until the first write
+	producer *producer // nil until a write
+
+	settings        settings
+	settingsExpired time.Time // those that were asked for before are out of date
 
 	listeners map[*listener]struct{}
 	follower  *follower // nil unless someone listens, or just did
@@ -79,8 +80,9 @@ func (t *Topic) setLeaders(meta *kmsg.MetadataResponseTopic) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, p := range meta.Partitions {
-		if t.has(int(p.Partition)) {
+		if t.has(int(p.Partition)) && t.states[p.Partition].leader != p.Leader {
 			t.states[p.Partition].leader = p.Leader
+			t.follower.alert()
 		}
 		if p.Partition == 0 {
 			t.replicas = len(p.Replicas)
@@ -132,7 +134,11 @@ func (t *Topic) persist(ctx context.Context, request func() error) error {
 			return err
 		}
 		err := request()
-		if !errors.Is(err, topic.ErrUnavailable) || errors.Is(err, os.ErrDeadlineExceeded) {
+		if !errors.Is(err, topic.ErrUnavailable) {
+			return err
+		}
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			t.log.start(func() { _ = t.refresh(t.log.open) }) // This call has waited enough, and the next may find another leader.
 			return err
 		}
 		if err := t.refresh(ctx); err != nil {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
-
-	"ksqlworkbench/ksql/topic"
 )
 
 // pollPace keeps a busy topic from waking its readers for each record.
@@ -76,7 +74,7 @@ func (w *watcher) poll(broker int32) bool {
 			key.topic.lose()
 		case answered:
 			w.log.cache.add(key, result.chunk)
-			key.topic.observe(key.partition, topic.Span{End: max(result.next, result.stable)})
+			key.topic.observe(key.partition, max(result.next, result.stable))
 		}
 	}
 	return true

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -273,7 +274,11 @@ func groups(s *scene) {
 	consume("gone").Close()
 	consume("modern", kgo.ServerSideBalancer())
 
-	got := s.groups()
+	var got []topic.Group
+	Eventually(s, "the groups have settled", func() bool {
+		got = s.groups()
+		return !slices.ContainsFunc(got, func(g topic.Group) bool { return g.State != "Stable" && g.State != "Empty" })
+	})
 	for _, g := range got {
 		for i, claim := range g.Claims {
 			s.equal(claim.Host != "", claim.Client != "")
