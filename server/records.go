@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
@@ -33,7 +34,7 @@ func (s *Server) browse(conn Connection, t topic.Topic) *browse.Topic {
 func (s *Server) showFormats(c echo.Context, conn Connection, t topic.Topic) error {
 	_, _ = s.catalogs.refresh(c.Request().Context(), conn) // Without ksqlDB there is still the guess.
 	choices, err := s.browse(conn, t).Choices(c.Request().Context())
-	if err != nil {
+	if err != nil && !errors.Is(err, topic.ErrDenied) { // The offsets and the groups may still be shown.
 		return err
 	}
 	return c.JSON(http.StatusOK, choices)

@@ -26,7 +26,14 @@ func (s *Server) showTopic(c echo.Context, conn Connection) error {
 }
 
 func topicView(conn Connection, name string) templates.TopicView {
-	return templates.TopicView{Name: name, Direct: conn.Topics != nil, AskBeforeWrite: conn.AskBeforeWrite}
+	view := templates.TopicView{Name: name, Direct: conn.Topics != nil}
+	if view.Direct && conn.AskBeforeWrite {
+		view.Cluster, view.CreatesLocally = conn.Name, conn.API != nil
+		if conn.Access != nil && conn.Access.Settings.Kafka != nil {
+			view.Cluster += ", at " + conn.Access.Settings.Kafka.Address
+		}
+	}
+	return view
 }
 
 // onLog is for a handler that needs the connection's topics, and gives its errors their statuses.

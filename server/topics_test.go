@@ -4,8 +4,13 @@ import (
 	"net/url"
 	"testing"
 
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic/builtin"
+	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 )
 
 func withLog(t *testing.T) func(*Config) {
@@ -56,6 +61,34 @@ func TestATopicFromItsCreationToItsDeletion(t *testing.T) {
 	} {
 		t.Run(e.request, func(t *testing.T) { e.check(t, s) })
 	}
+}
+
+func TestWhatAClusterRefuses(t *testing.T) {
+	const events = "/connections/embedded/topics/events"
+	const record = `{"formats":{"key":"STRING","value":"STRING"},"value":"a"}`
+	cluster := kafkatest.Start(t, kfake.SeedTopics(1, "events"))
+	s := newServer(t, func(c *Config) { c.Connections[0].Topics = cluster.Log() })
+	exchange{request: "POST " + events + "/records", body: record, status: 201}.check(t, s)
+
+	for key, refusal := range map[kmsg.Key]*kerr.Error{
+		kmsg.Fetch: kerr.TopicAuthorizationFailed, kmsg.DescribeConfigs: kerr.TopicAuthorizationFailed,
+		kmsg.Produce: kerr.InvalidRecord, kmsg.DeleteTopics: kerr.RequestTimedOut,
+	} {
+		cluster.Fault(kfake.Fault{Keys: []kmsg.Key{key}, Err: refusal, Count: -1})
+	}
+	s = newServer(t, func(c *Config) { c.Connections[0].Topics = cluster.Log() })
+	for _, e := range []exchange{
+		{request: "GET " + events + "/state", status: 200, want: []string{`"ends":[1]`, `"cleanupHidden":true`}},
+		{request: "GET " + events + "/formats", status: 200, want: []string{`"value":"MIXED"`}},
+		{request: "GET " + events + "/groups", status: 200, want: []string{`"groups":[]`}},
+		{request: "GET " + events + "/records/0/0/value", status: 403, want: []string{"denies"}},
+		{request: "POST " + events + "/records", body: record, status: 422, want: []string{"INVALID_RECORD"}},
+		{request: "DELETE " + events, status: 502, want: []string{"may or may not"}},
+	} {
+		t.Run(e.request, func(t *testing.T) { e.check(t, s) })
+	}
+	cluster.Close()
+	exchange{request: "GET " + events + "/state", status: 503, want: []string{"unavailable"}}.check(t, s)
 }
 
 func TestTopicPagesOfferOnlyWhatTheConnectionCanDo(t *testing.T) {

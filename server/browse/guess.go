@@ -88,13 +88,14 @@ func (s *side) doubt(sample [][]byte, guessed Format) string {
 		return ""
 	}
 	id := int(binary.BigEndian.Uint32(framed[0][1:]))
-	if s.place.Registry == nil {
-		return fmt.Sprintf("The newest seems to name schema id %d, but the connection has no schema registry.", id)
+	err := s.checkSchemas(Avro)
+	if err == nil {
+		_, err = s.place.Registry.Schema(id)
 	}
-	if _, err := s.place.Registry.Schema(id); err != nil {
-		return fmt.Sprintf("The newest seems to name schema id %d, but %.300v.", id, err)
+	if err == nil {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("They begin as a registry's records do, but %.300v.", err)
 }
 
 // looksFramed reports whether bytes begin as a registry's serializers begin them, with a likely id.

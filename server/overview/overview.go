@@ -34,8 +34,9 @@ type Overview struct {
 type Traffic struct {
 	// Partitions is 0 for a source whose topic is gone.
 	Partitions int `json:"partitions"`
-	// Records goes by offsets, so it includes those that compaction has removed.
+	// Records goes by offsets. AtMost says that compaction or transactions may have left some of them with no record.
 	Records *int64   `json:"records,omitempty"`
+	AtMost  bool     `json:"atMost,omitempty"`
 	Rate    *float64 `json:"rate,omitempty"`
 	// ActiveAt is when a record was last seen to arrive.
 	ActiveAt int64 `json:"activeAt,omitempty"`

@@ -41,6 +41,7 @@ type listedTopic struct {
 	// id, records and end are there if the log or the server tells.
 	id           string
 	records, end *int64
+	atMost       bool
 }
 
 func (r *Reader) survey(ctx context.Context) (*survey, error) {
@@ -136,6 +137,7 @@ func describeAll(ctx context.Context, all []topic.Topic) []listedTopic {
 		}
 		if errs[i] == nil {
 			topics[i].count(descriptions[i].Offsets)
+			_, topics[i].atMost = descriptions[i].Records()
 		}
 	}
 	return topics

@@ -102,7 +102,7 @@ func spansByLag(found *survey) map[string]map[int]topic.Span {
 }
 
 func (r *Reader) traffic(t listedTopic, source *ksql.SourceDescription) Traffic {
-	traffic := Traffic{Partitions: t.partitions, Records: t.records}
+	traffic := Traffic{Partitions: t.partitions, Records: t.records, AtMost: t.atMost}
 	c, value := counter{"end", t.name, t.id}, t.end
 	if value == nil {
 		c.kind = "written"

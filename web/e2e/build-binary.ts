@@ -3,12 +3,22 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Builds the workbench, unless WORKBENCH_BINARY names one. */
-export default function buildBinary(): (() => void) | undefined {
-  if (process.env.WORKBENCH_BINARY) return undefined;
+const programs = {
+  WORKBENCH_BINARY: "./cmd/workbench",
+  FAKE_CLUSTER_BINARY: "./cmd/workbench/internal/fakecluster",
+};
+
+/** Builds each program, unless its variable names one. */
+export default function buildBinaries(): () => void {
   const folder = mkdtempSync(join(tmpdir(), "workbench-binary-"));
-  process.env.WORKBENCH_BINARY = join(folder, "workbench");
   const root = join(import.meta.dirname, "../..");
-  execFileSync("go", ["build", "-o", process.env.WORKBENCH_BINARY, "./cmd/workbench"], { cwd: root, stdio: "inherit" });
+  // As `make build` does, so that its compiled packages serve here too.
+  const env = { ...process.env, CGO_ENABLED: "0" };
+  for (const [variable, source] of Object.entries(programs)) {
+    if (process.env[variable]) continue;
+    const binary = join(folder, variable.toLowerCase());
+    execFileSync("go", ["build", "-trimpath", "-o", binary, source], { cwd: root, env, stdio: "inherit" });
+    process.env[variable] = binary;
+  }
   return () => rmSync(folder, { recursive: true });
 }

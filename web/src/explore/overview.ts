@@ -23,6 +23,8 @@ export interface Traffic {
   /** 0 for a source whose topic is gone. */
   partitions: number;
   records?: number;
+  /** Some of the offsets that were counted may have no record. */
+  atMost?: boolean;
   rate?: number;
   activeAt?: number;
   failed?: number;
@@ -135,6 +137,10 @@ export const notReported = "Not reported";
 
 export function countText(n: number | undefined): string {
   return n === undefined ? notReported : count(n);
+}
+
+export function recordCount({ records, atMost }: Partial<Traffic> = {}): string {
+  return `${atMost ? "≤ " : ""}${countText(records)}`;
 }
 
 export function perSecond(rate: number): string {

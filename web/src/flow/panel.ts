@@ -1,6 +1,6 @@
 import { button, h, icon } from "../dom";
 import { linkButton, roomy } from "../explore/links";
-import { countText, type Reading, rateText } from "../explore/overview";
+import { type Reading, rateText, recordCount } from "../explore/overview";
 import { refill } from "../explore/parts";
 import { tool } from "../graph/pan-zoom";
 import { figure, QueryView } from "../queries/query-view";
@@ -49,7 +49,7 @@ export class Panel {
     const status = h("span", "meta clip", describe(node, reading).status);
     const traffic = node.kind === "topic" || node.kind === "source" ? node.of : undefined;
     const figures = traffic && [
-      figure("Records", countText(traffic.records)),
+      figure("Records", recordCount(traffic)),
       figure("Rate", rateText(traffic.rate, reading)),
     ];
     refill(this.#about, status, ...(figures ?? []));

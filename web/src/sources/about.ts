@@ -1,7 +1,7 @@
 import { button, h, icon } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
-import { countText, figureCell, type Reading, rateText } from "../explore/overview";
+import { countText, figureCell, type Reading, rateText, recordCount } from "../explore/overview";
 import { facts, refill, section } from "../explore/parts";
 import { counted } from "../format";
 import { copyText } from "../transfer";
@@ -43,9 +43,13 @@ export class About {
         timestamp ? h("code", "", timestamp) : "The record's own",
         timestampFormat && h("code", "dim", timestampFormat),
       ],
-      ["In the topic", figure(countText(traffic?.records))],
+      ["In the topic", figure(recordCount(traffic))],
       ["Arriving", figure(rateText(traffic?.rate, reading))],
-      ["Failed to decode", figure(countText(traffic?.failed)), !!traffic?.failed && !traffic.hidden && findThem(source.topic)],
+      [
+        "Failed to decode",
+        figure(countText(traffic?.failed)),
+        !!traffic?.failed && !traffic.hidden && findThem(source.topic),
+      ],
     );
     refill(this.#facts, ...next.children);
     this.#queries.show(reading);

@@ -8,6 +8,7 @@ import {
   figureCell,
   type Reading,
   rateText,
+  recordCount,
   type Source,
   showReading,
   watchOverview,
@@ -40,7 +41,7 @@ export function sourceTable(): ListTable<Source> {
       { title: "Topic", width: "minmax(140px, 1.5fr)", cell: topicCell, sortBy: ({ topic }) => topic },
       words("Key, value format", 176, ({ keyFormat, valueFormat }) => `${keyFormat}, ${valueFormat}`),
       words("Window", 92, ({ window }) => window),
-      figure("Records", ({ records }) => records, countText),
+      { ...figure("Records", ({ records }) => records, countText), cell: (source) => figureCell(recordCount(source)) },
       figure(
         "Rate",
         ({ rate }) => rate,

@@ -82,6 +82,14 @@ export class RecordBrowser {
     this.#paintWords();
   }
 
+  /** Says why records that name a schema are not read with it. */
+  doubt(detail?: string): void {
+    const action = button("btn small", () => location.reload(), "Reload");
+    const title = "These records need their schema";
+    if (detail) this.#trouble.show("formats", notice("warning", { title, detail, action }));
+    else this.#trouble.clear("formats");
+  }
+
   showNewest(): void {
     void this.#pager.open(this.#selection);
   }

@@ -17,6 +17,11 @@ export function between(low: Cut | undefined, high: Cut | undefined, partition?:
   return high.reduce((sum, end, p) => ((partition ?? p) === p ? sum + Math.max(0, end - (low[p] ?? end)) : sum), 0);
 }
 
+/** Offsets are all that is known without reading, and compaction and transactions leave some with no record. */
+export function recordsText({ starts, ends, atMost }: TopicState): string {
+  return `${atMost ? "up to " : ""}${counted(between(starts, ends), "record")}`;
+}
+
 export function paintFoot(root: HTMLElement, standing: Standing): void {
   const { pager, state, tail } = standing;
   const { progress, records, selection } = pager;
@@ -37,7 +42,8 @@ export function paintFoot(root: HTMLElement, standing: Standing): void {
 
   const status = find(root, ".foot [role=status]");
   status.ariaLive = progress || tail !== "off" ? "off" : "polite";
-  const words = [...summary(standing), tail === "off" && !selection.where && newer > 0 && `${count(newer)} newer`];
+  const newerText = `${state.atMost ? "up to " : ""}${count(newer)} newer`;
+  const words = [...summary(standing), tail === "off" && !selection.where && newer > 0 && newerText];
   setText(status, words.filter(Boolean).join(" · "));
   status.title = [status.textContent, pager.tally.cause].join("\n").trim();
 }

@@ -1,9 +1,11 @@
 import { messageOf } from "../api";
 import { find, setText } from "../dom";
-import { explorer } from "../explore/explorer";
-import { confirm } from "../shell/confirm";
 
-let agreed = false;
+/** Names the real cluster that a write would reach, as a sentence for a question. It is false if there is none. */
+export function clusterNote(local: boolean): string | false {
+  const cluster = document.querySelector<HTMLElement>("[data-ask-before-write]")?.dataset.askBeforeWrite;
+  return !local && cluster !== undefined && `This is a real cluster: ${cluster}.`;
+}
 
 /** One of the dialogs of topic_dialogs.templ. What was typed stays, after a failure and after it closes. */
 export class FormDialog {
@@ -30,7 +32,7 @@ export class FormDialog {
       form.ariaBusy = "true";
       setText(this.#problem, "");
       try {
-        if ((await this.#mayWrite()) && (await submit())) this.element.close();
+        if (await submit()) this.element.close();
       } catch (error) {
         setText(
           this.#problem,
@@ -42,17 +44,5 @@ export class FormDialog {
     changed();
     setText(this.#problem, "");
     this.element.showModal();
-  }
-
-  async #mayWrite(): Promise<boolean> {
-    agreed ||=
-      this.element.dataset.askBeforeWrite === undefined ||
-      (await confirm({
-        title: `Write to ${explorer().connection}?`,
-        details: ["This is a real cluster, and this is the first change that this tab makes to its topics."],
-        action: "Write",
-        harmless: true,
-      }));
-    return agreed;
   }
 }

@@ -2,7 +2,15 @@ import { button, find, h, onActions } from "../dom";
 import { explorer } from "../explore/explorer";
 import type { FilteredList, ListSpec } from "../explore/filtered-list";
 import { ListTable } from "../explore/list-table";
-import { perSecond, type Reading, rateText, refreshOverview, type Topic, watchOverview } from "../explore/overview";
+import {
+  perSecond,
+  type Reading,
+  rateText,
+  recordCount,
+  refreshOverview,
+  type Topic,
+  watchOverview,
+} from "../explore/overview";
 import { anchor, notReported } from "../explore/parts";
 import { placeMark } from "../explore/place";
 import { SideList } from "../explore/side-list";
@@ -64,7 +72,7 @@ export class TopicList extends HTMLElement {
           title: "Records",
           width: 124,
           numeric: true,
-          cell: ({ records }) => (records === undefined ? notReported() : count(records)),
+          cell: (t) => (t.records === undefined ? notReported() : recordCount(t)),
           sortBy: ({ records }) => records,
         },
         { title: "Rate", width: 112, numeric: true, cell: (t) => rateText(t.rate, reading), sortBy: (t) => t.rate },

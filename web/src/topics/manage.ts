@@ -2,11 +2,11 @@
 import { call, messageOf, request } from "../api";
 import { explorer } from "../explore/explorer";
 import type { Overview } from "../explore/overview";
-import { counted } from "../format";
+import { counted, sizeText } from "../format";
 import { announce } from "../shell/announce";
 import { confirm } from "../shell/confirm";
-import { between } from "./foot";
-import { FormDialog } from "./form";
+import { recordsText } from "./foot";
+import { clusterNote, FormDialog } from "./form";
 import type { Cleanup, TopicState } from "./wire";
 
 const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 };
@@ -20,9 +20,11 @@ function spanText(ms: number): string {
   return counted(ms / size, name);
 }
 
-export function cleanupText({ compacted, retentionMs }: Cleanup): string {
-  const kept = retentionMs ? `kept for ${spanText(retentionMs)}` : !compacted && "kept for ever";
-  return [compacted && "compacted", kept].filter(Boolean).join(", ");
+export function cleanupText({ compacted, retentionMs, retentionBytes, cleanupHidden }: TopicState): string {
+  if (cleanupHidden) return "no permission to see its retention";
+  const kept = retentionMs ? `kept for ${spanText(retentionMs)}` : !compacted && !retentionBytes && "kept for ever";
+  const size = retentionBytes && `limited to ${sizeText(retentionBytes)} a partition`;
+  return [compacted && "compacted", kept, size].filter(Boolean).join(", ");
 }
 
 function followPolicy(form: FormDialog): void {
@@ -38,6 +40,13 @@ function cleanupIn(form: FormDialog): Cleanup {
   return { compacted: policy !== "delete", retentionMs };
 }
 
+/** Opens a topic or their list after a change, which the server's last overview does not have. */
+async function goTo(...name: string[]): Promise<void> {
+  const signal = AbortSignal.timeout(2000);
+  await request("GET", `${explorer().route("overview")}?fresh`, undefined, { signal }).catch(() => {});
+  location.assign(explorer().link("topics", ...name));
+}
+
 export function createTopic(): void {
   const form = new FormDialog("create-topic");
   form.open(
@@ -45,8 +54,12 @@ export function createTopic(): void {
     async () => {
       const name = form.field("topic").value.trim();
       const [partitions, replicas] = [form.field("partitions").valueAsNumber, form.field("replicas").valueAsNumber];
-      await request("POST", explorer().route("topics"), { name, partitions, replicas, ...cleanupIn(form) });
-      location.assign(explorer().link("topics", name));
+      const topic = { name, partitions, replicas, ...cleanupIn(form) };
+      const cluster = clusterNote(document.querySelector("[data-creates-locally]") !== null);
+      const question = { title: `Create the topic ${name}?`, details: [cluster], action: "Create", harmless: true };
+      if (cluster && !(await confirm(question))) return false;
+      await request("POST", explorer().route("topics"), topic);
+      await goTo(name);
       return true;
     },
   );
@@ -67,8 +80,12 @@ export function setCleanup(name: string, now: TopicState, saved: (state: TopicSt
         shorter && `Records whose time is more than ${spanText(next.retentionMs)} ago will be deleted.`,
         next.compacted && !now.compacted && "Each record will be deleted once a newer one has its key.",
       ];
-      const question = { title: `Let ${name} delete records?`, details, action: "Save and delete" };
-      if (details.some(Boolean) && !(await confirm(question))) return false;
+      const question = details.some(Boolean)
+        ? { title: `Let ${name} delete records?`, action: "Save and delete" }
+        : { title: `Change the cleanup of ${name}?`, action: "Save", harmless: true };
+      if (now.retentionBytes) details.push(`Its limit of ${sizeText(now.retentionBytes)} a partition stays.`);
+      details.push(clusterNote(!now.onCluster));
+      if (details.some(Boolean) && !(await confirm({ ...question, details }))) return false;
       saved(await call("PUT", `${explorer().route("topics", name, "cleanup")}?id=${now.id}`, next));
       return true;
     },
@@ -80,12 +97,16 @@ export async function deleteTopic(name: string, state: TopicState): Promise<void
     (overview) => dependantsOf(name, overview),
     (error) => [`What depends on it is not known. ${messageOf(error)}`],
   );
-  const records = counted(between(state.starts, state.ends), "record");
-  const details = [`This deletes the topic and its ${records} on ${explorer().connection}, for good.`, ...dependants];
+  const records = `${state.atMost ? "" : "its "}${recordsText(state)}`;
+  const details = [
+    `This deletes the topic and ${records} on ${explorer().connection}, for good.`,
+    ...dependants,
+    clusterNote(!state.onCluster),
+  ];
   if (!(await confirm({ title: `Delete the topic ${name}?`, details, action: "Delete the topic" }))) return;
   try {
     await request("DELETE", `${explorer().route("topics", name)}?id=${state.id}`);
-    location.assign(explorer().link("topics"));
+    await goTo();
   } catch (error) {
     announce("error", "The topic was not deleted", messageOf(error));
   }

@@ -4,6 +4,7 @@ import { explorer } from "../explore/explorer";
 import { linkButton } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
 import { refill } from "../explore/parts";
+import { placeMark } from "../explore/place";
 import { counted } from "../format";
 import { notice } from "../notice";
 import { poll } from "../poll";
@@ -11,7 +12,8 @@ import { offerInPalette } from "../shell/palette";
 import { toast } from "../toast";
 import { zone } from "../zone";
 import { RecordBrowser } from "./browser";
-import { between } from "./foot";
+import { between, recordsText } from "./foot";
+import { showGroups } from "./groups";
 import { onKeys } from "./keys";
 import { createCommand, sourceLinks, topicSidebar } from "./list";
 import { cleanupText, createTopic, deleteTopic, setCleanup } from "./manage";
@@ -47,23 +49,24 @@ export class TopicPage extends HTMLElement {
   }
 
   #bind(tail: () => void): void {
-    const writable = this.querySelector("#produce") !== null;
-    const change = (action: (state: TopicState) => unknown) => () => writable && this.#state && action(this.#state);
+    const offered = (name: string) => this.querySelector(`[data-action=${name}]:not([hidden])`) !== null;
+    const change = (name: string, action: (state: TopicState) => unknown) => () =>
+      offered(name) && this.#state && action(this.#state);
     const actions = {
       tail,
       createTopic,
-      produce: change((state) => this.#produce(state)),
-      setCleanup: change((state) => setCleanup(this.#name, state, (saved) => this.#show(saved))),
-      deleteTopic: change((state) => deleteTopic(this.#name, state)),
+      produce: change("produce", (state) => this.#produce(state)),
+      setCleanup: change("setCleanup", (state) => setCleanup(this.#name, state, (saved) => this.#show(saved))),
+      deleteTopic: change("deleteTopic", (state) => deleteTopic(this.#name, state)),
     };
     onActions(this, actions);
     onKeys(document.body, { t: tail, w: actions.produce });
-    const disabled = !writable;
+    const command = (name: keyof typeof actions) => ({ disabled: !offered(name), run: actions[name] });
     offerInPalette(() => [
       { label: "Tail the topic", icon: "radio", keys: "T", run: tail },
-      { label: "Write a record", icon: "plus", keys: "W", disabled, run: actions.produce },
-      { label: "Set cleanup and retention", icon: "settings-2", disabled, run: actions.setCleanup },
-      { label: "Delete the topic", icon: "trash-2", disabled, run: actions.deleteTopic },
+      { label: "Write a record", icon: "plus", keys: "W", ...command("produce") },
+      { label: "Set cleanup and retention", icon: "settings-2", ...command("setCleanup") },
+      { label: "Delete the topic", icon: "trash-2", ...command("deleteTopic") },
       createCommand(),
     ]);
   }
@@ -80,9 +83,11 @@ export class TopicPage extends HTMLElement {
         this.#browser.showNewest();
         this.#browser.profile();
       } else if (choices) this.#browser = new RecordBrowser(this, this.#route, state, choices);
+      if (choices) this.#browser?.doubt(choices.doubt);
+      if (!before && state.onCluster) showGroups(find(this, ".topic-groups"), `${this.#route}/groups?id=${state.id}`);
       this.#show(state);
       banners.clear("topic");
-      this.classList.remove("gone");
+      this.classList.remove("gone", "unread");
     } catch (error) {
       const status = error instanceof RequestError ? error.status : 0;
       if (status === 0) return; // The page already has a banner for that.
@@ -92,8 +97,10 @@ export class TopicPage extends HTMLElement {
           ? linkButton(explorer().link("topics"), "logs", "All topics", "btn")
           : button("btn", () => location.reload(), "Reload");
       const title = status === 404 ? gone : "The topic cannot be read";
-      banners.show("topic", notice("error", { title, detail: status !== 404 && messageOf(error), action }));
+      const passing = status === 503 ? { aside: "Trying again" } : { action };
+      banners.show("topic", notice("error", { title, detail: status !== 404 && messageOf(error), ...passing }));
       this.classList.toggle("gone", status === 404);
+      this.classList.toggle("unread", !before);
       if (status === 404) this.#browser?.toggleTail(false);
     }
   }
@@ -101,13 +108,18 @@ export class TopicPage extends HTMLElement {
   #show(state: TopicState): void {
     this.#state = state;
     if (this.#browser) this.#browser.state = state;
+    this.#offerChanges(state);
     const all = between(state.starts, state.ends);
     const cards = state.ends.map((end, p) => {
       const start = state.starts[p] ?? 0;
       const share =
         all > 0 &&
         state.ends.length > 1 &&
-        h("span", "meta end", `${((100 * (end - start)) / all).toFixed(1)}% of records`);
+        h(
+          "span",
+          "meta end",
+          `${((100 * (end - start)) / all).toFixed(1)}% of ${state.atMost ? "offsets" : "records"}`,
+        );
       const span =
         end > start ? ["Offsets ", h("b", "", `${start}`), " to ", h("b", "", `${end - 1}`)] : ["No records"];
       return h("div", "", h("div", "row", `Partition ${p}`, share), h("div", "meta", ...span));
@@ -116,23 +128,38 @@ export class TopicPage extends HTMLElement {
     this.#paintFacts();
   }
 
+  /** The embedded engine never deletes or configures one of the cluster's topics. */
+  #offerChanges({ place, onCluster, cleanupHidden }: TopicState): void {
+    const withheld = {
+      produce: onCluster && this.dataset.clusterReadOnly !== undefined,
+      setCleanup: place === "cluster" || cleanupHidden,
+      deleteTopic: place === "cluster",
+    };
+    for (const [name, hidden] of Object.entries(withheld)) {
+      this.querySelector(`[data-action=${name}]`)?.toggleAttribute("hidden", Boolean(hidden));
+    }
+  }
+
   #paintFacts(): void {
     const state = this.#state;
     const listed = this.#reading.overview?.topics.find(({ name }) => name === this.#name);
     const facts = state
-      ? [counted(between(state.starts, state.ends), "record"), cleanupText(state)]
+      ? [recordsText(state), cleanupText(state)]
       : [listed && counted(listed.partitions, "partition")];
     const words = [...facts, listed && !listed.sources && "no stream reads it yet"].filter(Boolean).join(" · ");
-    refill(find(this, ".topic-facts"), h("span", "", words), ...(listed ? sourceLinks(listed, this.#reading) : []));
+    const mark = placeMark(listed ?? state ?? {});
+    const links = listed ? sourceLinks(listed, this.#reading) : [];
+    refill(find(this, ".topic-facts"), Object.assign(h("span", "", mark, words), { title: words }), ...links);
   }
 
-  #produce({ id, compacted }: TopicState): void {
+  #produce({ id, compacted, onCluster }: TopicState): void {
     const browser = this.#browser as RecordBrowser;
     const tables = this.#reading.overview?.sources.filter((s) => s.topic === this.#name && s.kind === "table") ?? [];
     const keyedIn = [...tables.map(({ name }) => `the table ${name}`), ...(compacted ? ["this compacted topic"] : [])];
-    produce({ topic: this.#name, id, formats: browser.toolbar.formats, keyedIn }, async (at) => {
+    produce({ topic: this.#name, id, onCluster, formats: browser.toolbar.formats, keyedIn }, async (at) => {
       await this.#refresh();
       browser.showNewest();
+      if (at.offset < 0) return toast(`Wrote to partition ${at.partition}, where the record cannot be read yet`);
       toast(`Wrote offset ${at.offset} of partition ${at.partition}`, {
         label: "Show",
         run: () => browser.showRecord(at),

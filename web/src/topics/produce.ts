@@ -1,13 +1,14 @@
 import { call } from "../api";
 import { explorer } from "../explore/explorer";
 import { confirm } from "../shell/confirm";
-import { FormDialog } from "./form";
+import { clusterNote, FormDialog } from "./form";
 import { readTime } from "./times";
 import type { Formats, Place } from "./wire";
 
 export interface Destination {
   topic: string;
   id: string;
+  onCluster?: boolean;
   /** Those that the page shows. */
   formats: Formats;
   /** What a tombstone would delete its key from. */
@@ -15,9 +16,11 @@ export interface Destination {
 }
 
 let lastFormats = "";
+/** The page's first write to a real cluster is asked about, and the rest go to the same topic. */
+let agreed = false;
 
 /** Opens the dialog that writes a record. It follows the page's formats, but keeps a choice made in it until they change. */
-export function produce({ topic, id, formats, keyedIn }: Destination, written: (at: Place) => void): void {
+export function produce({ topic, id, onCluster, formats, keyedIn }: Destination, written: (at: Place) => void): void {
   const form = new FormDialog("produce");
   const text = (name: string) => form.field(name).value;
   const checked = (name: string) => form.field(name).checked;
@@ -49,9 +52,13 @@ export function produce({ topic, id, formats, keyedIn }: Destination, written: (
       time: time("time"),
     };
     const deletes = draft.value === null && draft.key !== null && keyedIn.length > 0;
-    const details = [`A tombstone deletes the key ${draft.key} from ${keyedIn.join(", ")}.`];
-    if (deletes && !(await confirm({ title: "Delete this key?", details, action: "Write the tombstone" })))
-      return false;
+    const cluster = clusterNote(!onCluster);
+    const details = [deletes && `A tombstone deletes the key ${draft.key} from ${keyedIn.join(", ")}.`, cluster];
+    const question = deletes
+      ? { title: "Delete this key?", details, action: "Write the tombstone" }
+      : { title: `Write to the topic ${topic}?`, details, action: "Write", harmless: true };
+    if ((deletes || (cluster && !agreed)) && !(await confirm(question))) return false;
+    agreed = true;
     written(await call("POST", `${explorer().route("topics", topic, "records")}?id=${id}`, draft));
     return true;
   });

@@ -11,6 +11,31 @@ export interface TopicState extends Cleanup {
   id: string;
   starts: Cut;
   ends: Cut;
+  atMost?: boolean;
+  retentionBytes?: number;
+  cleanupHidden?: boolean;
+  onCluster?: boolean;
+  place?: "cluster" | "local";
+}
+
+export interface Claim {
+  partition: number;
+  member?: string;
+  committed?: number;
+  lag?: number;
+}
+
+export interface Group {
+  name: string;
+  state: string;
+  members?: number;
+  lag?: number;
+  partitions: Claim[];
+}
+
+export interface Groups {
+  groups: Group[];
+  more?: number;
 }
 
 export interface Formats {
@@ -23,6 +48,7 @@ export interface Formats {
 export interface Choices {
   declared: Formats[];
   guessed: Formats;
+  doubt?: string;
 }
 
 export interface Place {
