@@ -5,9 +5,12 @@ import (
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 )
 
 // BenchmarkPersistentQuery runs one query over a backlog of JSON records, on disk and synced.
@@ -37,4 +40,20 @@ func BenchmarkPersistentQuery(b *testing.B) {
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "records/s")
 		})
 	}
+}
+
+// BenchmarkQueryOverKafka runs the filter over a backlog in a broker that shares the process.
+func BenchmarkQueryOverKafka(b *testing.B) {
+	const partitions = 4
+	cluster := kafkatest.Start(b, kfake.SeedTopics(partitions, "a"))
+	r := newRigOn(b, vfs.Default, engine.Config{Dir: b.TempDir(), Cluster: cluster.Log()})
+	records := make([]*kgo.Record, b.N)
+	for i := range records {
+		records[i] = &kgo.Record{Topic: "a", Partition: int32(i % partitions), Key: fmt.Append(nil, i%1000), Value: fmt.Appendf(nil, `{"v":%d,"page":"Page_%d"}`, i, i%90)}
+	}
+	r.check(cluster.Client().ProduceSync(b.Context(), records...).FirstErr())
+	b.ResetTimer()
+	r.exec(`CREATE STREAM a (k STRING KEY, v INT) WITH (KAFKA_TOPIC='a', VALUE_FORMAT='JSON'); CREATE STREAM out AS SELECT k, v * 2 FROM a WHERE v % 2 = 0;`)
+	r.check(r.Drain(b.Context()))
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "records/s")
 }

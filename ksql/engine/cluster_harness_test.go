@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"ksqlworkbench/ksql/engine"
@@ -109,6 +110,8 @@ type link struct {
 	spared  int // how many more calls pass before err applies
 	changed chan struct{}
 	readers []chan<- struct{}
+	// truncated has every partition end at its start, as after an unclean election.
+	truncated atomic.Bool
 }
 
 func (l *link) set(err error) { l.setAfter(0, err) }
@@ -193,7 +196,11 @@ func (t farTopic) Describe(ctx context.Context) (topic.Description, error) {
 	if err := t.link.pass(ctx); err != nil {
 		return topic.Description{}, err
 	}
-	return t.Topic.Describe(ctx)
+	description, err := t.Topic.Describe(ctx)
+	if t.link.truncated.Load() {
+		clear(description.Offsets)
+	}
+	return description, err
 }
 
 func (t farTopic) Append(ctx context.Context, records ...topic.Record) error {

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -188,6 +189,22 @@ func TestRetentionThatPassesAQueryIsSaid(t *testing.T) {
 		r.exec("RESUME " + id + ";")
 		synctest.Wait()
 		wantWords(t, r.query("SELECT message FROM ksql_processing_log;"), "retention removed 10 records")
+	})
+}
+
+func TestAnEndThatGoesBackIsSaidOnceAndRepeatsNothing(t *testing.T) {
+	onTaps(t, func(t *testing.T, c *farCluster, r *rig) {
+		r.exec(tapsStream + tallyTable)
+		r.wantTally("N=1")
+		for _, truncated := range []bool{true, true, false} {
+			c.brokers.truncated.Store(truncated)
+			c.brokers.set(nil) // It wakes the query.
+			synctest.Wait()
+		}
+		r.wantTally("N=1")
+		if logged := r.query("SELECT message FROM ksql_processing_log;"); len(logged) != 1 || !strings.Contains(logged[0], "now ends at offset 0") {
+			t.Errorf("the processing log has %v", logged)
+		}
 	})
 }
 

@@ -69,7 +69,7 @@ func (t *topicRows) endure(err error) error {
 	switch {
 	case isInterruption(err) && t.cursor.ended.Err() == nil:
 		if t.away.note(err) {
-			batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: waitingMessage(t.away.cause)})
+			batch.Notices = append(batch.Notices, Notice{Kind: "waiting", Message: "The query is waiting, and will go on by itself: " + t.away.cause})
 		}
 		return nil
 	case err == nil && t.away.lasts():

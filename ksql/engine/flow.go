@@ -71,7 +71,8 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 		}
 		f.readers = append(f.readers, reader)
 		inputs = append(inputs, input.Input{
-			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Expired: f.mishaps.expired, Reopen: find,
+			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Reopen: find,
+			Expired: f.mishaps.expired, Shrunk: func(partition int, end, next int64) { f.mishaps.shrunk(source.Name(), partition, end, next) },
 		})
 	}
 	partitions := inputs[0].Topic.Partitions()

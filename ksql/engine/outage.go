@@ -48,10 +48,6 @@ func (o *outage) note(cause error) (first bool) {
 	return first
 }
 
-func waitingMessage(cause string) string {
-	return "The query is waiting, and will go on by itself: " + cause
-}
-
 // wait returns when it is time to ask again.
 func (o *outage) wait(ctx context.Context) error {
 	o.pause = min(max(2*o.pause, firstPause), longestPause)

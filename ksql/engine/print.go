@@ -62,7 +62,8 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 		return nil, err
 	}
 	p.input = input.New([]input.Input{{
-		Topic: source, Reopen: find, Expired: func(int64) {}, // PRINT has no way to say it.
+		Topic: source, Reopen: find,
+		Expired: func(int64) {}, Shrunk: func(int, int64, int64) {}, // PRINT has no way to say so.
 		Time: func(r *topic.Record) (int64, error) { return r.Time, nil },
 	}}, []input.Position{from})
 	return p, nil

@@ -117,6 +117,11 @@ func (m *mishaps) expired(count int64) {
 	m.failed(m.lastSkip)
 }
 
+func (m *mishaps) shrunk(topicName string, partition int, end, next int64) {
+	m.loss = fmt.Sprintf("Partition %d of %s has lost records, and now ends at offset %d. The query will not read new ones below offset %d.", partition, topicName, end, next)
+	m.add(processingMessage(m.loss))
+}
+
 // restarted notes that a topic is not the one of which a query has the offsets.
 func (m *mishaps) restarted(topicName string) {
 	m.failed(fmt.Errorf("the topic %s is a new one of that name, so the query reads it from its beginning", topicName))

@@ -139,7 +139,7 @@ func (r *runner) waitOut(ctx context.Context, away *outage, cause error) bool {
 		slog.Warn("a query is waiting", "query", r.ID, "error", cause)
 		r.update(func(next *report) {
 			next.status, next.waiting = Running, away.cause
-			next.addFault(waitingMessage(away.cause))
+			next.addFault("The query had to wait: " + away.cause)
 		})
 	}
 	return away.wait(ctx) == nil

@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/datadriven"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
 	"ksqlworkbench/ksql/recording"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/notebooks"
@@ -131,6 +132,22 @@ func TestWhatTheServerNamesIsText(t *testing.T) {
 	}
 	if !slices.Equal(kinds, []syntax.Kind{syntax.Setting, syntax.DDL, syntax.Push}) || nb.Connection != "prod-local" {
 		t.Errorf("the notebook has the statements %v, for the connection %q:\n%s", kinds, nb.Connection, markdown)
+	}
+}
+
+func TestAPushQueryEndsItsOwnNotebook(t *testing.T) {
+	b := newBench(t)
+	b.check(b.run(b.server, "CREATE STREAM s (n INT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='AVRO', PARTITIONS=1);"))
+	statements, err := engine.Parse("SELECT n FROM s EMIT CHANGES LIMIT 3;", engine.Session{})
+	b.check(err)
+	push, err := b.server.Query(t.Context(), statements[0])
+	b.check(err)
+	defer push.Close()
+
+	markdown, err := b.notebook(debugging.Request{Query: push.ID})
+	b.check(err)
+	if !strings.HasSuffix(markdown, "LIMIT 3;\n```\n") || !strings.Contains(markdown, "add its Schema Registry") || !b.runAll(markdown).Catalog().Sources["S"].OnCluster {
+		t.Errorf("the notebook is\n%s", markdown)
 	}
 }
 

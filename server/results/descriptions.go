@@ -55,7 +55,7 @@ func (r *Result) describeSource(s ksql.SourceDescription) {
 		[2]string{"Cannot be read", s.TopicError},
 		[2]string{"Records", recordsOf(s.Log)},
 		[2]string{"Partitions", strconv.Itoa(s.Partitions)},
-		[2]string{"Replicas", strconv.Itoa(s.Replication)},
+		[2]string{"Replicas", either(s.TopicError == "", strconv.Itoa(s.Replication), "")},
 		[2]string{"Key format", s.KeyFormat},
 		[2]string{"Value format", s.ValueFormat},
 		[2]string{"Timestamp column", s.Timestamp},

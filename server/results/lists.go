@@ -29,7 +29,7 @@ func withPlaces[T any](t Table, items []T, placeOf func(T) string) Table {
 }
 
 func placeOfTopic(t ksql.Topic) string {
-	return string(t.Place) + either(t.Hides, ", in front of the cluster's", "")
+	return string(t.Place) + either(t.Hides, ", hides the cluster's", "")
 }
 
 func sourceList(sources []ksql.Source) Table {

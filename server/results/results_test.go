@@ -61,7 +61,7 @@ func TestOf(t *testing.T) {
 		{
 			"SHOW TOPICS;",
 			`[{"@type":"kafka_topics","topics":[{"name":"b","replicaInfo":[1],"place":"local","hides":true},{"name":"a","replicaInfo":[3],"place":"cluster"}]}]`,
-			"a|1|3|cluster\nb|1|1|local, in front of the cluster's",
+			"a|1|3|cluster\nb|1|1|local, hides the cluster's",
 		},
 		{"SHOW QUERIES;", `[{"@type":"queries","queries":[{"id":"Q","state":"RUNNING","waiting":"no broker"}]}]`, "Q||WAITING: no broker||"},
 		{"SHOW TABLES;", `[{"@type":"tables","tables":[],"warnings":[{"message":"degraded"}]}]`, "No tables\ndegraded"},

@@ -91,5 +91,6 @@ function positionRow({ topic, partition, next, end, lag }: Position): HTMLElemen
 function lagNote(query: Query, partitions: number): string {
   if (partitions > mostPartitions) return `The ${mostPartitions} of ${count(partitions)} partitions with the most lag.`;
   if (partitions > 0) return "";
+  if (query.state === "waiting") return "Not known while the query waits.";
   return query.push ? "Not reported for this push query." : "Not reported until the query has committed an offset.";
 }

@@ -33,7 +33,8 @@ export class About {
       [
         "Topic",
         ...topicCell({ ...source, hidden: traffic?.hidden }),
-        partitions > 0 && h("span", "meta", `${counted(partitions, "partition")}, ${counted(replicas, "replica")}`),
+        partitions > 0 &&
+          h("span", "meta", counted(partitions, "partition"), replicas > 0 && `, ${counted(replicas, "replica")}`),
       ],
       ["Key format", source.keyFormat],
       ["Value format", source.valueFormat],

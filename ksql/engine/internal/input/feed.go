@@ -15,6 +15,7 @@ type feed struct {
 	partition int
 
 	offset, end   int64
+	shrunk        bool
 	buffer, queue []topic.Record
 	time          int64 // of the first record in the queue
 }

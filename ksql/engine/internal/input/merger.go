@@ -25,6 +25,9 @@ type Input struct {
 	Time func(*topic.Record) (int64, error)
 	// Expired is told how many offsets were lost to retention before they could be read.
 	Expired func(count int64)
+	// Shrunk is told once of a partition whose end has gone back, to below the offset to read next.
+	// It is not read again from there: a broker that lags looks the same, and records would repeat.
+	Shrunk func(partition int, end, next int64)
 	// Reopen finds the topic again, once it has gained partitions.
 	Reopen func(context.Context) (topic.Topic, error)
 }

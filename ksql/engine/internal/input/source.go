@@ -41,6 +41,10 @@ func (s *source) widen(ctx context.Context) error {
 	}
 	for partition, f := range s.feeds {
 		span := description.Offsets[partition]
+		if span.End < f.offset && !f.shrunk {
+			s.Shrunk(partition, span.End, f.offset)
+		}
+		f.shrunk = span.End < f.offset
 		if f.end = span.End; len(f.queue) == 0 {
 			f.expire(span.Start)
 		}
