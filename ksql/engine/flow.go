@@ -119,11 +119,16 @@ func (f *flow) advance(ctx context.Context) (bool, error) {
 	if r == nil {
 		return false, nil
 	}
-	err := f.push(scan, r)
-	if err != nil && isInterruption(err) {
+	if err := f.push(scan, r); err != nil {
+		if !isInterruption(err) {
+			_ = f.input.Pop(ctx) // The record has been taken, as a query that ends at its LIMIT should show.
+		}
 		return false, err
 	}
-	return err == nil, cmp.Or(err, interrupting(f.input.Pop(ctx)))
+	if err := f.input.Pop(ctx); err != nil {
+		return true, interrupting(err)
+	}
+	return true, nil
 }
 
 func (f *flow) push(scan int, r *topic.Record) error {

@@ -209,5 +209,5 @@ func asPushQuery(q *query) string {
 	if q.selection.Emit == "" && q.writes() {
 		text += "\nEMIT CHANGES"
 	}
-	return text + ";"
+	return terminated(text)
 }
