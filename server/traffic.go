@@ -47,14 +47,16 @@ func (s *Server) observed(router *echo.Echo, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		began, route, reply := time.Now(), s.routeOf(router, r), echo.NewResponse(w, router)
 		reply.Before(func() { s.traffic.seconds.WithLabelValues(route).Observe(time.Since(began).Seconds()) })
-		unwritten := http.StatusOK
-		if websocket.IsWebSocketUpgrade(r) {
-			unwritten = http.StatusSwitchingProtocols
+		isSocket := websocket.IsWebSocketUpgrade(r)
+		if isSocket {
 			s.traffic.sockets.Inc()
 			defer s.traffic.sockets.Dec()
 		}
 		defer func() {
-			method, status := other, cmp.Or(reply.Status, unwritten)
+			method, status := other, reply.Status
+			if isSocket && !reply.Committed {
+				status = http.StatusSwitchingProtocols // An upgrade bypasses the reply.
+			}
 			if slices.Contains(knownMethods, r.Method) {
 				method = r.Method
 			}
@@ -62,7 +64,9 @@ func (s *Server) observed(router *echo.Echo, next http.Handler) http.Handler {
 			s.config.Log.LogAttrs(r.Context(), slog.LevelDebug, "request", slog.String("method", method), slog.String("route", route),
 				slog.Int("status", status), slog.Int64("bytes", reply.Size), slog.Int64("ms", time.Since(began).Milliseconds()))
 		}()
-		next.ServeHTTP(reply, r)
+		if next.ServeHTTP(reply, r); !reply.Committed && !isSocket {
+			reply.WriteHeader(http.StatusOK) // As net/http would, but unseen.
+		}
 	})
 }
 
