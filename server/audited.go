@@ -2,14 +2,12 @@ package server
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/server/audit"
 	"ksqlworkbench/server/results"
 )
@@ -33,14 +31,16 @@ func (s *Server) audited(c echo.Context, change audit.Change, do func() error) e
 	if err != nil {
 		return err
 	}
-	switch err = do(); {
-	case c.Request().Context().Err() != nil && !c.Response().Committed, errors.Is(err, topic.ErrUnavailable):
-		end(audit.Unknown, "")
-	case err != nil:
-		_, message := statusOf(err, c.Request().Method)
-		end(audit.Failed, results.Redact("", message))
-	case c.Response().Status >= http.StatusBadRequest:
-		end(audit.Failed, http.StatusText(c.Response().Status))
+	err = do()
+	status, note := c.Response().Status, ""
+	if err != nil {
+		status, note = statusOf(err, c.Request().Method)
+	}
+	switch note = results.Redact("", note); {
+	case status >= http.StatusInternalServerError: // Such as a cluster that went away midway.
+		end(audit.Unknown, note)
+	case status >= http.StatusBadRequest:
+		end(audit.Failed, note)
 	default:
 		end(audit.Done, "")
 	}
