@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 	"ksqlworkbench/ksql/topic/topictest"
 	"ksqlworkbench/server/browse"
 )
@@ -33,4 +34,21 @@ func BenchmarkTenMillionRecords(b *testing.B) {
 	run("a seek by time", browse.Request{Selection: selection, Seek: &browse.Seek{Times: []int64{records / 2}, Exact: true}, Limit: 100}, 100)
 	selection.Where = "amount < 0"
 	run("a filter that matches nothing", browse.Request{Selection: selection, Limit: 100}, 0)
+}
+
+func BenchmarkFilterOnKafka(b *testing.B) {
+	const partitions, batch, records = 50, 10_000, 500_000
+	events := &browse.Topic{Topic: topictest.Create(b, kafkatest.Start(b).Log(), "events", partitions)}
+	for first := 0; first < records; first += batch {
+		var added []topic.Record
+		for n := first; n < first+batch; n++ {
+			added = append(added, topic.Record{Partition: n % partitions, Time: int64(n), Value: fmt.Appendf(nil, `{"n":%d,"note":"%060d"}`, n, n)})
+		}
+		check(b, events.Append(b.Context(), added...))
+	}
+	request := browse.Request{Selection: browse.Selection{Formats: browse.Formats{Key: browse.String, Value: browse.JSON}, Where: "n < 0"}, Limit: 1}
+	for b.Loop() {
+		check(b, events.Scan(b.Context(), request, func(browse.Progress) error { return nil }))
+	}
+	b.ReportMetric(records*float64(b.N)/b.Elapsed().Seconds(), "records/s")
 }

@@ -22,6 +22,7 @@ type chunk struct {
 	records    []topic.Record
 	stable     int64 // the partition's end when it was fetched
 	size       int   // roughly, in memory
+	wireSize   int
 }
 
 func (c *chunk) read(dst []topic.Record, offset int64, limit topic.Limit) (records []topic.Record, next int64) {
@@ -50,15 +51,19 @@ type cached struct {
 	expires time.Time
 }
 
-func (c *cache) find(key partitionKey, offset int64) *chunk {
+// find returns a chunk that holds an offset, or else the nearest above it.
+func (c *cache) find(key partitionKey, offset int64) (holding, above *chunk) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, found := range slices.Backward(c.chunks[key]) {
 		if found.from <= offset && offset < found.next {
-			return found
+			return found, nil
+		}
+		if found.from > offset && (above == nil || found.from < above.from) {
+			above = found
 		}
 	}
-	return nil
+	return nil, above
 }
 
 func (c *cache) add(key partitionKey, added *chunk) {

@@ -97,7 +97,8 @@ func decode(p *kmsg.FetchResponseTopicPartition, offset int64) (*chunk, error) {
 		}
 		next = decoded.Records[len(decoded.Records)-1].Offset + 1
 	}
-	c := &chunk{from: offset, next: next, stable: p.LastStableOffset, records: make([]topic.Record, len(decoded.Records)), size: len(p.RecordBatches)}
+	c := &chunk{from: offset, next: next, stable: p.LastStableOffset, records: make([]topic.Record, len(decoded.Records))}
+	c.size, c.wireSize = len(p.RecordBatches), len(p.RecordBatches)
 	for i, r := range decoded.Records {
 		c.records[i] = topic.Record{Partition: int(p.Partition), Offset: r.Offset, Time: r.Timestamp.UnixMilli(), Key: r.Key, Value: r.Value}
 		for _, h := range r.Headers {

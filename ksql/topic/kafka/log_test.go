@@ -157,6 +157,25 @@ func TestSmallReadsShareAFetch(t *testing.T) {
 	}
 }
 
+func TestReadingBackwardSharesFetchesToo(t *testing.T) {
+	const records, step = 20_000, 100
+	cluster := kafkatest.Start(t)
+	events := topictest.Create(t, cluster.Log(), "events", 1)
+	for range records / step {
+		must(t, events.Append(t.Context(), make([]topic.Record, step)...))
+	}
+	fetches := count(cluster, func(r kmsg.Request) bool { return r.Key() == kmsg.Fetch.Int16() })
+	for offset := int64(records - step); offset >= 0; offset -= step {
+		read, _, err := events.Read(t.Context(), nil, 0, offset, topic.Limit{Records: step, Bytes: 1 << 20})
+		if err != nil || len(read) != step || read[0].Offset != offset {
+			t.Fatalf("at %d it read %v, %v", offset, topictest.Offsets(read), err)
+		}
+	}
+	if fetches.Load() > 20 {
+		t.Errorf("%d reads took %d fetches", records/step, fetches.Load())
+	}
+}
+
 func TestReadOnlySendsNothingThatWrites(t *testing.T) {
 	cluster := kafkatest.Start(t, kfake.SeedTopics(1, "events"))
 	reading := []kmsg.Key{kmsg.ApiVersions, kmsg.Metadata, kmsg.DescribeConfigs, kmsg.ListOffsets, kmsg.Fetch, kmsg.ListGroups}

@@ -26,17 +26,14 @@ func (t *Topic) Read(ctx context.Context, dst []topic.Record, partition int, off
 	if err := cmp.Or(ctx.Err(), t.alive(), t.checkPartition(partition)); err != nil {
 		return dst, offset, failed("read", t.name, err)
 	}
-	size := max(leastFetch, min(limit.Bytes, min(limit.Records, mostFetch/usualRecord)*usualRecord))
 	for next = offset; ; {
 		state, current := t.state(partition)
 		if next = max(next, state.start); current && next >= max(state.stable, state.written) {
 			return dst, next, nil
 		}
-		c := t.log.cache.find(partitionKey{t, partition}, next)
-		if c == nil {
-			if c, err = t.load(ctx, partition, next, size); err != nil {
-				return dst, offset, failed("read", t.name, err)
-			}
+		c, err := t.chunkAt(ctx, partition, next, limit)
+		if err != nil {
+			return dst, offset, failed("read", t.name, err)
 		}
 		records, after := c.read(dst, next, limit)
 		if len(records) > len(dst) || after == next {
@@ -50,6 +47,30 @@ func (t *Topic) state(partition int) (state partitionState, current bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.states[partition], t.current
+}
+
+// chunkAt takes a read just below a cached chunk for that of someone who goes
+// backward, and fetches from further down so that the next few find their records here.
+func (t *Topic) chunkAt(ctx context.Context, partition int, offset int64, limit topic.Limit) (*chunk, error) {
+	holding, above := t.log.cache.find(partitionKey{t, partition}, offset)
+	if holding != nil {
+		return holding, nil
+	}
+	size := t.fetchSize(limit)
+	if state, _ := t.state(partition); above != nil {
+		if from := max(state.start, above.from-(above.next-above.from)*3/4); from < offset {
+			if c, err := t.load(ctx, partition, from, size); err != nil || c.next > offset {
+				return c, err
+			}
+		}
+	}
+	return t.load(ctx, partition, offset, size)
+}
+
+// fetchSize leaves room in the cache for a chunk of every partition, however well the records are compressed.
+func (t *Topic) fetchSize(limit topic.Limit) int {
+	size := max(leastFetch, min(limit.Bytes, min(limit.Records, mostFetch/usualRecord)*usualRecord))
+	return min(size, max(size, cacheBytes/4/t.partitions)/max(1, int(t.inflation.Load())))
 }
 
 // load returns a chunk from an offset on, which ends there only if the partition does.
@@ -108,6 +129,9 @@ func (t *Topic) fetch(ctx context.Context, partition int, offset int64, size int
 	}
 	if result.err == nil {
 		t.observe(partition, result.stable)
+		if result.wireSize > 0 {
+			t.inflation.Store(int64(result.size / result.wireSize))
+		}
 	}
 	return result.chunk, result.err
 }

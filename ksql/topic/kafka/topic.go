@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -26,6 +27,8 @@ type Topic struct {
 	partitions int
 	internal   bool
 	found      time.Time
+
+	inflation atomic.Int64 // how much larger the last fetch was in memory than on the wire
 
 	ended chan struct{}
 	why   error // is set before ended is closed

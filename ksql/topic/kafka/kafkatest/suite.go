@@ -266,6 +266,7 @@ func (s *scene) groups() (groups []topic.Group) {
 func groups(s *scene) {
 	Produce(s, s.client, s.name, "a", "b", "c")
 	consume := func(group string, options ...kgo.Opt) *kgo.Client {
+		s.Cleanup(func() { _, _ = s.admin.DeleteGroup(context.Background(), s.name+"-"+group) })
 		client := NewClient(s, s.brokers, append(options, kgo.ClientID(group), kgo.ConsumerGroup(s.name+"-"+group), kgo.ConsumeTopics(s.name), kgo.DisableAutoCommit())...)
 		s.must(client.CommitRecords(s.Context(), client.PollRecords(s.Context(), 1).Records()...))
 		return client
