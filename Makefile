@@ -77,7 +77,7 @@ dist: ## Write an archive for each of PLATFORMS, and SHA256SUMS, to dist/ (needs
 	rm -rf "$(DIST)"/ksql-workbench-*
 	@set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=ksql-workbench-$(VERSION)-$$os-$$arch; echo "$$name"; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags='-s -w' -o "$(DIST)/$$name/" ./cmd/workbench; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags='-s -w -X main.released=$(VERSION)' -o "$(DIST)/$$name/" ./cmd/workbench; \
 		cp -R README.md CHANGELOG.md docs "$(DIST)/$$name"; \
 		(cd "$(DIST)" && if [ "$$os" = windows ]; then zip -qr "$$name.zip" "$$name"; else tar -czf "$$name.tar.gz" "$$name"; fi); \
 		rm -r "$(DIST)/$$name"; \

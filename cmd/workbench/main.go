@@ -74,8 +74,14 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
-// version is the tag or commit that Go stamped on the build.
+// released is set by 'make dist' to the version in the archive's name.
+var released string
+
+// version is otherwise the tag or commit that Go stamped on the build.
 func version() string {
+	if released != "" {
+		return released
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

@@ -111,5 +111,5 @@ func TestDistForThisPlatform(t *testing.T) {
 	dist := filepath.Join(t.TempDir(), "dist")
 	output(t, "make", "-C", repository, "dist", "DIST="+dist, "VERSION=v1", "PLATFORMS=linux/"+runtime.GOARCH)
 	const unpack = `cd "$0" && sha256sum -c SHA256SUMS && tar -xzf *.tar.gz && cd ksql-workbench-v1-linux-*/ && test -f docs/cli.md && ./workbench version`
-	wantText(t, output(t, "sh", "-c", unpack, dist), "linux/"+runtime.GOARCH)
+	wantText(t, output(t, "sh", "-c", unpack, dist), "workbench v1 (")
 }
