@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -19,8 +18,10 @@ import (
 // document is what a notebook's page starts from.
 type document struct {
 	notebooks.Base
-	Workspace   string            `json:"workspace"`
-	Connection  string            `json:"connection,omitempty"`
+	Workspace  string `json:"workspace"`
+	Connection string `json:"connection,omitempty"`
+	// Pin is the connection that the front matter names. Cells run there or, if it is missing, nowhere.
+	Pin         string            `json:"pin"`
 	Title       string            `json:"title"`
 	FrontMatter string            `json:"frontMatter"`
 	Problems    []string          `json:"problems"`
@@ -78,7 +79,7 @@ func (s *Server) showNotebook(c echo.Context, conn Connection) error {
 		return err
 	}
 	page := s.page(c.Request())
-	page.Pinned = strings.EqualFold(doc.Connection, conn.Name)
+	page.Pinned = loaded.Pin != ""
 	return render(c, templates.Notebook(page, view))
 }
 
@@ -88,21 +89,20 @@ func (s *Server) moveTo(c echo.Context, conn Connection, route string) error {
 	return c.Redirect(http.StatusFound, address.String())
 }
 
-// unknownConnection says so if a notebook names a connection that is not there.
-func (s *Server) unknownConnection(doc *notebooks.Document) []string {
-	if _, known := s.connections.named(doc.Connection); known || doc.Connection == "" {
-		return nil
-	}
-	return []string{fmt.Sprintf("front matter: the workbench has no connection named %q", doc.Connection)}
-}
-
 func (s *Server) documentOf(doc *notebooks.Document) *document {
+	pin, problems := doc.Connection, doc.Problems
+	if conn, known := s.connections.named(pin); known {
+		pin = conn.Name
+	} else if pin != "" {
+		problems = append(slices.Clip(problems), fmt.Sprintf("front matter: the workbench has no connection named %q, so no cell will run", pin))
+	}
 	return &document{
+		Pin:         pin,
 		Base:        doc.Base,
 		Workspace:   identify(s.config.Workspace),
 		Title:       doc.Name(),
 		FrontMatter: doc.FrontMatter,
-		Problems:    slices.Concat(doc.Problems, s.unknownConnection(doc)),
+		Problems:    problems,
 		ReadOnly:    s.config.ReadOnly,
 		Params:      doc.Params,
 		Cells:       loadCells(doc.Cells),

@@ -47,6 +47,7 @@ func (s source) errorf(at *yaml.Node, format string, args ...any) error {
 var (
 	placedError   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	oddSpace      = regexp.MustCompile(`(?m)(:|^ *)\x{A0}`)
 	indentingTab  = regexp.MustCompile(`(?m)^ *\t+ *[^\s#]`)
 )
 
@@ -72,11 +73,14 @@ func (s source) read() (*yaml.Node, error) {
 	}
 }
 
-// syntaxError rewords the two mistakes for which the parser gives no line, or quotes what may be a password.
+// syntaxError rewords the mistakes for which the parser gives no line or no clue, or quotes what may be a password.
 func (s source) syntaxError(text string, err error) error {
 	lineAt := func(offset int) *yaml.Node { return &yaml.Node{Line: 1 + strings.Count(text[:max(offset, 0)], "\n")} }
 	if tab := indentingTab.FindStringIndex(text); tab != nil {
 		return s.errorf(lineAt(tab[0]), "YAML is indented with spaces, and this line has a tab")
+	}
+	if odd := oddSpace.FindStringIndex(text); odd != nil {
+		return s.errorf(lineAt(odd[0]), "this line has a no-break space, as from a web page: type a plain one")
 	}
 	if anchor := unknownAnchor.FindStringSubmatch(err.Error()); anchor != nil {
 		return s.errorf(lineAt(strings.Index(text, "*"+anchor[1])), "a value that begins with * needs quotes")
@@ -84,7 +88,7 @@ func (s source) syntaxError(text string, err error) error {
 	if place := placedError.FindStringSubmatch(err.Error()); place != nil && place[1] != "" {
 		return fmt.Errorf("%s:%s: %s", s.path, place[1], err.Error()[len(place[0]):])
 	}
-	return fmt.Errorf("%s: %w", s.path, err)
+	return fmt.Errorf("%s: it cannot be read as YAML: %s", s.path, strings.TrimPrefix(err.Error(), "yaml: "))
 }
 
 // entries returns a mapping's, with those that it merges in from an anchor.

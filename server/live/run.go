@@ -96,7 +96,7 @@ func (r *run) finish() Status {
 
 func (r *run) prepare(request Request) (statements []*statement, err error) {
 	if r.connection.Client == nil {
-		return nil, fmt.Errorf("there is no connection named %q; reload the page", r.request.Connection)
+		return nil, fmt.Errorf("there is no connection named %q, so nothing was run", r.request.Connection)
 	}
 	if err := CheckFrom(request.From); err != nil {
 		return nil, err

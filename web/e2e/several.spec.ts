@@ -64,6 +64,18 @@ test("the picker takes a notebook to another connection, which has its own rules
   await expect(page.getByRole("link", { name: "CLICKS", exact: true })).toBeVisible();
 });
 
+test("a notebook runs on the connection that it names, or on none", async ({ page, workbench }) => {
+  await open(page, workbench, "---\nconnection: production-local\n---", fence(createClicks));
+  await expect(page.locator(".banners")).toContainText("no cell will run");
+  await press(page, "Run all");
+  await expect(cell(page, 0).getByRole("alert")).toContainText('no connection named "production-local"');
+
+  workbench.write("test.md", `---\nconnection: Embedded\n---\n${fence(createClicks)}`);
+  await expect(page.locator(".banners")).toBeEmpty();
+  await press(page, "Run all");
+  await expect(cell(page, 0)).toContainText("Stream CLICKS created");
+});
+
 test("R29: the form tells a wrong password, and keeps what it adds", failingRequests, async ({ page, launch }) => {
   const [server, workbench] = await Promise.all([launch(), launch()]);
   await page.goto(workbench.printed.href);

@@ -31,6 +31,8 @@ export interface Base {
 export interface NotebookDocument extends Base {
   workspace: string;
   connection: string;
+  /** The connection that the front matter names, or nothing. */
+  pin: string;
   title: string;
   frontMatter: string;
   /** What is wrong with the front matter. */

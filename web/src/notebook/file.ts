@@ -113,6 +113,7 @@ export class NotebookFile extends EventTarget {
     this.#cells = notebook.cells;
     this.frontMatter = notebook.frontMatter;
     if (notebook.path !== before.path) this.#moved();
+    if (notebook.pin !== this.#loaded.pin) return void location.reload(); // The server knows where it belongs.
     this.#host.replace(notebook);
     if (notebook.version !== before.version) toast(`Updated: ${notebook.path} was changed elsewhere`);
   }

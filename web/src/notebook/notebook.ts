@@ -28,7 +28,7 @@ export class Notebook extends HTMLElement implements Page {
   readonly #banners = new Notices(find(this, ".banners"));
   /** Tells the editors that what surrounds their cells has changed. */
   readonly #surroundings = new EventTarget();
-  readonly socket = new Socket(this.loaded.connection);
+  readonly socket = new Socket(this.loaded.pin || this.loaded.connection);
   readonly params = new Params(find(this, ".params"), this.#banners, (name) => this.#paramChanged(name));
   readonly cells: CellList = new CellList(find(this, ".cells"), {
     socket: this.socket,
