@@ -65,6 +65,11 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// InDoubt reports whether it is a proxy's word that the server did not answer. The server may still have done what was asked.
+func (e *Error) InDoubt() bool {
+	return e.Code == 0 && e.Status >= http.StatusBadGateway && e.Status <= http.StatusGatewayTimeout
+}
+
 func readRefusal(response *http.Response) *Error {
 	// If the body breaks off, the status and what did come are still the best account.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxMessageSize))

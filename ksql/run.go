@@ -118,8 +118,8 @@ func isInDoubt(err error) bool {
 	switch err := err.(type) { //nolint:errorlint // A wrapped one is from polling, and says so itself.
 	case unanswered:
 		return true
-	case *Error: // With no code, it is a proxy's.
-		return err.Code == 0 && err.Status >= http.StatusBadGateway && err.Status <= http.StatusGatewayTimeout
+	case *Error:
+		return err.InDoubt()
 	default:
 		return false
 	}

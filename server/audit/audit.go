@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -125,9 +124,8 @@ func (l *Log) Interceptor(connection string) ksql.Interceptor {
 	}
 }
 
-// outcomeOf does not take a proxy's word that a statement failed.
 func outcomeOf(err error) Outcome {
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && (refusal.Code != 0 || refusal.Status < http.StatusInternalServerError) {
+	if refusal, ok := errors.AsType[*ksql.Error](err); ok && !refusal.InDoubt() {
 		return Failed
 	}
 	return Unknown

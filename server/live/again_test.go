@@ -1,10 +1,15 @@
 package live
 
 import (
+	"bytes"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/restapi"
 	"ksqlworkbench/ksql/syntax"
 )
 
@@ -92,4 +97,22 @@ func TestAnOversizedStatementIsNotSent(t *testing.T) {
 	got := newBench(t, server).openTab().finish(Request{SQL: "SELECT '" + strings.Repeat("x", syntax.MaxStatementBytes) + "' FROM s;"})
 	wantLines(t, got.only(TypeError).lines(), "0 error the statement is longer than the limit of 1048576 bytes")
 	wantLines(t, server.statements())
+}
+
+func TestAnInsertWhoseAnswerAProxyLostAsksBeforeItIsRepeated(t *testing.T) {
+	e, err := engine.Open(engine.Config{})
+	must(t, err)
+	t.Cleanup(func() { must(t, e.Close()) })
+	api := restapi.New(e)
+	tab := newBench(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("INSERT")) {
+			w.WriteHeader(http.StatusGatewayTimeout)
+			return
+		}
+		api.ServeHTTP(w, r)
+	})).openTab()
+	const insert = "INSERT INTO s VALUES ('a', 1);"
+	tab.answering(AnswerNo, createS+insert)
+	wantLines(t, tab.answering(AnswerNo, insert).lines(), "0 ask", "done unconfirmed")
 }

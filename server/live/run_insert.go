@@ -41,9 +41,9 @@ func (r *run) insert(ctx context.Context, st *statement) (results.Result, error)
 		return results.Result{}, err
 	}
 	result, err := r.sendAsWritten(ctx, st)
-	_, refused := errors.AsType[*ksql.Error](err)
+	refusal, refused := errors.AsType[*ksql.Error](err)
 	_, faulty := errors.AsType[*syntax.Error](err)
-	if refused || faulty || row.topic == (rerun.Topic{}) { // After any other failure it may have been written.
+	if refused && !refusal.InDoubt() || faulty || row.topic == (rerun.Topic{}) { // After any other failure it may have been written.
 		return result, err
 	}
 	if r.inserts.ours[row] = true; r.connection.Inserts.Add(row.topic, row.text) {
