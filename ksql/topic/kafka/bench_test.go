@@ -29,10 +29,9 @@ func BenchmarkReadFromTheStart(b *testing.B) {
 }
 
 func BenchmarkReadAtAWatchedEnd(b *testing.B) {
-	events := topictest.Create(b, kafkatest.Start(b).Log(), "events", 1)
-	wake := make(chan struct{}, 1)
-	defer events.Notify(wake)()
-	<-wake
+	cluster := kafkatest.Start(b)
+	events := topictest.Create(b, cluster.Log(), "events", 1)
+	watch(b, cluster, events)
 	for b.Loop() {
 		if _, _, err := events.Read(b.Context(), nil, 0, 0, topic.Limit{}); err != nil {
 			b.Fatal(err)

@@ -61,6 +61,18 @@ func count(c *kafkatest.Cluster, counts func(kmsg.Request) bool) *atomic.Int64 {
 	return &n
 }
 
+// watch listens until the test ends, and returns once the log's long poll has reached the cluster.
+func watch(t testing.TB, c *kafkatest.Cluster, watched topic.Topic) <-chan struct{} {
+	polls := count(c, func(r kmsg.Request) bool {
+		fetch, ok := r.(*kmsg.FetchRequest)
+		return ok && fetch.MaxWaitMillis > 0
+	})
+	wake := make(chan struct{}, 1)
+	t.Cleanup(watched.Notify(wake))
+	kafkatest.Eventually(t, "the log polls", func() bool { return polls.Load() > 0 })
+	return wake
+}
+
 func TestContract(t *testing.T) {
 	topictest.Run(t, func(t *testing.T) topic.Log { return kafkatest.Start(t, kfake.NumBrokers(3)).Log() })
 }
@@ -131,9 +143,7 @@ func TestReadersAtTheEndShareOnePoll(t *testing.T) {
 		fetch, ok := r.(*kmsg.FetchRequest)
 		return ok && fetch.MaxWaitMillis == 0
 	})
-	wake := make(chan struct{}, 1)
-	defer events.Notify(wake)()
-	<-wake
+	wake := watch(t, cluster, events)
 	kafkatest.Produce(t, cluster.Client(), "events", "a")
 	<-wake
 	for range 10 {

@@ -99,7 +99,7 @@ func (t *Topic) stillWanted() bool {
 	if len(t.listeners) > 0 && t.alive() == nil {
 		return true
 	}
-	t.follower, t.current = nil, false
+	t.follower, t.current, t.lost = nil, false, false
 	t.wake()
 	return false
 }
@@ -108,7 +108,7 @@ func (t *Topic) stillWanted() bool {
 func (t *Topic) lose() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.current = false
+	t.current, t.lost = false, true
 	t.wake()
 	t.follower.alert()
 }
@@ -116,9 +116,10 @@ func (t *Topic) lose() {
 func (t *Topic) regain() {
 	t.mu.Lock()
 	regained := !t.current
-	if t.current = true; regained {
+	if t.lost {
 		t.wake()
 	}
+	t.current, t.lost = true, false
 	t.mu.Unlock()
 	t.log.watcher.watch(t, regained)
 }

@@ -40,9 +40,7 @@ func TestAClusterThatGoesAndComesBack(t *testing.T) {
 	log := cluster.Log()
 	events := topictest.Create(t, log, "events", 1)
 	must(t, events.Append(t.Context(), topic.Record{Value: []byte("a")}))
-	wake := make(chan struct{}, 1)
-	defer events.Notify(wake)()
-	<-wake
+	wake := watch(t, cluster, events)
 
 	cluster.Close()
 	for readErr(t, events, 1) == nil {
@@ -137,11 +135,10 @@ func TestAWriteThatIsNeverConfirmedSaysSo(t *testing.T) {
 }
 
 func TestAClosedLogWakesItsReaders(t *testing.T) {
-	log := kafkatest.Start(t).Log()
+	cluster := kafkatest.Start(t)
+	log := cluster.Log()
 	events := topictest.Create(t, log, "events", 1)
-	wake := make(chan struct{}, 1)
-	defer events.Notify(wake)()
-	<-wake
+	wake := watch(t, cluster, events)
 	must(t, log.Close())
 	<-wake
 	is(t, readErr(t, events, 0), topic.ErrUnavailable)

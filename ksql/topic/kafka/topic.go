@@ -44,6 +44,7 @@ type Topic struct {
 	listeners map[*listener]struct{}
 	follower  *follower // nil unless someone listens, or just did
 	current   bool      // the watcher keeps states up to date
+	lost      bool      // it did, or should have, and cannot
 }
 
 // partitionState is what was last heard of a partition.

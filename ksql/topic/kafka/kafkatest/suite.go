@@ -133,7 +133,6 @@ func (s *scene) await(wake <-chan struct{}, offset int64) ([]topic.Record, error
 func (s *scene) listen() <-chan struct{} {
 	wake := make(chan struct{}, 1)
 	s.Cleanup(s.topic.Notify(wake))
-	<-wake // The log is watching by now.
 	return wake
 }
 
@@ -267,7 +266,7 @@ func groups(s *scene) {
 	Produce(s, s.client, s.name, "a", "b", "c")
 	consume := func(group string, options ...kgo.Opt) *kgo.Client {
 		s.Cleanup(func() { _, _ = s.admin.DeleteGroup(context.Background(), s.name+"-"+group) })
-		client := NewClient(s, s.brokers, append(options, kgo.ClientID(group), kgo.ConsumerGroup(s.name+"-"+group), kgo.ConsumeTopics(s.name), kgo.DisableAutoCommit())...)
+		client := NewClient(s, s.brokers, append(options, kgo.ClientID(group), kgo.ConsumerGroup(s.name+"-"+group), kgo.ConsumeTopics(s.name), kgo.DisableAutoCommit(), kgo.FetchMaxWait(50*time.Millisecond))...)
 		s.must(client.CommitRecords(s.Context(), client.PollRecords(s.Context(), 1).Records()...))
 		return client
 	}
