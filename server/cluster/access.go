@@ -27,7 +27,7 @@ type Access struct {
 func Open(s Settings, options ...ksql.Option) (a *Access, err error) {
 	a = &Access{Settings: s}
 	if e := s.Registry; e != nil {
-		if a.registry, err = remote.Open(remote.Config{URL: e.Address, TLS: e.TLS, User: e.User, Password: e.Password}); err != nil {
+		if a.registry, err = remote.Open(remote.Config{URL: e.Address, TLS: e.TLS, User: e.User, Password: e.Password, ReadOnly: s.ReadOnly}); err != nil {
 			return nil, err
 		}
 	}
