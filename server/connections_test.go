@@ -1,6 +1,8 @@
 package server
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -102,6 +104,29 @@ func TestASilentConnectionDoesNotKeepTheBrowsersSockets(t *testing.T) {
 		within(healthPatience, exchange{request: "GET /connections/prod/overview", status: 502})
 		close(back)
 		within(0, exchange{request: "GET /connections/prod/catalog", status: 200, want: []string{"USERS"}})
+	})
+}
+
+// R17.
+func TestAServerThatIsOnlySlowCanBeUsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newServer(t, answering(t, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			select {
+			case <-time.After(17 * time.Second):
+				fakeKSQL(w, r)
+			case <-r.Context().Done():
+			}
+		}))
+		const health = "GET /connections/embedded/health"
+		serve(s, newRequest(health, ""))
+		time.Sleep(time.Minute)
+		for range 10 {
+			exchange{request: health, status: 200, want: []string{`"healthy"`}}.check(t, s)
+			time.Sleep(5 * time.Second)
+		}
+		exchange{request: "GET /connections/embedded/catalog", status: 200, want: []string{"USERS"}}.check(t, s)
 	})
 }
 

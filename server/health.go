@@ -6,16 +6,12 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/cluster"
 )
-
-// healthTimeout is short because a ksqlDB whose broker is down takes half a
-// minute to say so.
-const healthTimeout = 8 * time.Second
 
 type health struct {
 	// State is "connecting", "healthy", "unhealthy" or "unreachable".
@@ -33,20 +29,18 @@ func showHealth(c echo.Context, conn Connection) error {
 	return c.JSON(http.StatusOK, conn.vitals.check(c.Request().Context()))
 }
 
-func checkHealth(ctx context.Context, client *ksql.Client) health {
-	info, err := client.Info(ctx)
-	if err != nil {
-		return health{State: "unreachable", Detail: causeOf(err)}
-	}
-	verdict, err := client.Health(ctx)
-	switch {
+// checkHealth is for a server that has answered.
+func checkHealth(ctx context.Context, client *ksql.Client, access *cluster.Access, info ksql.ServerInfo) health {
+	switch verdict, err := client.Health(ctx); {
 	case err != nil:
 		return health{State: "unhealthy", Detail: "Its health check failed: " + causeOf(err)}
 	case !verdict.IsHealthy:
 		return health{State: "unhealthy", Detail: "Its health check fails for: " + strings.Join(failingParts(verdict), ", ")}
-	default:
-		return health{State: "healthy", Detail: "Healthy, version " + info.Version}
 	}
+	if err := access.PingKafka(ctx); err != nil {
+		return health{State: "unhealthy", Detail: "Kafka’s topics cannot be read: " + causeOf(err)}
+	}
+	return health{State: "healthy", Detail: "Healthy, version " + info.Version}
 }
 
 func failingParts(verdict ksql.Health) []string {

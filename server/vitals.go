@@ -13,8 +13,13 @@ import (
 	"ksqlworkbench/server/cluster"
 )
 
-// healthPatience is how long a request waits for a new verdict before it takes the last.
-const healthPatience = time.Second
+const (
+	// healthPatience is how long a request waits for a new verdict before it takes the last.
+	healthPatience = time.Second
+	// healthTimeout is short because a ksqlDB whose broker is down takes half a minute to say so.
+	healthTimeout = 8 * time.Second
+	longestInfo   = 30 * time.Second
+)
 
 // vitals watches one connection's health for all tabs.
 //
@@ -23,6 +28,8 @@ const healthPatience = time.Second
 type vitals struct {
 	client *ksql.Client
 	access *cluster.Access
+	// took is how long the server last took to answer. Only the check that is under way uses it.
+	took time.Duration
 
 	mu       sync.Mutex
 	last     health
@@ -46,20 +53,46 @@ func (v *vitals) check(ctx context.Context) health {
 }
 
 func (v *vitals) renew(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
-	defer cancel()
-	verdict := checkHealth(ctx, v.client)
-	verdict.silent = verdict.State == "unreachable" && errors.Is(ctx.Err(), context.DeadlineExceeded)
-	if verdict.State == "healthy" {
-		if err := v.access.PingKafka(ctx); err != nil {
-			verdict = health{State: "unhealthy", Detail: "Kafka’s topics cannot be read: " + causeOf(err)}
-		}
-	}
+	verdict := v.examine(ctx)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	close(v.checking)
 	v.last, v.checking = verdict, nil
 }
+
+func (v *vitals) examine(ctx context.Context) health {
+	info, err := v.awaitInfo(ctx)
+	if err != nil {
+		return health{State: "unreachable", Detail: causeOf(err), silent: errors.Is(err, context.DeadlineExceeded)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, v.patience())
+	defer cancel()
+	return checkHealth(ctx, v.client, v.access, info)
+}
+
+// awaitInfo calls a server silent and yet goes on waiting, so that one which is only slow gets more time from then on.
+func (v *vitals) awaitInfo(ctx context.Context) (ksql.ServerInfo, error) {
+	ctx, cancel := context.WithTimeout(ctx, longestInfo)
+	defer cancel()
+	began, answered := time.Now(), false
+	defer time.AfterFunc(v.patience(), func() {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		if !answered {
+			v.last = health{State: "unreachable", Detail: causeOf(context.DeadlineExceeded), silent: true}
+		}
+	}).Stop()
+	info, err := v.client.Info(ctx)
+
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if answered = true; err == nil {
+		v.last.silent, v.took = false, time.Since(began)
+	}
+	return info, err
+}
+
+func (v *vitals) patience() time.Duration { return max(healthTimeout, 2*v.took) }
 
 func (v *vitals) known() health {
 	v.mu.Lock()
