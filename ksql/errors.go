@@ -41,6 +41,7 @@ const (
 	CodeNoSchemaRegistry   = 42801
 	CodeRateLimited        = 42900
 	CodeServerError        = 50000
+	CodeWriteUnconfirmed   = 50090 // The embedded engine's own: a Kafka cluster may or may not have taken the write.
 	CodeCommandWaitTimeout = 50301
 	CodeStarting           = 50302
 	CodeShuttingDown       = 50303
@@ -65,9 +66,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// InDoubt reports whether it is a proxy's word that the server did not answer. The server may still have done what was asked.
+// InDoubt reports whether what was asked may still have been done: a proxy had no answer from the server, or the engine none from Kafka.
 func (e *Error) InDoubt() bool {
-	return e.Code == 0 && e.Status >= http.StatusBadGateway && e.Status <= http.StatusGatewayTimeout
+	return e.Code == CodeWriteUnconfirmed || e.Code == 0 && e.Status >= http.StatusBadGateway && e.Status <= http.StatusGatewayTimeout
 }
 
 func readRefusal(response *http.Response) *Error {

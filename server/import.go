@@ -57,9 +57,12 @@ func (s *Server) runImport(ctx context.Context, conn Connection, job importer.Im
 		return imports.Reply{Status: http.StatusInternalServerError, Message: sentence(err)}
 	}
 	reply := imports.Run(audit.InBulk(ctx), job, form, clusterOf(conn))
-	if reply.Status == http.StatusOK {
+	switch {
+	case reply.Status == http.StatusOK:
 		end(audit.Done, reply.Message)
-	} else {
+	case reply.Unsure > 0:
+		end(audit.Unknown, reply.Message)
+	default:
 		end(audit.Failed, reply.Message)
 	}
 	return reply

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
@@ -117,5 +118,9 @@ func (e *Engine) insertValues(ctx context.Context, s *Statement, tree *syntax.In
 	if err != nil {
 		return syntax.Errorf(tree.Target, "%v", err)
 	}
-	return in.Commit()
+	err = in.Commit()
+	if err != nil && insertion.Target.OnCluster && !errors.Is(err, topic.ErrUncertain) && !errors.Is(err, topic.ErrDenied) {
+		return syntax.Errorf(tree.Target, "%v", err) // Nothing was written, which a fault of the server would leave open.
+	}
+	return err
 }

@@ -66,10 +66,14 @@ func (s *streamSink) close() (written, unsure int, err error) {
 	err = s.inserter.Close()
 	written = s.inserter.Acknowledged()
 	// The rows before one that is refused are in, though their answers may never come.
-	if refused, ok := errors.AsType[*ksql.RowError](err); ok {
-		return refused.Row, s.sent - refused.Row - 1, fmt.Errorf("the server refused %w", err)
+	stopped, atRow := errors.AsType[*ksql.RowError](err)
+	if !atRow {
+		return written, s.sent - written, err
 	}
-	return written, s.sent - written, err
+	if cause, ok := errors.AsType[*ksql.Error](err); ok && cause.InDoubt() {
+		return stopped.Row, s.sent - stopped.Row, cause
+	}
+	return stopped.Row, s.sent - stopped.Row - 1, fmt.Errorf("the server refused %w", err)
 }
 
 // A statementSink sends an INSERT for each row. Several in one request would be

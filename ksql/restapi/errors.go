@@ -44,6 +44,8 @@ func describeError(err error) wire.Error {
 	failure := wire.Error{Type: "generic_error", Code: ksql.CodeServerError, Message: err.Error()}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		failure.Code, failure.Statement = refused.code, refused.statement
+	} else if errors.Is(err, topic.ErrUncertain) {
+		failure.Code = ksql.CodeWriteUnconfirmed
 	} else if errors.Is(err, topic.ErrDenied) {
 		failure.Code = ksql.CodeKafkaForbidden
 	} else if fault, ok := errors.AsType[*engine.Error](err); ok {
