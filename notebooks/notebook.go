@@ -121,3 +121,8 @@ func (nb *Notebook) readCells(body lines) {
 func tooLarge(limit int) error {
 	return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
 }
+
+// RunsOn reports whether its front matter names this connection, or none.
+func (nb *Notebook) RunsOn(connection string) bool {
+	return nb.Connection == "" || strings.EqualFold(nb.Connection, connection)
+}

@@ -68,6 +68,9 @@ func (s *Server) createLink(c echo.Context, conn Connection) error {
 	if err != nil {
 		return err
 	}
+	if !doc.RunsOn(conn.Name) {
+		return echo.NewHTTPError(http.StatusConflict, "The notebook's front matter names the connection "+doc.Connection+", so it has no screen on "+conn.Name+".")
+	}
 	link, secret, err := s.config.Links.Create(link)
 	if errors.Is(err, links.ErrTooMany) {
 		return echo.NewHTTPError(http.StatusConflict, sentence(err))

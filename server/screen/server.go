@@ -39,10 +39,11 @@ type Pass struct {
 
 // A Server serves the sockets of all viewers. Whoever calls it has checked their passes.
 type Server struct {
-	hub    *broadcast.Hub
-	files  files
-	built  built
-	timing timing
+	connection string
+	hub        *broadcast.Hub
+	files      files
+	built      built
+	timing     timing
 
 	life context.Context
 	end  context.CancelFunc
@@ -52,9 +53,12 @@ type Server struct {
 	viewers sync.WaitGroup
 }
 
-// NewServer returns a Server for a workspace's notebooks. Close it before the hub.
-func NewServer(workspace *notebooks.Workspace, hub *broadcast.Hub) *Server {
-	s := &Server{hub: hub, files: files{workspace: workspace}, built: built{screens: map[sight]weak.Pointer[Screen]{}}, timing: defaultTiming}
+// NewServer returns a Server for a workspace's notebooks, on the connection of this name. Close it before the hub.
+func NewServer(workspace *notebooks.Workspace, connection string, hub *broadcast.Hub) *Server {
+	s := &Server{
+		connection: connection, hub: hub, files: files{workspace: workspace},
+		built: built{screens: map[sight]weak.Pointer[Screen]{}}, timing: defaultTiming,
+	}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
 }

@@ -13,6 +13,8 @@ import (
 	"ksqlworkbench/server/broadcast"
 )
 
+var errPinnedElsewhere = errors.New("the notebook is pinned to another connection")
+
 // A show keeps one viewer tuned to the channels that its notebook and its wish call for.
 type show struct {
 	server *Server
@@ -41,6 +43,9 @@ func (s *show) refresh(wish *Wish) (news Message) {
 	changed := !maps.Equal(wish.Params, s.params)
 	if time.Since(s.looked) >= s.server.timing.reread {
 		doc, err := s.load()
+		if err == nil && !doc.RunsOn(s.server.connection) {
+			err = errPinnedElsewhere
+		}
 		if s.looked = time.Now(); err != nil {
 			return s.lose(err)
 		}
@@ -76,6 +81,8 @@ func (s *show) lose(err error) (news Message) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, notebooks.ErrBadPath):
 		why = "The notebook has been moved or deleted."
+	case errors.Is(err, errPinnedElsewhere):
+		why = "The notebook's front matter names another connection than this screen's."
 	case !s.pass.Guest:
 		why = "The notebook cannot be read: " + err.Error()
 	}

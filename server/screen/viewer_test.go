@@ -47,7 +47,7 @@ func newWall(t *testing.T, audience Audience, src string, adjust ...func(*timing
 	delays := broadcast.DefaultTiming
 	delays.Tick, delays.Linger = 5*time.Millisecond, 0
 	hub := broadcast.NewHub(broadcast.Config{Client: client, Overviews: overview.NewReader(client, nil, 0), Log: slog.New(slog.DiscardHandler), Timing: delays})
-	w := &wall{Server: NewServer(workspace, hub), t: t, workspace: workspace}
+	w := &wall{Server: NewServer(workspace, "staging", hub), t: t, workspace: workspace}
 	w.timing = timing{beat: patience, deadline: patience, reread: time.Millisecond}
 	for _, change := range adjust {
 		change(&w.timing)
@@ -193,6 +193,18 @@ func TestAScreenFollowsItsFile(t *testing.T) {
 	_, err = w.workspace.Restore(item.ID)
 	must(t, err)
 	b.untilUp(4)
+}
+
+func TestAViewLinkShowsNoNotebookThatIsPinnedToAnotherConnection(t *testing.T) {
+	w := newWall(t, Audience{Guest: true}, fence("", watchClicks))
+	b := w.open(Wish{}).untilUp(1)
+	w.write("---\nconnection: production\n---\n" + fence("", watchClicks))
+	if b.until(func() bool { return b.gone != "" }); !strings.Contains(b.gone, "another connection") {
+		t.Errorf("the viewer is told %q", b.gone)
+	}
+	w.awaitChannels(0)
+	w.write("---\nconnection: Staging\n---\n" + fence("", watchClicks))
+	b.untilUp(2)
 }
 
 func TestARunbookRunsOnlyItsOwnQueriesAndOnlyWhenAsked(t *testing.T) {
