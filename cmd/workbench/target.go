@@ -53,10 +53,17 @@ func (t *target) settle() (err error) {
 		return err
 	}
 	if t.flags.Changed("workspace") == typed {
-		return errors.New("give either --ksqldb or --workspace, not both")
+		return t.twoPlaces()
 	}
 	t.workspace = ""
 	return nil
+}
+
+func (t *target) twoPlaces() error {
+	if t.settings.InFile || t.settings.Name != ksqlDBName {
+		return fmt.Errorf("the connection %s runs SQL on a ksqlDB server, so it takes no --workspace", t.settings.Name)
+	}
+	return errors.New("give either --ksqldb or --workspace, not both")
 }
 
 func (t *target) chosen() (cluster.Settings, error) {
@@ -147,14 +154,18 @@ func (t *target) openWorkspace(options []ksql.Option) (*connection, error) {
 }
 
 func (t *target) openInstance(running *instance, options []ksql.Option) (*connection, error) {
-	name, served := running.Engines[engineFolder(t.settings)]
+	engine, served := running.Engines[engineFolder(t.settings)]
 	if !served {
 		return nil, fmt.Errorf("the workspace is already open at %s, where %s", running.URL, running.otherwise())
+	}
+	if difference := engine.differsFrom(t.settings); difference != "" {
+		return nil, fmt.Errorf("the workspace is already open at %s, where the connection %s %s: start that workbench again with these settings",
+			running.URL, engine.Connection, difference)
 	}
 	if running.Certificate != "" {
 		options = append(options, ksql.WithTLS(pinnedTo(running.Certificate)))
 	}
-	client, err := ksql.New(running.URL+"connections/"+name+"/api", append(options, ksql.WithBearerToken(running.Token))...)
+	client, err := ksql.New(running.URL+"connections/"+engine.Connection+"/api", append(options, ksql.WithBearerToken(running.Token))...)
 	if err != nil {
 		return nil, err
 	}

@@ -61,19 +61,40 @@ type instance struct {
 	Token string `json:"token"`
 	// Certificate is the file that has the workbench's own, if it serves TLS.
 	Certificate string `json:"certificate,omitempty"`
-	// Engines names the connection that has each of the workspace's engines, by its folder.
-	Engines map[string]string `json:"engines"`
+	// Engines are the workspace's that it has open, by their folders.
+	Engines map[string]servedEngine `json:"engines"`
 	// Flag is the one that gives its first connection, unless that is the embedded engine by itself.
 	Flag string `json:"flag,omitempty"`
 }
 
+// A servedEngine has its connection's settings as they were at the start. A file may say otherwise by now.
+type servedEngine struct {
+	Connection string `json:"connection"`
+	Brokers    string `json:"brokers,omitempty"`
+	ReadOnly   bool   `json:"readOnly,omitempty"`
+}
+
+// differsFrom says how an insert through it would go where settings do not allow, or returns "".
+func (e servedEngine) differsFrom(settings cluster.Settings) string {
+	switch {
+	case settings.Kafka == nil:
+		return ""
+	case settings.InFile && e.Brokers != settings.Where():
+		return "has the brokers " + e.Brokers
+	case settings.ReadOnly && !e.ReadOnly:
+		return "is not read-only"
+	default:
+		return ""
+	}
+}
+
 func (i instance) serving(connections []server.Connection) instance {
-	i.Engines = map[string]string{}
+	i.Engines = map[string]servedEngine{}
 	for _, conn := range connections {
 		if conn.Access == nil {
-			i.Engines[engineFolder(cluster.Settings{})] = conn.Name
+			i.Engines[engineFolder(cluster.Settings{})] = servedEngine{Connection: conn.Name}
 		} else if conn.API != nil {
-			i.Engines[engineFolder(conn.Access.Settings)] = conn.Name
+			i.Engines[engineFolder(conn.Access.Settings)] = servedEngine{conn.Name, conn.Where, conn.Access.Settings.ReadOnly}
 		}
 	}
 	switch first := connections[0]; {
