@@ -61,6 +61,8 @@ func (h hider) inEntities(entities ksql.Entities) {
 			for i := range entity.Status.Tasks {
 				h.in(&entity.Status.Tasks[i].Trace)
 			}
+		case *ksql.WarningEntity:
+			h.in(&entity.Message)
 		case *ksql.UnknownEntity:
 			entity.JSON = []byte(h.replacer.Replace(string(entity.JSON)))
 		}

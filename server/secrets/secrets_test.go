@@ -26,6 +26,7 @@ func echoing(t *testing.T, secrets map[string]string) (*ksql.Client, *[]string) 
 		var reply any = []object{
 			{"@type": "connector_info", "statementText": request.KSQL, "info": object{"config": object{"login": password}}, "warnings": []object{{"message": password}}},
 			{"@type": "connector_description", "status": object{"connector": trace, "tasks": []object{trace}}},
+			{"@type": "warning_entity", "message": "it exists with " + password},
 			{"@type": "newer_kind", "config": password},
 			{"@type": "kafka_topics", "topics": []object{{"name": "kafka-orders"}}},
 		}
