@@ -64,6 +64,8 @@ type connections struct {
 
 	mu   sync.Mutex
 	list []Connection
+	// gone has the names of those that were removed, whose pages may still be open.
+	gone []string
 }
 
 func (cs *connections) all() []Connection {
@@ -84,6 +86,16 @@ func (cs *connections) find(match func(Connection) bool) (Connection, bool) {
 
 func (cs *connections) named(name string) (Connection, bool) {
 	return cs.find(func(conn Connection) bool { return strings.EqualFold(conn.Name, name) })
+}
+
+// missing tells a connection that was removed from a page that is not there, which a topic's would take for a deletion.
+func (cs *connections) missing(name string) error {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if slices.Contains(cs.gone, name) {
+		return echo.NewHTTPError(http.StatusGone, "The connection "+name+" has been removed.")
+	}
+	return echo.NewHTTPError(http.StatusNotFound, "There is no connection named "+name+".")
 }
 
 func (s *Server) attach(conn Connection) {
@@ -110,6 +122,7 @@ func (s *Server) detach(name string) error {
 	}
 	s.connections.mu.Lock()
 	s.connections.list = slices.DeleteFunc(s.connections.list, func(other Connection) bool { return other.Name == conn.Name })
+	s.connections.gone = append(s.connections.gone, conn.Name)
 	s.connections.mu.Unlock()
 	s.hub.Remove(conn.Name)
 	s.catalogs.forget(conn)
@@ -152,7 +165,7 @@ func (s *Server) on(handler func(echo.Context, Connection) error) echo.HandlerFu
 	return func(c echo.Context) error {
 		conn, known := s.connectionOf(c.Request())
 		if !known {
-			return echo.NewHTTPError(http.StatusNotFound, "There is no connection named "+c.Param("connection")+".")
+			return s.connections.missing(c.Param("connection"))
 		}
 		return handler(c, conn)
 	}

@@ -149,7 +149,7 @@ func TestTheFormAddsAndRemovesAConnection(t *testing.T) {
 		{request: "GET /connections/staging/status", status: 200, want: []string{ksqldb.URL, "Basic sign-in", "Remove"}, wantNot: hidden},
 		{request: "DELETE /connections/embedded", status: 409},
 		{request: "DELETE /connections/staging", status: 204},
-		{request: "GET /connections/staging/health", status: 404},
+		{request: "GET /connections/staging/topics/t/state", status: 410, want: []string{"staging has been removed"}},
 	} {
 		t.Run(e.request, func(t *testing.T) { e.check(t, s) })
 	}

@@ -160,6 +160,9 @@ func (r *run) conclude(ctx context.Context, st *statement, err error) {
 		}
 		r.send(st.index, Message{Type: TypeEnded, Ending: &ending})
 	default:
+		if r.socket.hub.connection(r.connection.Name).Client != r.connection.Client && !guard.Writes(st.kind) {
+			err = errors.New("the connection " + r.connection.Name + " has been removed")
+		}
 		r.settle(StatusFailed)
 		r.send(st.index, Message{Type: TypeError, Error: st.failure(err)})
 	}

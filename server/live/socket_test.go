@@ -73,6 +73,17 @@ func TestStoppingBeforeTheHeaderEndsTheQueryWhenItComes(t *testing.T) {
 	eventually(t, "the query has ended", func() bool { return server.open.Load() == 0 })
 }
 
+func TestAQuerySaysThatItsConnectionWasRemoved(t *testing.T) {
+	b := newBench(t, newMock(map[string]http.Handler{streamPush: held(header(streamSchema))}))
+	tab, client := b.openTab(), b.connection("test").Client
+	tab.run(Request{SQL: streamPush})
+	b.Remove("test")
+	client.Close()
+	if got := tab.until().first(TypeError).Error.Message; got != "the connection test has been removed" {
+		t.Errorf("the cell says %q", got)
+	}
+}
+
 func TestAClosedHubTakesNoSocket(t *testing.T) {
 	bench := newBench(t, newMock(nil))
 	bench.Close()

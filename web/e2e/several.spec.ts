@@ -110,7 +110,7 @@ test("R29: the form tells a wrong password, and keeps what it adds", failingRequ
   await press(page, "Remove");
   await press(page.getByRole("dialog"), "Remove");
   await expect(page.locator("ksql-health")).toContainText("embedded");
-  expect((await page.request.get(workbench.url("/connections/staging/health"))).status()).toBe(404);
+  expect((await page.request.get(workbench.url("/connections/staging/health"))).status()).toBe(410);
 });
 
 test("R17: a slow server is asked once, with a timer and a Cancel", async ({ page, launch, serve }) => {
