@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -94,8 +93,8 @@ func savedConnection(name string) (cluster.Settings, error) {
 	}
 	all, err := folder.All()
 	for _, settings := range all {
-		if strings.EqualFold(settings.Name, name) {
-			return settings, nil
+		if named, has := settings.Named(name); has {
+			return named, nil
 		}
 	}
 	return cluster.Settings{}, errors.Join(fmt.Errorf("no connection named %s was added in the page: for one in a file, also give --config", name), err)

@@ -70,6 +70,14 @@ func (f *File) One(name string) (Settings, error) {
 		}
 		names = append(names, e.name)
 	}
+	if server, ok := strings.CutSuffix(strings.ToLower(name), twinSuffix); ok {
+		if i := indexOf(f.connections, server); i >= 0 {
+			s, err := f.connection(f.connections[i])
+			if twin, has := s.Named(name); has || err != nil {
+				return twin, err
+			}
+		}
+	}
 	return Settings{}, fmt.Errorf("choose one of the connections in %s with --connection: %s", f.path, strings.Join(names, ", "))
 }
 

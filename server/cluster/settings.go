@@ -55,9 +55,11 @@ func New(name string, values Values) (s Settings, err error) {
 	return s, err
 }
 
+const twinSuffix = "-local"
+
 // Twin is the embedded engine over a ksqlDB connection's topics. It cannot write to them.
 func (s Settings) Twin() Settings {
-	return Settings{Name: s.Name + "-local", ReadOnly: true, Kafka: s.Kafka, Registry: s.Registry, InFile: s.InFile}
+	return Settings{Name: s.Name + twinSuffix, ReadOnly: true, Kafka: s.Kafka, Registry: s.Registry, InFile: s.InFile}
 }
 
 // Names returns the names that the connection takes.
@@ -66,6 +68,14 @@ func (s Settings) Names() []string {
 		return []string{s.Name, s.Twin().Name}
 	}
 	return []string{s.Name}
+}
+
+// Named returns the connection or its twin, if either has a name.
+func (s Settings) Named(name string) (_ Settings, has bool) {
+	if strings.EqualFold(s.Name, name) {
+		return s, true
+	}
+	return s.Twin(), s.Clash([]string{name}) != ""
 }
 
 // Endpoint returns nil for a part that the connection does not have.
