@@ -24,7 +24,7 @@ func (s *Server) asGuest(handler func(echo.Context, guest) error) echo.HandlerFu
 	return func(c echo.Context) error {
 		secret := c.Param("secret")
 		link, err := s.config.Links.Find(secret)
-		conn, known := s.connections.find(func(conn Connection) bool { return conn.identity() == link.Connection })
+		conn, known := s.connectionFor(link)
 		switch {
 		case err != nil:
 			return echo.NewHTTPError(http.StatusGone, sentence(err))

@@ -79,11 +79,12 @@ func TestALinkIsForOneConnection(t *testing.T) {
 	store := new(links.Store)
 	first := newServer(t, func(c *Config) { c.Links = store })
 	id, link := makeLink(t, first, `{"path":"notes.md","kind":"runbook"}`)
+	exchange{request: "GET /connections/embedded/links", status: 200, want: []string{`"on":"embedded"`}}.check(t, first)
 	second := newServer(t, readOnly, func(c *Config) { c.Links, c.Connections[0].Where = store, "production" })
 	if reply := visit(second, "GET "+link); reply.Code != http.StatusGone || !strings.Contains(reply.Body.String(), "made for a connection") {
 		t.Errorf("on another connection: %d %s", reply.Code, reply.Body)
 	}
-	exchange{request: "GET /connections/embedded/links", status: 200, want: []string{`"elsewhere":true`}, wantNot: []string{link[len("/view/"):], "sha256"}}.check(t, second)
+	exchange{request: "GET /connections/embedded/links", status: 200, want: []string{`"on":""`}, wantNot: []string{link[len("/view/"):], "sha256"}}.check(t, second)
 	exchange{request: "DELETE /connections/embedded/links/" + id, status: 204}.check(t, second)
 	if reply := visit(first, "GET "+link); reply.Code != http.StatusGone {
 		t.Errorf("once revoked: %d", reply.Code)

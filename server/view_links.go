@@ -20,23 +20,28 @@ const maxLabelLength = 100
 // identity tells a connection from another that has had its name.
 func (conn Connection) identity() string { return conn.Name + " " + conn.Where }
 
+func (s *Server) connectionFor(link links.Link) (Connection, bool) {
+	return s.connections.find(func(conn Connection) bool { return conn.identity() == link.Connection })
+}
+
 // trashed is where links wait for a notebook that is in the trash. No file has such a path.
 func trashed(id string) string { return ".trash/" + id }
 
 type listedLink struct {
 	links.Link
-	// Elsewhere says that it was made for another connection.
-	Elsewhere bool `json:"elsewhere,omitempty"`
+	// On names the connection that it was made for. It is empty if the workbench does not have that one now.
+	On string `json:"on"`
 }
 
-func (s *Server) listLinks(c echo.Context, conn Connection) error {
+func (s *Server) listLinks(c echo.Context, _ Connection) error {
 	all, err := s.config.Links.List()
 	if err != nil {
 		return err
 	}
 	listed := make([]listedLink, len(all))
 	for i, link := range all {
-		listed[i] = listedLink{link, link.Connection != conn.identity()}
+		conn, _ := s.connectionFor(link)
+		listed[i] = listedLink{link, conn.Name}
 	}
 	return c.JSON(http.StatusOK, listed)
 }

@@ -15,7 +15,8 @@ export interface Link {
   label?: string;
   created: string;
   expires?: string;
-  elsewhere?: boolean;
+  /** Its connection, or nothing if the workbench does not have that now. */
+  on: string;
 }
 
 export class LinkList extends SectionTable {
@@ -40,7 +41,7 @@ export class LinkList extends SectionTable {
         link.path.startsWith(".")
           ? h("span", "dim", "A deleted notebook")
           : anchor(url(notebookPath(link.path)), link.path),
-        link.kind === "screen" ? "The screen" : "The runbook",
+        `The ${link.kind}${link.on && link.on !== explorer().connection ? `, on ${link.on}` : ""}`,
         link.label,
         minuteOf(link.created),
         expiryOf(link),
@@ -65,9 +66,9 @@ export class LinkList extends SectionTable {
   }
 }
 
-function expiryOf({ expires, elsewhere }: Link): Child {
+function expiryOf({ expires, on }: Link): Child {
   if (expires && Date.parse(expires) <= Date.now()) return h("span", "badge", "Expired");
-  if (elsewhere) return h("span", "badge warn", "Made for another connection");
+  if (!on) return h("span", "badge warn", "Its connection is not here");
   return expires ? minuteOf(expires) : "Never";
 }
 
