@@ -100,7 +100,7 @@ func (cs *connections) missing(name string) error {
 
 func (s *Server) attach(conn Connection) {
 	conn.ReadOnly = conn.ReadOnly || s.config.ReadOnly
-	conn.services = &services{vitals: &vitals{client: conn.Client, access: conn.Access}, overviews: newOverviews(conn)}
+	conn.services = &services{vitals: newVitals(conn), overviews: newOverviews(conn)}
 	conn.broadcasts = broadcast.NewHub(broadcast.Config{Client: conn.Client, Overviews: conn.overviews, Log: s.config.Log})
 	conn.screens = screen.NewServer(s.config.Workspace, conn.Name, conn.broadcasts)
 	cells := live.Connection{Name: conn.Name, Client: conn.Client, ReadOnly: conn.ReadOnly, Inserts: s.config.Inserts, Ran: s.remember(conn)}

@@ -98,11 +98,13 @@ func TestASilentConnectionDoesNotKeepTheBrowsersSockets(t *testing.T) {
 		}
 		within(healthPatience, exchange{request: "GET /connections/prod/health", status: 200, want: []string{"connecting"}})
 		within(0, exchange{request: "GET /connections/embedded/catalog", status: 200})
+		within(silenceTime-healthPatience, exchange{request: "GET /connections/prod/catalog", status: 502, want: []string{"not answered yet"}})
 		time.Sleep(healthTimeout)
-		within(healthPatience, exchange{request: "GET /connections/prod/health", status: 200, want: []string{"unreachable"}})
-		within(healthPatience, exchange{request: "GET /connections/prod/catalog", status: 502, want: []string{"did not answer in time"}})
-		within(healthPatience, exchange{request: "GET /connections/prod/overview", status: 502})
+		within(0, exchange{request: "GET /connections/prod/health", status: 200, want: []string{"unreachable"}})
+		within(0, exchange{request: "GET /connections/prod/catalog", status: 502, want: []string{"did not answer in time"}})
+		within(0, exchange{request: "GET /connections/prod/overview", status: 502})
 		close(back)
+		synctest.Wait()
 		within(0, exchange{request: "GET /connections/prod/catalog", status: 200, want: []string{"USERS"}})
 	})
 }

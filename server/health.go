@@ -17,8 +17,6 @@ type health struct {
 	// State is "connecting", "healthy", "unhealthy" or "unreachable".
 	State  string `json:"state"`
 	Detail string `json:"detail"`
-	// silent says that the server did not answer at all.
-	silent bool
 }
 
 // showAlive speaks for the workbench alone, so that a supervisor does not
@@ -26,7 +24,7 @@ type health struct {
 func showAlive(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
 func showHealth(c echo.Context, conn Connection) error {
-	return c.JSON(http.StatusOK, conn.vitals.check(c.Request().Context()))
+	return c.JSON(http.StatusOK, conn.vitals.check())
 }
 
 // checkHealth is for a server that has answered.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -13,9 +14,12 @@ import (
 	"ksqlworkbench/server/cluster"
 )
 
+// Each time counts from the start of a check.
 const (
-	// healthPatience is how long a request waits for a new verdict before it takes the last.
+	// healthPatience is how long requests wait for a new verdict before they take the last.
 	healthPatience = time.Second
+	// silenceTime is when pages stop waiting for a server.
+	silenceTime = 2 * time.Second
 	// healthTimeout is short because a ksqlDB whose broker is down takes half a minute to say so.
 	healthTimeout = 8 * time.Second
 	longestInfo   = 30 * time.Second
@@ -31,84 +35,117 @@ type vitals struct {
 	// took is how long the server last took to answer. Only the check that is under way uses it.
 	took time.Duration
 
-	mu       sync.Mutex
-	last     health
-	checking chan struct{} // closed when the check that is under way ends
+	mu   sync.Mutex
+	last health
+	// awaited ends when there is no more use in waiting for the check that is under way. It is nil between checks.
+	awaited context.Context
+	// answering ends when the server falls silent, and is replaced when it is heard again.
+	answering  context.Context
+	fallSilent context.CancelFunc
 }
 
-func (v *vitals) check(ctx context.Context) health {
-	v.mu.Lock()
-	if v.checking == nil {
-		v.checking = make(chan struct{})
-		go v.renew(context.WithoutCancel(ctx))
-	}
-	checking := v.checking
-	v.mu.Unlock()
-	select {
-	case <-checking:
-	case <-time.After(healthPatience):
-	case <-ctx.Done():
-	}
-	return v.known()
+var notYetHeard = health{State: "connecting", Detail: "the server has not answered yet"}
+
+func newVitals(conn Connection) *vitals {
+	v := &vitals{client: conn.Client, access: conn.Access, last: notYetHeard}
+	v.answering, v.fallSilent = context.WithCancel(context.Background())
+	return v
 }
 
-func (v *vitals) renew(ctx context.Context) {
-	verdict := v.examine(ctx)
+func (v *vitals) state() (last health, answering context.Context) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	close(v.checking)
-	v.last, v.checking = verdict, nil
+	return v.last, v.answering
 }
 
-func (v *vitals) examine(ctx context.Context) health {
-	info, err := v.awaitInfo(ctx)
-	if err != nil {
-		return health{State: "unreachable", Detail: causeOf(err), silent: errors.Is(err, context.DeadlineExceeded)}
+// check starts a check unless one is under way, and waits a little for it.
+func (v *vitals) check() health {
+	v.mu.Lock()
+	if v.awaited == nil {
+		var done context.CancelFunc
+		v.awaited, done = context.WithTimeout(context.Background(), healthPatience)
+		go v.renew(done)
 	}
-	ctx, cancel := context.WithTimeout(ctx, v.patience())
+	awaited := v.awaited
+	v.mu.Unlock()
+	<-awaited.Done()
+	last, _ := v.state()
+	return last
+}
+
+func (v *vitals) renew(done func()) {
+	defer done()
+	verdict := v.examine()
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.last, v.awaited = verdict, nil
+}
+
+func (v *vitals) examine() health {
+	info, err := v.awaitInfo()
+	if err != nil {
+		return health{State: "unreachable", Detail: causeOf(err)}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), max(healthTimeout, 2*v.took))
 	defer cancel()
 	return checkHealth(ctx, v.client, v.access, info)
 }
 
 // awaitInfo calls a server silent and yet goes on waiting, so that one which is only slow gets more time from then on.
-func (v *vitals) awaitInfo(ctx context.Context) (ksql.ServerInfo, error) {
-	ctx, cancel := context.WithTimeout(ctx, longestInfo)
+func (v *vitals) awaitInfo() (ksql.ServerInfo, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), longestInfo)
 	defer cancel()
-	began, answered := time.Now(), false
-	defer time.AfterFunc(v.patience(), func() {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		if !answered {
-			v.last = health{State: "unreachable", Detail: causeOf(context.DeadlineExceeded), silent: true}
-		}
-	}).Stop()
+	began, ended := time.Now(), false
+	unlessEnded := func(after time.Duration, verdict health) *time.Timer {
+		return time.AfterFunc(max(after, 2*v.took), func() {
+			v.mu.Lock()
+			defer v.mu.Unlock()
+			if ended {
+				return
+			}
+			if v.fallSilent(); v.last.State != "unreachable" {
+				v.last = verdict
+			}
+		})
+	}
+	defer unlessEnded(silenceTime, notYetHeard).Stop()
+	defer unlessEnded(healthTimeout, health{State: "unreachable", Detail: causeOf(context.DeadlineExceeded)}).Stop()
 	info, err := v.client.Info(ctx)
 
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if answered = true; err == nil {
-		v.last.silent, v.took = false, time.Since(began)
+	if ended = true; err == nil {
+		v.took = time.Since(began)
+	}
+	if v.answering.Err() != nil && !isTimeout(err) {
+		v.answering, v.fallSilent = context.WithCancel(context.Background())
 	}
 	return info, err
 }
 
-func (v *vitals) patience() time.Duration { return max(healthTimeout, 2*v.took) }
-
-func (v *vitals) known() health {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.last.State == "" {
-		return health{State: "connecting", Detail: "Waiting for its answer"}
-	}
-	return v.last
+func isTimeout(err error) bool {
+	timeout, ok := errors.AsType[net.Error](err)
+	return ok && timeout.Timeout()
 }
 
-// polled is for what pages ask of a connection by themselves. It refuses while the server is silent.
+// polled is for what pages ask of a connection by themselves. It gives up once the server is silent,
+// and the page asks again when the connection's health changes.
 func (s *Server) polled(handler func(echo.Context, Connection) error) echo.HandlerFunc {
 	return s.on(func(c echo.Context, conn Connection) error {
-		if conn.vitals.known().silent && conn.vitals.check(c.Request().Context()).silent {
-			return echo.NewHTTPError(http.StatusBadGateway, "The connection cannot be read: "+conn.vitals.known().Detail)
+		if _, answering := conn.vitals.state(); answering.Err() != nil {
+			conn.vitals.check()
 		}
-		return handler(c, conn)
+		_, answering := conn.vitals.state()
+		if answering.Err() == nil {
+			ctx, cancel := context.WithCancel(c.Request().Context())
+			defer cancel()
+			defer context.AfterFunc(answering, cancel)()
+			c.SetRequest(c.Request().WithContext(ctx))
+			if err := handler(c, conn); err == nil || answering.Err() == nil {
+				return err
+			}
+		}
+		last, _ := conn.vitals.state()
+		return echo.NewHTTPError(http.StatusBadGateway, "The connection cannot be read: "+last.Detail)
 	})
 }

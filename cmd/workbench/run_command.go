@@ -72,6 +72,11 @@ func (o *runOptions) run(cmd *cobra.Command, files []string) (err error) {
 	if err := o.setParams(scripts); err != nil {
 		return err
 	}
+	for _, s := range scripts {
+		if err := s.CheckPin(o.target.settings.Name); err != nil && o.target.isNamed() {
+			return err
+		}
+	}
 	conn, err := o.target.connect(o.timeout)
 	if err != nil {
 		return err

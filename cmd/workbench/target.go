@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,6 +57,11 @@ func (t *target) settle() (err error) {
 	}
 	t.workspace = ""
 	return nil
+}
+
+// isNamed reports whether the connection's name is one that the user gave it.
+func (t *target) isNamed() bool {
+	return t.settings.InFile || strings.EqualFold(t.name, t.settings.Name)
 }
 
 func (t *target) twoPlaces() error {

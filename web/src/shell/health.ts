@@ -9,6 +9,7 @@ export interface HealthStatus {
 
 const tones = { connecting: "dim", healthy: "ok", unhealthy: "danger", unreachable: "danger", offline: "warn" };
 const everyMs = 5000;
+const soonMs = 500;
 
 /** A connection's state, as a dot and a word. It dispatches "change" when the state does. */
 export class Health extends HTMLElement {
@@ -32,7 +33,7 @@ export class Health extends HTMLElement {
       (error): HealthStatus => ({ state: "offline", detail: messageOf(error) }),
     );
     if (asked !== this.#asked) return;
-    this.#timer = window.setTimeout(() => this.check(), status.state === "connecting" ? 0 : everyMs);
+    this.#timer = window.setTimeout(() => this.check(), status.state === "connecting" ? soonMs : everyMs);
     this.#show(status);
   }
 

@@ -26,12 +26,22 @@ var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // A Script is the statements of one notebook or SQL text. They share a session.
 type Script struct {
-	name       string
-	notebook   bool
+	name     string
+	notebook bool
+	// pin is the connection that its front matter names, if any.
+	pin        string
 	params     []notebooks.Param
 	statements []statement
 	// notes are told to the user before the script runs.
 	notes []string
+}
+
+// CheckPin refuses a notebook that names another connection.
+func (s *Script) CheckPin(connection string) error {
+	if s.pin == "" || strings.EqualFold(s.pin, connection) {
+		return nil
+	}
+	return fmt.Errorf("the front matter of %s pins it to the connection %q, so it does not run on %s", s.name, s.pin, connection)
 }
 
 // A cell is a SQL cell of a notebook, or a text of any other script.
@@ -90,7 +100,7 @@ func readText(from io.Reader) (string, error) {
 }
 
 func fromNotebook(name string, notebook *notebooks.Notebook) *Script {
-	s := &Script{name: name, notebook: true, params: notebook.Params}
+	s := &Script{name: name, notebook: true, pin: notebook.Connection, params: notebook.Params}
 	for _, problem := range notebook.Problems {
 		s.notes = append(s.notes, fmt.Sprintf("%s: warning: %s", name, problem))
 	}
