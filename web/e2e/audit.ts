@@ -10,6 +10,10 @@ export async function audit(page: Page): Promise<void> {
 export async function auditBothThemes(page: Page): Promise<void> {
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
+    // A row that is fading began from the other theme's tint.
+    await page.evaluate(() => {
+      for (const fade of document.getAnimations()) if (fade instanceof CSSTransition) fade.finish();
+    });
     await audit(page);
   }
 }
