@@ -81,8 +81,12 @@ func (a *Access) Close() error {
 	if a.Client != nil {
 		a.Client.Close()
 	}
-	if a.kafka == nil {
-		return nil
+	var err error
+	if a.registry != nil {
+		err = a.registry.Close()
 	}
-	return a.kafka.Close()
+	if a.kafka != nil {
+		err = errors.Join(err, a.kafka.Close())
+	}
+	return err
 }
