@@ -1,7 +1,6 @@
 package notebooks
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -43,28 +42,31 @@ func Bind(statement string, params []Param, variables map[string]string) (Bound,
 		return Bound{}, err
 	}
 	return replaceTokens(statement, func(t syntax.Token) (string, error) {
+		values := bare
 		if t.Kind == syntax.String {
-			value, err := syntax.Substitute(t.Text, inStrings)
-			without, _ := syntax.Substitute(t.Text, blanked)
-			return value, cmp.Or(err, checkSecrets(statement, value, without))
+			values = inStrings
 		}
-		value, err := syntax.Substitute(t.Text, bare)
-		without, _ := syntax.Substitute(t.Text, blanked)
-		return keepApart(statement, t.Span, value), cmp.Or(err, checkSecrets(statement, value, without))
+		value, err := syntax.Substitute(t.Text, values)
+		if err == nil && namesSecret(t, value, blanked) && syntax.Classify(statement) == syntax.Connector {
+			err = errors.New("a parameter cannot name a secret")
+		}
+		if t.Kind != syntax.String {
+			value = keepApart(statement, t.Span, value)
+		}
+		return value, err
 	})
 }
 
 var reference = regexp.MustCompile(`\$\{(\w+)\}`)
 
-var secretReference = regexp.MustCompile(`(?i)\$\{secret\.[^}]*\}`)
+// SecretReference finds ${secret.NAME}. Its group is the name.
+var SecretReference = regexp.MustCompile(`(?i)\$\{secret\.([^}]*)\}`)
 
-// checkSecrets compares a token with how it reads without the parameters' values.
+// namesSecret compares a token that has been filled in with how it reads without the parameters' values.
 // Those come from links, and must not be able to send a connection's secret somewhere.
-func checkSecrets(statement, token, without string) error {
-	if slices.Equal(secretReference.FindAllString(token, -1), secretReference.FindAllString(without, -1)) || syntax.Classify(statement) != syntax.Connector {
-		return nil
-	}
-	return errors.New("a parameter cannot name a secret")
+func namesSecret(t syntax.Token, filled string, blanked map[string]string) bool {
+	without, _ := syntax.Substitute(t.Text, blanked)
+	return !slices.Equal(SecretReference.FindAllString(filled, -1), SecretReference.FindAllString(without, -1))
 }
 
 func checkUses(statement string, params []Param) error {

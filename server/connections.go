@@ -58,6 +58,11 @@ type services struct {
 	screens    *screen.Server
 }
 
+func (s *services) endScreens() {
+	s.screens.Close()
+	s.broadcasts.Close()
+}
+
 // connections are in the order of the picker. The first is the default, and stays.
 type connections struct {
 	changing sync.Mutex // held while one is added or removed
@@ -74,7 +79,11 @@ func (cs *connections) all() []Connection {
 	return slices.Clone(cs.list)
 }
 
-func (cs *connections) first() Connection { return cs.all()[0] }
+func (cs *connections) first() Connection {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return cs.list[0]
+}
 
 func (cs *connections) find(match func(Connection) bool) (Connection, bool) {
 	all := cs.all()
@@ -126,8 +135,7 @@ func (s *Server) detach(name string) error {
 	s.connections.mu.Unlock()
 	s.hub.Remove(conn.Name)
 	s.catalogs.forget(conn)
-	conn.screens.Close()
-	conn.broadcasts.Close()
+	conn.endScreens()
 	return conn.close()
 }
 

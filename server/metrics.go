@@ -27,7 +27,7 @@ func (s *Server) metrics() echo.HandlerFunc {
 		}, func() float64 { return 1 }),
 		s.traffic.requests, s.traffic.seconds, s.traffic.sockets,
 		gauge("screen_viewers", "Open sockets of screens and runbooks.", func(conn Connection) int { return conn.screens.Viewers() }),
-		gauge("screen_queries", "Queries that those viewers share.", func(conn Connection) int { return len(conn.broadcasts.List()) }),
+		gauge("screen_queries", "Queries that those viewers share.", func(conn Connection) int { return conn.broadcasts.Len() }),
 	)
 	return echo.WrapHandler(promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 }

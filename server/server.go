@@ -108,8 +108,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.S
 func (s *Server) EndSockets() {
 	s.hub.Close()
 	for _, conn := range s.connections.all() {
-		conn.screens.Close()
-		conn.broadcasts.Close()
+		conn.endScreens()
 	}
 }
 

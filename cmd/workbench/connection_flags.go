@@ -58,19 +58,20 @@ func (f *connectionFlags) usesFile() (bool, error) {
 }
 
 // all returns the connections to serve.
-func (f *connectionFlags) all() (all []cluster.Settings, fromFile bool, err error) {
-	if fromFile, err = f.usesFile(); err != nil {
-		return nil, false, err
+func (f *connectionFlags) all() ([]cluster.Settings, error) {
+	fromFile, err := f.usesFile()
+	if err != nil {
+		return nil, err
 	}
 	if !fromFile {
 		one, err := f.fromFlags()
-		return []cluster.Settings{one}, false, err
+		return []cluster.Settings{one}, err
 	}
 	file, err := cluster.ReadFile(f.config)
-	if err == nil {
-		all, err = file.All()
+	if err != nil {
+		return nil, err
 	}
-	return all, true, err
+	return file.All()
 }
 
 func (f *connectionFlags) fromFlags() (cluster.Settings, error) {

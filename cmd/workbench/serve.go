@@ -21,7 +21,7 @@ import (
 )
 
 // serve runs the workbench until ctx ends. Connections that are not from a file can be added to.
-func (o *serveOptions) serve(ctx context.Context, given []cluster.Settings, fromFile bool, out io.Writer) (err error) {
+func (o *serveOptions) serve(ctx context.Context, given []cluster.Settings, out io.Writer) (err error) {
 	ws, err := o.claimWorkspace()
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (o *serveOptions) serve(ctx context.Context, given []cluster.Settings, from
 			go warnIfUnusable(ctx, conn.Access)
 		}
 	}
-	if !fromFile {
+	if !given[0].InFile {
 		opener.addSaved(&config)
 	}
 	pages := server.New(config)

@@ -108,11 +108,11 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	o.basePath = strings.TrimSuffix(path.Join("/", o.basePath), "/")
-	given, fromFile, err := o.connections.all()
+	given, err := o.connections.all()
 	if err != nil {
 		return err
 	}
-	return failed(o.serve(cmd.Context(), given, fromFile, cmd.OutOrStdout()))
+	return failed(o.serve(cmd.Context(), given, cmd.OutOrStdout()))
 }
 
 func (o *serveOptions) check() error {

@@ -25,6 +25,13 @@ type Listed struct {
 	Rows int      `json:"rows"`
 }
 
+// Len returns the number of channels.
+func (h *Hub) Len() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.channels)
+}
+
 // List returns the channels, oldest first.
 func (h *Hub) List() []Listed {
 	h.mu.Lock()

@@ -172,7 +172,8 @@ func newBench(t testing.TB, server http.Handler, adjust ...func(*Connection, *ti
 	for _, change := range adjust {
 		change(&connection, &delays)
 	}
-	hub := NewHub(slog.New(slog.DiscardHandler), connection)
+	hub := NewHub(slog.New(slog.DiscardHandler))
+	hub.Add(connection)
 	hub.timing = delays
 	web := httptest.NewServer(hub)
 	t.Cleanup(func() {

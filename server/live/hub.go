@@ -62,12 +62,9 @@ type Hub struct {
 	sockets sync.WaitGroup
 }
 
-// NewHub returns a Hub that runs cells on the given connections.
-func NewHub(log *slog.Logger, connections ...Connection) *Hub {
+// NewHub returns a Hub that has no connection yet.
+func NewHub(log *slog.Logger) *Hub {
 	h := &Hub{log: log, timing: defaultTiming}
-	for _, connection := range connections {
-		h.Add(connection)
-	}
 	h.life, h.end = context.WithCancel(context.Background())
 	return h
 }

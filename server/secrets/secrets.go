@@ -9,15 +9,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/notebooks"
 )
-
-var reference = regexp.MustCompile(`(?i)\$\{secret\.([^}]*)\}`)
 
 // Interceptor gives one connection's statements its secrets, which are by name.
 func Interceptor(secrets map[string]string) ksql.Interceptor {
@@ -38,7 +36,7 @@ func Interceptor(secrets map[string]string) ksql.Interceptor {
 
 // fill goes by tokens, since a newer server may take text that does not parse here.
 func fill(script string, secrets map[string]string) (string, error) {
-	if !reference.MatchString(script) {
+	if !notebooks.SecretReference.MatchString(script) {
 		return script, nil
 	}
 	var filled strings.Builder
@@ -64,8 +62,8 @@ func fill(script string, secrets map[string]string) (string, error) {
 }
 
 func expand(text string, secrets map[string]string) (_ string, err error) {
-	text = reference.ReplaceAllStringFunc(text, func(match string) string {
-		name := reference.FindStringSubmatch(match)[1]
+	text = notebooks.SecretReference.ReplaceAllStringFunc(text, func(match string) string {
+		name := notebooks.SecretReference.FindStringSubmatch(match)[1]
 		value, known := syntax.LookupVariable(secrets, name)
 		if !known {
 			err = unknown(name, secrets)

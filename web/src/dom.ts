@@ -29,6 +29,11 @@ export function icon(name: IconName, classes = ""): SVGElement {
   return svg;
 }
 
+/** A state, with its own sign or else a dot. */
+export function signedBadge(tone: string, sign: IconName | undefined, word: string): HTMLElement {
+  return h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), word);
+}
+
 export function button(classes: string, action: () => void, ...children: Child[]): HTMLButtonElement {
   const element = h("button", classes, ...children);
   element.type = "button";

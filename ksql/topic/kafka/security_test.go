@@ -15,6 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"github.com/twmb/franz-go/pkg/sasl/plain"
 
+	"ksqlworkbench/ksql/tlstest"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/kafka"
 	"ksqlworkbench/ksql/topic/kafka/kafkatest"
@@ -30,8 +31,8 @@ func as(user string) kafka.SASL {
 
 func TestProbeTellsTheCausesApart(t *testing.T) {
 	t.Parallel()
-	certificate, trusting, err := kafkatest.Certificate()
-	must(t, err)
+	authority := tlstest.NewAuthority()
+	certificate, trusting := authority.Issue("127.0.0.1").Pair, &tls.Config{RootCAs: authority.Pool}
 	brokers := kafkatest.Start(t,
 		kfake.ClusterID("ours"), kfake.SeedTopics(1, "events", "_schemas"),
 		kfake.TLS(&tls.Config{Certificates: []tls.Certificate{certificate}}), kfake.EnableSASL(), kfake.EnableACLs(),

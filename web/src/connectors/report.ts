@@ -1,5 +1,5 @@
 // These types mirror those of the package server/connectors, which says what their members mean.
-import { h, icon } from "../dom";
+import { signedBadge } from "../dom";
 import type { IconName } from "../icons";
 
 export interface Report {
@@ -45,7 +45,7 @@ export function stateWord(state: string): string {
 
 export function stateBadge(state: string): HTMLElement {
   const [tone, sign] = looks[state] ?? ["", "circle-dashed"];
-  return h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), stateWord(state));
+  return signedBadge(tone, sign, stateWord(state));
 }
 
 export function tasksRunning({ tasks }: Details): string {

@@ -1,4 +1,4 @@
-import { h, icon } from "../dom";
+import { signedBadge } from "../dom";
 import { roughly } from "../format";
 import type { IconName } from "../icons";
 import type { Query, State } from "./overview";
@@ -26,7 +26,7 @@ export function conditionText(query: Query): string {
 
 export function badge(condition: Condition, text = conditions[condition].word): HTMLElement {
   const { sign, tone } = conditions[condition];
-  const element = h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), text);
+  const element = signedBadge(tone, sign, text);
   element.dataset.condition = condition;
   return element;
 }

@@ -1,5 +1,5 @@
 import { isItemized } from "../chart/items";
-import { h, icon } from "../dom";
+import { h, signedBadge } from "../dom";
 import { refill } from "../explore/parts";
 import { roughly } from "../format";
 import type { Part, Query } from "../watch/messages";
@@ -128,5 +128,5 @@ function bodyFor({ showsRows, spec }: Content, sort?: string): Body {
 function badgeOf({ state, ageMs }: Standing): HTMLElement {
   const look = states[state];
   const age = ageMs === undefined ? "" : ` · ${roughly(ageMs)}`;
-  return h("span", `badge ${look.tone}`, look.sign ? icon(look.sign) : h("span", "dot"), look.word + age);
+  return signedBadge(look.tone, look.sign, look.word + age);
 }

@@ -1,5 +1,5 @@
 import { notebookPath, url } from "../api";
-import { h, icon } from "../dom";
+import { h, signedBadge } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { explorer } from "../explore/explorer";
 import { anchor } from "../explore/parts";
@@ -64,7 +64,7 @@ export class LiveQueryList extends SectionTable {
 
 function badgeOf({ phase, behind, message }: Status): HTMLElement {
   const { word, sign, tone } = states[behind && phase === "live" ? "behind" : stateOfPhase[phase]];
-  const badge = h("span", `badge ${tone}`, sign ? icon(sign) : h("span", "dot"), word === "Live" ? "Running" : word);
+  const badge = signedBadge(tone, sign, word === "Live" ? "Running" : word);
   badge.title = message ?? behind?.cause ?? "";
   return badge;
 }

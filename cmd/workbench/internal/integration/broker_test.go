@@ -5,19 +5,18 @@ package integration
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
+	"ksqlworkbench/ksql/tlstest"
 	"ksqlworkbench/ksql/topic/kafka"
-	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 )
 
 const password = "s3cret"
@@ -81,18 +80,14 @@ func newBroker(dir string) (*broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	certificate, trusting, err := kafkatest.Certificate()
-	if err != nil {
-		return nil, err
-	}
-	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
-	b := &broker{dir: dir, plain: addresses[0], sasl: addresses[1], saslTLS: addresses[2], trusting: trusting}
-	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
+	authority := tlstest.NewAuthority()
+	issued := authority.Issue("127.0.0.1")
+	b := &broker{dir: dir, plain: addresses[0], sasl: addresses[1], saslTLS: addresses[2], trusting: &tls.Config{RootCAs: authority.Pool}}
 	for name, text := range map[string][]byte{
-		"ca.pem":            authority,
+		"ca.pem":            authority.PEM,
 		"server.properties": fmt.Appendf(nil, serverProperties, dir, b.plain, b.sasl, b.saslTLS, addresses[3]),
 		"jaas.conf":         fmt.Appendf(nil, loginModules, password),
-		"broker.pem":        append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), authority...),
+		"broker.pem":        slices.Concat(issued.KeyPEM, issued.CertPEM, authority.PEM),
 	} {
 		err = errors.Join(err, os.WriteFile(b.file(name), text, 0o600))
 	}

@@ -14,7 +14,7 @@ import (
 func SetParam(scripts []*Script, name, value string) error {
 	found := false
 	for _, s := range scripts {
-		if !s.notebook && s.mentions(name) {
+		if s.notebook == nil && s.mentions(name) {
 			s.declare(name, value)
 		}
 		if !slices.ContainsFunc(s.params, named(name)) {

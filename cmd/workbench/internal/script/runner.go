@@ -59,7 +59,7 @@ func (r *Runner) Run(ctx context.Context, scripts []*Script) error {
 		session := r.Client.NewSession()
 		for _, st := range s.statements {
 			remaining--
-			if failure := r.runStatement(ctx, session, st, remaining == 0 && !s.notebook); failure != nil {
+			if failure := r.runStatement(ctx, session, st, remaining == 0 && s.notebook == nil); failure != nil {
 				return failure.adding(notRun(remaining))
 			}
 		}

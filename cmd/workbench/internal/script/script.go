@@ -26,10 +26,8 @@ var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // A Script is the statements of one notebook or SQL text. They share a session.
 type Script struct {
-	name     string
-	notebook bool
-	// pin is the connection that its front matter names, if any.
-	pin        string
+	name       string
+	notebook   *notebooks.Notebook // nil for SQL text
 	params     []notebooks.Param
 	statements []statement
 	// notes are told to the user before the script runs.
@@ -38,10 +36,10 @@ type Script struct {
 
 // CheckPin refuses a notebook that names another connection.
 func (s *Script) CheckPin(connection string) error {
-	if s.pin == "" || strings.EqualFold(s.pin, connection) {
+	if s.notebook == nil || s.notebook.RunsOn(connection) {
 		return nil
 	}
-	return fmt.Errorf("the front matter of %s pins it to the connection %q, so it does not run on %s", s.name, s.pin, connection)
+	return fmt.Errorf("the front matter of %s pins it to the connection %q, so it does not run on %s", s.name, s.notebook.Connection, connection)
 }
 
 // A cell is a SQL cell of a notebook, or a text of any other script.
@@ -100,7 +98,7 @@ func readText(from io.Reader) (string, error) {
 }
 
 func fromNotebook(name string, notebook *notebooks.Notebook) *Script {
-	s := &Script{name: name, notebook: true, pin: notebook.Connection, params: notebook.Params}
+	s := &Script{name: name, notebook: notebook, params: notebook.Params}
 	for _, problem := range notebook.Problems {
 		s.notes = append(s.notes, fmt.Sprintf("%s: warning: %s", name, problem))
 	}
