@@ -51,7 +51,7 @@ var completions = []struct{ text, want, not string }{
 	{"CREATE STREAM S (A BIGINT, B INT, `c` STRING) WITH (TIMESTAMP='^", "'A'  '`c`'", ""},
 	{"INSERT INTO ORDERS WITH (^", "QUERY_ID=", ""},
 	{"CREATE SOURCE CONNECTOR C WITH ('con^", "'connector.class'=  …", "KAFKA_TOPIC="},
-	{"CREATE SOURCE CONNECTOR C WITH ('quickstart' = ^", "'pageviews'  'users'", ""},
+	{"CREATE SOURCE CONNECTOR C WITH ('quickstart' = ^", "'orders'  'pageviews'  'ratings'  'users'", ""},
 	{"PRINT sh^", "'shop.orders'  …", "ORDERS"},
 	{"PRINT 'users' ^", "FROM BEGINNING  INTERVAL  LIMIT", ""},
 	{"SET '^", "'auto.offset.reset'  'ksql.output.topic.name.prefix'  …", "'ksql.streams.auto.offset.reset'  'ksql.service.id'"},

@@ -10,11 +10,15 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/types"
 )
 
 // Class is the connector.class that this package implements.
@@ -30,8 +34,12 @@ var ErrOtherConnector = errors.New("the embedded engine runs only the datagen co
 type Config struct {
 	Topic string
 	Tasks int
+	// Partitions is for a topic that does not exist yet.
+	Partitions int
+	// Ignored names the properties that would change the records in Connect, and do nothing here.
+	Ignored []string
 
-	quickstart  *quickstart
+	quickstart  quickstart
 	keyField    int
 	key, value  converter
 	maxInterval int64 // milliseconds
@@ -51,13 +59,41 @@ func Parse(config map[string]string) (*Config, error) {
 			return nil, err
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		if ignored.MatchString(name) {
+			c.Ignored = append(c.Ignored, name)
+		}
+	}
 	return c, nil
+}
+
+var ignored = regexp.MustCompile(`^transforms$|\.(auto\.register\.schemas|use\.latest\.version|use\.schema\.id|subject\.name\.strategy)$`)
+
+// Register puts the schemas that the converters write with into a registry.
+func (c *Config) Register(schemas registry.Registry) error {
+	for _, converter := range []converter{c.key, c.value} {
+		if _, err := converter.register(serde.Place{Registry: schemas, Topic: c.Topic}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fields returns the fields of a quickstart's values, and the name of the one that is also its key.
+func Fields(quickstart string) (fields types.Schema, key string, ok bool) {
+	q, ok := quickstarts[quickstart]
+	return q.columns(), q.key, ok
+}
+
+// IsClass reports whether a connector.class is datagen's. Connect also finds a
+// class by its simple name, with or without "Connector".
+func IsClass(class string) bool {
+	return class == Class || class == "DatagenConnector" || class == "Datagen"
 }
 
 func checkClass(p properties) error {
 	class, err := p.required("connector.class", Class)
-	// Connect also finds a class by its simple name, with or without "Connector".
-	if err != nil || class == Class || class == "DatagenConnector" || class == "Datagen" {
+	if err != nil || IsClass(class) {
 		return err
 	}
 	return fmt.Errorf("%w, '%s', not '%s'", ErrOtherConnector, Class, class)
@@ -70,26 +106,30 @@ func (c *Config) readTopic(p properties) (err error) {
 	if err := topic.ValidateName(c.Topic); err != nil {
 		return fmt.Errorf("'kafka.topic': %w", err)
 	}
+	// Stored connectors are parsed at each start, so no value is refused here. Connect's -1 is the broker's default.
+	partitions, _ := strconv.Atoi(p.get("topic.creation.default.partitions"))
+	c.Partitions = max(partitions, 1)
 	return nil
 }
 
 func (c *Config) readQuickstart(p properties) error {
-	names := strings.Join(slices.Sorted(maps.Keys(quickstarts)), " or ")
+	names := strings.Join(slices.Sorted(maps.Keys(quickstarts)), ", ")
 	for _, other := range []string{"schema.string", "schema.filename"} {
 		switch {
 		case p.get(other) == "":
 		case p.get("quickstart") != "":
 			return fmt.Errorf("'quickstart' and '%s' cannot both be set", other)
 		default:
-			return fmt.Errorf("'%s' is not supported by the embedded engine yet: set 'quickstart' to %s", other, names)
+			return fmt.Errorf("'%s' is not supported by the embedded engine: set 'quickstart' to one of %s", other, names)
 		}
 	}
 	name, err := p.required("quickstart", "pageviews")
 	if err != nil {
 		return err
 	}
-	if c.quickstart = quickstarts[strings.ToLower(name)]; c.quickstart == nil {
-		return fmt.Errorf("the embedded engine has no quickstart '%s': use %s", name, names)
+	var known bool
+	if c.quickstart, known = quickstarts[strings.ToLower(name)]; !known {
+		return fmt.Errorf("the embedded engine has no quickstart '%s': use one of %s", name, names)
 	}
 	return c.readKeyField(p)
 }
@@ -108,10 +148,10 @@ func (c *Config) readKeyField(p properties) error {
 }
 
 func (c *Config) readConverters(p properties) (err error) {
-	if c.key, err = keyConverter(p, c.quickstart.columns()[c.keyField]); err != nil {
+	if c.key, err = readConverter(p, c.quickstart.fields[c.keyField], types.KeyRole); err != nil {
 		return err
 	}
-	c.value, err = valueConverter(p, c.quickstart)
+	c.value, err = readConverter(p, c.quickstart.field, types.ValueRole)
 	return err
 }
 

@@ -5,72 +5,108 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/types"
 )
 
+// The converters that this package implements.
 const (
-	stringConverter = "org.apache.kafka.connect.storage.StringConverter"
-	jsonConverter   = "org.apache.kafka.connect.json.JsonConverter"
+	StringConverter   = "org.apache.kafka.connect.storage.StringConverter"
+	JSONConverter     = "org.apache.kafka.connect.json.JsonConverter"
+	AvroConverter     = "io.confluent.connect.avro.AvroConverter"
+	ProtobufConverter = "io.confluent.connect.protobuf.ProtobufConverter"
 )
 
-// A converter makes the bytes of a key from its one field, or of a value from all.
-type converter func(fields []types.Value) []byte
+// A converter says how a record's key or its value is written.
+type converter struct {
+	of      field
+	role    types.Role
+	format  string          // empty for text
+	schema  registry.Schema // if the format uses a registry
+	wrapped bool            // JSON comes in an envelope, with its schema
+}
 
-var connectTypes = map[types.Kind]string{types.Bigint: "int64", types.String: "string"}
+// An encoder makes the bytes of a key or a value.
+type encoder func(types.Value) ([]byte, error)
 
-// keyConverter and valueConverter have no default. A Connect worker would use
-// its own, and a notebook that rested on ours could read nothing there.
-func keyConverter(p properties, column types.Column) (converter, error) {
-	switch class, err := p.required("key.converter", stringConverter); {
+// readConverter has no default. A Connect worker would use its own, and a
+// notebook that rested on ours could read nothing there.
+func readConverter(p properties, of field, role types.Role) (c converter, err error) {
+	property, usual, other := "value.converter", JSONConverter, ProtobufConverter
+	if role == types.KeyRole {
+		property, usual, other = "key.converter", StringConverter, JSONConverter
+	}
+	class, err := p.required(property, usual)
+	switch c = (converter{of: of, role: role}); {
 	case err != nil:
-		return nil, err
-	case class == stringConverter:
-		return func(fields []types.Value) []byte { return []byte(fields[0].String()) }, nil
-	case class == jsonConverter:
-		column.Role = types.KeyRole
-		schema := fmt.Sprintf(`{"type":%q,"optional":false}`, connectTypes[column.Type.Kind])
-		return newJSONConverter(p, "key.converter", types.Schema{column}, schema)
+		return c, err
+	case class == StringConverter && role == types.KeyRole:
+		return c, nil
+	case class == JSONConverter:
+		c.format = serde.JSON
+		c.wrapped, err = p.boolean(property+".schemas.enable", true)
+		return c, err
+	case class == AvroConverter:
+		c.format, c.schema = serde.Avro, registry.Schema{Type: registry.Avro, Text: of.avroSchema(false)}
+	case class == ProtobufConverter && role != types.KeyRole:
+		c.format, c.schema = serde.Protobuf, registry.Schema{Type: registry.Protobuf, Text: of.protobufSchema()}
 	default:
-		return nil, unsupportedConverter("key.converter", class, stringConverter)
+		return c, fmt.Errorf("'%s' = '%s' is not supported by the embedded engine: use '%s', '%s' or '%s'", property, class, usual, other, AvroConverter)
 	}
+	// The engine has its own registry, but a worker would fail without this.
+	_, err = p.required(property+".schema.registry.url", "http://localhost:8081")
+	return c, err
 }
 
-func valueConverter(p properties, q *quickstart) (converter, error) {
-	class, err := p.required("value.converter", jsonConverter)
+// register returns the id of the converter's schema, or 0 if it needs none.
+func (c converter) register(place serde.Place) (int, error) {
+	if c.schema.Text == "" {
+		return 0, nil
+	}
+	subject := place.Subject(c.role)
+	version, err := place.Registry.Register(subject, c.schema)
+	if err != nil {
+		return 0, fmt.Errorf("register the connector's schema as %s: %w", subject, err)
+	}
+	return version.ID, nil
+}
+
+func (c converter) encoder(place serde.Place) (encoder, error) {
+	if c.format == "" {
+		return func(v types.Value) ([]byte, error) { return []byte(c.of.text(v)), nil }, nil
+	}
+	id, err := c.register(place)
 	if err != nil {
 		return nil, err
 	}
-	if class != jsonConverter {
-		return nil, unsupportedConverter("value.converter", class, jsonConverter)
+	columns, row := c.of.columns(), types.Value.Fields
+	if c.role == types.KeyRole {
+		columns = types.Schema{{Name: c.of.name, Type: c.of.sqlType(), Role: c.role}}
+		row = func(v types.Value) []types.Value { return []types.Value{v} }
 	}
-	fields := make([]string, len(q.fields))
-	for i, f := range q.fields {
-		fields[i] = fmt.Sprintf(`{"type":%q,"optional":false,"field":%q}`, connectTypes[f.kind], f.name)
-	}
-	schema := fmt.Sprintf(`{"type":"struct","fields":[%s],"optional":false,"name":"ksql.%s"}`, strings.Join(fields, ","), q.name)
-	return newJSONConverter(p, "value.converter", q.columns(), schema)
-}
-
-func newJSONConverter(p properties, property string, columns types.Schema, schema string) (converter, error) {
-	withSchema, err := p.boolean(property+".schemas.enable", true)
-	if err != nil {
-		return nil, err
-	}
-	codec, err := serde.New(serde.Format{Name: serde.JSON}, columns)
+	codec, err := place.Codec(serde.Format{Name: c.format, SchemaID: id}, columns)
 	if err != nil {
 		return nil, err
 	}
 	before, after := "", ""
-	if withSchema {
-		before, after = `{"schema":`+schema+`,"payload":`, "}"
+	if c.wrapped {
+		before, after = `{"schema":{`+c.of.connectSchema()+`},"payload":`, "}"
 	}
-	return func(fields []types.Value) []byte {
+	return func(v types.Value) ([]byte, error) {
 		const roomForPayload = 96
-		data, _, _ := codec.Append(append(make([]byte, 0, len(before)+roomForPayload), before...), fields) // JSON never fails.
-		return append(data, after...)
+		data, _, err := codec.Append(append(make([]byte, 0, len(before)+roomForPayload), before...), row(v))
+		return append(data, after...), err
 	}, nil
 }
 
-func unsupportedConverter(property, class, instead string) error {
-	return fmt.Errorf("'%s' = '%s' is not supported by the embedded engine yet: use '%s'", property, class, instead)
+// text is a value as Java's toString has it.
+func (f field) text(v types.Value) string {
+	if f.kind != types.Struct {
+		return v.String()
+	}
+	members := make([]string, len(f.fields))
+	for i, inner := range f.fields {
+		members[i] = inner.name + "=" + inner.text(v.Fields()[i])
+	}
+	return "Struct{" + strings.Join(members, ",") + "}"
 }

@@ -14,7 +14,10 @@ import (
 	"ksqlworkbench/ksql/datagen"
 )
 
-type properties = map[string]string
+type (
+	properties = map[string]string
+	set        = map[string]bool
+)
 
 const jsonConverter = "org.apache.kafka.connect.json.JsonConverter"
 
@@ -38,7 +41,11 @@ func task(t *testing.T, changes properties, index int, count int64) *datagen.Tas
 	if err != nil {
 		t.Fatal(err)
 	}
-	return config.Task(index, count)
+	task, err := config.Task(nil, index, count)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return task
 }
 
 func take(t *testing.T, from *datagen.Task, n int) []datagen.Record {
@@ -55,7 +62,7 @@ func take(t *testing.T, from *datagen.Task, n int) []datagen.Record {
 
 func TestUsers(t *testing.T) {
 	shape := regexp.MustCompile(`^\{"registertime":(\d{13}),"userid":"(User_[1-9])","regionid":"(Region_[1-9])","gender":"(MALE|FEMALE|OTHER)"\}$`)
-	combinations := map[string]bool{}
+	combinations := set{}
 	for _, r := range take(t, task(t, nil, 0, 0), 3000) {
 		m := shape.FindStringSubmatch(string(r.Value))
 		if m == nil || m[1] < "1487715775521" || m[1] > "1519273364599" || m[2] != string(r.Key) {
@@ -70,7 +77,7 @@ func TestUsers(t *testing.T) {
 
 func TestPageviews(t *testing.T) {
 	shape := regexp.MustCompile(`^\{"viewtime":(\d+),"userid":"User_[1-9]","pageid":"Page_([1-9]\d)"\}$`)
-	pages := map[string]bool{}
+	pages := set{}
 	for i, r := range take(t, task(t, properties{"quickstart": "pageviews"}, 0, 0), 2000) {
 		m := shape.FindStringSubmatch(string(r.Value))
 		if m == nil || m[1] != fmt.Sprint(1+10*i) || m[1] != string(r.Key) {
@@ -80,6 +87,50 @@ func TestPageviews(t *testing.T) {
 	}
 	if len(pages) != 90 {
 		t.Errorf("saw %d pages", len(pages))
+	}
+}
+
+func TestRatings(t *testing.T) {
+	shape := regexp.MustCompile(`^\{"rating_id":(\d+),"user_id":(-1|1?\d),"stars":([1-4]),"route_id":([1-9]\d{0,3}),"rating_time":(\d+),` +
+		`"channel":"(web|iOS|ios|iOS-test|android)","message":"([^"]+)"\}$`)
+	users, stars, channels, messages := set{}, set{}, set{}, set{}
+	for i, r := range take(t, task(t, properties{"quickstart": "ratings"}, 0, 0), 2000) {
+		m := shape.FindStringSubmatch(string(r.Value))
+		if m == nil || m[1] != fmt.Sprint(1+i) || m[1] != string(r.Key) || m[4] == "9999" || m[5] != fmt.Sprint(1+12*i) {
+			t.Fatalf("record %d: key %s, value %s", i, r.Key, r.Value)
+		}
+		users[m[2]], stars[m[3]], channels[m[6]], messages[m[7]] = true, true, true, true
+	}
+	if got := [...]int{len(users), len(stars), len(channels), len(messages)}; got != [...]int{21, 4, 5, 11} {
+		t.Errorf("saw %v users, stars, channels and messages", got)
+	}
+}
+
+func TestOrders(t *testing.T) {
+	shape := regexp.MustCompile(`^\{"ordertime":(\d{13}),"orderid":(\d+),"itemid":"Item_[1-9]\d{0,2}","orderunits":(?:0\.[1-9]|[1-9]\.)\d*,` +
+		`"address":\{"city":"City_([1-9]{0,2})","state":"State_[1-9]{0,2}","zipcode":([1-9]\d{4})\}\}$`)
+	cities := set{}
+	for i, r := range take(t, task(t, properties{"quickstart": "orders"}, 0, 0), 3000) {
+		m := shape.FindStringSubmatch(string(r.Value))
+		if m == nil || m[1] < "1487715775521" || m[1] > "1519273364599" || m[2] != fmt.Sprint(i) || m[2] != string(r.Key) || m[4] == "99999" {
+			t.Fatalf("record %d: key %s, value %s", i, r.Key, r.Value)
+		}
+		cities[m[3]] = true
+	}
+	if len(cities) != 1+9+81 {
+		t.Errorf("saw %d cities", len(cities))
+	}
+}
+
+func TestStructAsKey(t *testing.T) {
+	for converter, want := range map[string]string{
+		datagen.StringConverter: `^Struct\{city=City_\d*,state=State_\d*,zipcode=\d{5}\}$`,
+		jsonConverter:           `^\{"schema":\{"type":"struct",.*"name":"ksql.address"\},"payload":\{"city":"City_`,
+	} {
+		r := take(t, task(t, properties{"quickstart": "orders", "schema.keyfield": "address", "key.converter": converter}, 0, 0), 1)[0]
+		if !regexp.MustCompile(want).Match(r.Key) {
+			t.Errorf("%s wrote %s", converter, r.Key)
+		}
 	}
 }
 
@@ -141,12 +192,14 @@ func TestBadConfigurationNamesTheProperty(t *testing.T) {
 		"needs 'kafka.topic'":            {"kafka.topic": ""},
 		"'kafka.topic': topic name":      {"kafka.topic": "a b"},
 		"in lower case and in quotes":    {"quickstart": "", "QUICKSTART": "users"},
-		"use pageviews or users":         {"quickstart": "planets"},
+		"orders, pageviews, ratings":     {"quickstart": "planets"},
 		"cannot both be set":             {"schema.string": "{}"},
 		"'schema.filename' is not":       {"quickstart": "", "schema.filename": "a.avsc"},
 		"has only registertime, userid":  {"schema.keyfield": "USERID"},
 		"needs 'key.converter'":          {"key.converter": ""},
-		"AvroConverter' is not":          {"value.converter": "io.confluent.connect.avro.AvroConverter"},
+		"ProtobufConverter' is not":      {"key.converter": datagen.ProtobufConverter},
+		"StringConverter' is not":        {"value.converter": datagen.StringConverter},
+		"converter.schema.registry.url":  {"value.converter": datagen.AvroConverter},
 		"must be true or false":          {"value.converter.schemas.enable": "no"},
 		"'max.interval' must be a whole": {"max.interval": "1s"},
 		"'tasks.max' must be from 1":     {"tasks.max": "0"},

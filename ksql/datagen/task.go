@@ -7,7 +7,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 )
 
 const longestWaitMillis = math.MaxInt64 / int64(time.Millisecond)
@@ -28,13 +29,21 @@ type Task struct {
 	index  int
 	count  int64
 	source rand.PCG
-	fields []types.Value
+
+	key, value encoder
 }
 
 // Task returns the task with an index below c.Tasks, placed after count
 // records. With a random.seed, its records are the same wherever it resumes.
-func (c *Config) Task(index int, count int64) *Task {
-	return &Task{config: c, index: index, count: count, fields: make([]types.Value, len(c.quickstart.fields))}
+// It registers the converters' schemas, if they have any.
+func (c *Config) Task(schemas registry.Registry, index int, count int64) (*Task, error) {
+	place := serde.Place{Registry: schemas, Topic: c.Topic}
+	key, keyErr := c.key.encoder(place)
+	value, valueErr := c.value.encoder(place)
+	if err := errors.Join(keyErr, valueErr); err != nil {
+		return nil, err
+	}
+	return &Task{config: c, index: index, count: count, key: key, value: value}, nil
 }
 
 // Count returns how many records the task has made. Save it with them.
@@ -50,11 +59,14 @@ func (t *Task) Next() (Record, error) {
 	// multipliers spread neighbouring numbers over all the bits.
 	t.source.Seed(c.seed+uint64(t.index)*0xbf58476d1ce4e5b9, uint64(t.count+1)*0x9e3779b97f4a7c15)
 	random := rand.New(&t.source)
-	for i, f := range c.quickstart.fields {
-		t.fields[i] = f.generate(random, t.count)
+	generated := c.quickstart.generate(random, t.count)
+	key, keyErr := t.key(generated.Fields()[c.keyField])
+	value, valueErr := t.value(generated)
+	if err := errors.Join(keyErr, valueErr); err != nil {
+		return Record{}, err
 	}
 	t.count++
-	r := Record{Key: c.key(t.fields[c.keyField : c.keyField+1]), Value: c.value(t.fields)}
+	r := Record{Key: key, Value: value}
 	if c.maxInterval > 0 {
 		r.Wait = time.Duration(random.Int64N(c.maxInterval)) * time.Millisecond
 	}

@@ -26,10 +26,17 @@ func (d *draft) createConnector(s *Statement, tree *syntax.CreateConnector) (Out
 	settings["name"] = name
 	config, err := datagen.Parse(settings)
 	if err == nil {
-		err = d.topics.claimGenerated(config.Topic)
+		err = d.topics.claimGenerated(config.Topic, generatedConfig(config.Partitions))
 	}
 	if err != nil {
 		return Outcome{}, syntax.Errorf(tree.Name, "%v", err)
+	}
+	if err := config.Register(d.schemas); err != nil {
+		return Outcome{}, syntax.Errorf(tree.Name, "%v", err).
+			WithHint("give it a 'kafka.topic' of its own, and create the stream afterwards, with no columns")
+	}
+	for _, property := range config.Ignored {
+		d.warn("'%s' has no effect in the embedded engine.", property)
 	}
 	d.warnOfHiding(config.Topic)
 	d.Connectors[name] = &catalog.Connector{Name: name, Config: settings, Number: d.Sequence, Generates: config}

@@ -59,7 +59,10 @@ func (g *generator) resume() (err error) {
 	if err := loadProgress(g.engine.store, g.connector.Number, g.index, &g.written); err != nil {
 		return err
 	}
-	g.task, g.due = g.connector.Generates.Task(g.index, g.written), time.Now()
+	if g.task, err = g.connector.Generates.Task(g.engine.registry, g.index, g.written); err != nil {
+		return err
+	}
+	g.due = time.Now()
 	g.next, err = g.task.Next()
 	return err
 }
@@ -112,14 +115,18 @@ func (g *generator) commit(records []topic.Record) error {
 	return tx.Commit()
 }
 
-// destination creates the topic again if it has been deleted, as Kafka would.
+// destination creates the topic again if it has been deleted, as Kafka would,
+// and the subjects that went with it.
 func (g *generator) destination() (*builtin.Topic, error) {
-	log, name := g.engine.log, g.connector.Generates.Topic
-	if existing, err := log.Find(name); err == nil {
+	log, config := g.engine.log, g.connector.Generates
+	if existing, err := log.Find(config.Topic); err == nil {
 		return existing, nil
 	}
-	if _, err := log.Create(context.Background(), name, generatedConfig); err != nil && !errors.Is(err, topic.ErrExists) {
+	if err := config.Register(g.engine.registry); err != nil {
 		return nil, err
 	}
-	return log.Find(name)
+	if _, err := log.Create(context.Background(), config.Topic, generatedConfig(config.Partitions)); err != nil && !errors.Is(err, topic.ErrExists) {
+		return nil, err
+	}
+	return log.Find(config.Topic)
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // generatedConfig keeps a generator that was left running from filling the disk.
-var generatedConfig = topic.Config{Partitions: 1, Replicas: 1, RetentionMillis: types.MillisPerDay}
+func generatedConfig(partitions int) topic.Config {
+	return topic.Config{Partitions: partitions, Replicas: 1, RetentionMillis: types.MillisPerDay}
+}
 
 // stagedTopics is the log as a draft sees it. It only reads the cluster.
 type stagedTopics struct {
@@ -106,14 +108,14 @@ func (t *stagedTopics) parentOf(query *plan.Persistent) (topic.Description, erro
 
 // claimGenerated prepares a local topic for a generator. One that holds records or
 // has a policy is left as it is, as those may be the user's.
-func (t *stagedTopics) claimGenerated(name string) error {
+func (t *stagedTopics) claimGenerated(name string, config topic.Config) error {
 	existing, exists := t.find(name)
 	if !exists {
-		return t.create(name, generatedConfig)
+		return t.create(name, config)
 	}
 	used := slices.ContainsFunc(existing.Offsets, func(span topic.Span) bool { return span.End > 0 })
 	if !used && !existing.Compacted && existing.RetentionMillis == 0 {
-		existing.RetentionMillis = generatedConfig.RetentionMillis
+		existing.RetentionMillis = config.RetentionMillis
 		t.changed[name] = &existing.Config
 	}
 	return nil
