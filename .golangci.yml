@@ -82,6 +82,11 @@ linters:
           list-mode: lax
           allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
           deny: *own-packages
+        udf:
+          files: ["${base-path}/ksql/udf/**", "!$test"]
+          list-mode: lax
+          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types, ksqlworkbench/ksql/udf]
+          deny: *own-packages
         client:
           files: ["${base-path}/ksql/*.go", "!$test"]
           list-mode: lax

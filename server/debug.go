@@ -33,6 +33,9 @@ func (s *Server) debugHere(c echo.Context, conn Connection) error {
 
 	ctx, cancel := context.WithTimeout(c.Request().Context(), sourceTimeout)
 	defer cancel()
+	if catalog, err := s.catalogs.refresh(ctx, twin); err == nil {
+		request.Functions = catalog.Functions
+	}
 	markdown, err := debugging.Notebook(ctx, conn.Client, request)
 	if errors.Is(err, debugging.ErrMissing) {
 		return echo.NewHTTPError(http.StatusConflict, "No notebook was written: "+err.Error()+".")

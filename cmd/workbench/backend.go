@@ -20,13 +20,13 @@ type embedded struct {
 	access *cluster.Access
 }
 
-// openEmbedded starts the engine on a folder or, if dir is empty, in memory.
-func openEmbedded(dir string, settings cluster.Settings, options ...ksql.Option) (*embedded, error) {
+// openEmbedded starts the engine on a folder or, if dir is empty, in memory. Its local functions are in another.
+func openEmbedded(dir, functions string, settings cluster.Settings, options ...ksql.Option) (*embedded, error) {
 	access, err := cluster.Open(settings)
 	if err != nil {
 		return nil, err
 	}
-	e, err := engine.Open(engine.Config{Dir: dir, Cluster: access.Topics(), ClusterRegistry: access.Schemas()})
+	e, err := engine.Open(engine.Config{Dir: dir, Functions: functions, Cluster: access.Topics(), ClusterRegistry: access.Schemas()})
 	if err != nil {
 		return nil, errors.Join(err, access.Close())
 	}

@@ -49,7 +49,7 @@ func (o opener) open(settings cluster.Settings) ([]server.Connection, error) {
 func (o opener) openEngine(settings cluster.Settings) (server.Connection, error) {
 	dir := o.workspace.engineDir(settings)
 	settings.ReadOnly = settings.ReadOnly || o.readOnly
-	local, err := openEmbedded(dir, settings, ksql.WithInterceptor(o.audit.Interceptor(settings.Name)))
+	local, err := openEmbedded(dir, o.workspace.functionsDir(), settings, ksql.WithInterceptor(o.audit.Interceptor(settings.Name)))
 	if err != nil {
 		return server.Connection{}, fmt.Errorf("connection %s: %w", settings.Name, err)
 	}

@@ -77,6 +77,9 @@ func (o *runOptions) run(cmd *cobra.Command, files []string) (err error) {
 			return err
 		}
 	}
+	if err := o.target.findFunctions(files); err != nil {
+		return err
+	}
 	conn, err := o.target.connect(o.timeout)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/udf"
 	"ksqlworkbench/server/cluster"
 )
 
@@ -18,6 +20,8 @@ type target struct {
 	connectionFlags
 	name      string
 	workspace string
+	// functions is the folder of local functions for an engine in memory.
+	functions string
 
 	// settings are filled in by settle.
 	settings cluster.Settings
@@ -56,6 +60,23 @@ func (t *target) settle() (err error) {
 		return t.twoPlaces()
 	}
 	t.workspace = ""
+	return nil
+}
+
+// findFunctions gives an engine in memory the local functions of some files or, with none, of the current folder.
+func (t *target) findFunctions(files []string) error {
+	if t.settings.KsqlDB != nil || t.workspace != "" {
+		return nil
+	}
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	for _, file := range files {
+		found := udf.Find(file)
+		if t.functions = cmp.Or(t.functions, found); found != "" && found != t.functions {
+			return fmt.Errorf("the files have two folders of local functions, %s and %s: run them apart, or choose one with --workspace", t.functions, found)
+		}
+	}
 	return nil
 }
 
@@ -135,7 +156,7 @@ func (t *target) open(options []ksql.Option) (*connection, error) {
 	case t.workspace != "":
 		return t.openWorkspace(options)
 	default:
-		local, err := openEmbedded("", t.settings, options...)
+		local, err := openEmbedded("", t.functions, t.settings, options...)
 		if err != nil {
 			return nil, err
 		}
@@ -151,7 +172,7 @@ func (t *target) openWorkspace(options []ksql.Option) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := openEmbedded(ws.engineDir(t.settings), t.settings, options...)
+	local, err := openEmbedded(ws.engineDir(t.settings), ws.functionsDir(), t.settings, options...)
 	if err != nil {
 		return nil, errors.Join(err, ws.Close())
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql/store"
+	"ksqlworkbench/ksql/udf"
 	"ksqlworkbench/server/cluster"
 )
 
@@ -96,6 +97,10 @@ func engineFolder(settings cluster.Settings) string {
 		name += fmt.Sprintf("@%.4x", sha256.Sum256([]byte(strings.Join(brokers, ","))))
 	}
 	return filepath.Join("clusters", name)
+}
+
+func (w *workspace) functionsDir() string {
+	return filepath.Join(w.dir, udf.FolderName)
 }
 
 func (w *workspace) auditFile() string {

@@ -41,6 +41,8 @@ type Catalog struct {
 	// Functions holds the server's functions by upper-case name, user-defined
 	// ones too. It is nil if the server did not list them.
 	Functions map[string]ksql.Function
+	// FunctionFaults say why a file of local functions is not in use.
+	FunctionFaults []ksql.Warning
 	// Settings names the properties that the server lets SET change.
 	Settings []string
 	// Queries holds the persistent queries that run, by id.

@@ -68,6 +68,8 @@ func (c Cursor) functionOption(f ksql.Function) Option {
 	}
 	if signatures, ok := builtinSignatures()[name]; ok {
 		option.Type = commonResult(signatures)
+	} else if f.Category == functions.LocalCategory {
+		option.Origin = "local"
 	} else {
 		option.Origin = strings.TrimSpace("server " + option.Origin)
 	}
@@ -112,10 +114,14 @@ func (c Cursor) functionHelp(name string) *Help {
 		}
 		return help
 	}
-	if _, ok := c.Catalog.Functions[name]; !ok {
+	listed, ok := c.Catalog.Functions[name]
+	if !ok {
 		return nil
 	}
 	if description, ok := ksql.Find[*ksql.FunctionDescription](c.Ask("DESCRIBE FUNCTION " + syntax.QuoteName(name) + ";")); ok {
+		if listed.Category == functions.LocalCategory {
+			return DescribedHelp(description).with("Local", description.Path)
+		}
 		return DescribedHelp(description)
 	}
 	return &Help{Title: name + "(…)", Doc: "A function of this server, which did not describe it."}

@@ -60,7 +60,7 @@ func catalogOf(entities ksql.Entities) *Catalog {
 				c.Types[name] = schema.Type()
 			}
 		case *ksql.FunctionList:
-			c.Functions = map[string]ksql.Function{}
+			c.Functions, c.FunctionFaults = map[string]ksql.Function{}, list.Warnings
 			for _, function := range list.Functions {
 				c.Functions[strings.ToUpper(function.Name)] = function
 			}

@@ -91,6 +91,7 @@ func (e *Engine) Query(ctx context.Context, s *Statement) (c *Cursor, err error)
 	if !ok {
 		return nil, s.Blame(syntax.Errorf(s.Tree, "this is not a SELECT"))
 	}
+	e.refreshFunctions()
 	query, err := plan.Transient(tree, e.now.Load().Env(s.Session.Properties))
 	if err != nil {
 		return nil, s.Blame(err)

@@ -50,10 +50,11 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 
 func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
 	err = t.awaitRecords(ctx)
+	began := time.Now()
 	for read := 0; err == nil && read < t.cursor.engine.batchSize; read++ {
 		var found bool
 		found, err = t.advance(ctx)
-		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() {
+		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() || t.overdue(began) {
 			break
 		}
 	}

@@ -27,6 +27,7 @@ import (
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
+	"ksqlworkbench/ksql/udf"
 )
 
 // Config says how to open an engine.
@@ -42,6 +43,8 @@ type Config struct {
 	// insert goes to them. Both are optional, can be away, and are the caller's to close.
 	Cluster         topic.Log
 	ClusterRegistry registry.Registry
+	// Functions is a folder of local functions, which need not exist. Changes to its files are followed.
+	Functions string
 }
 
 // Engine is a catalog, the topics under it and the queries over them.
@@ -52,6 +55,7 @@ type Engine struct {
 	log       *builtin.Log
 	registry  *registry.Builtin
 	cluster   *cluster.Cluster
+	functions *udf.Folder
 
 	changing sync.Mutex // held while a statement changes the catalog, and never while it waits for the cluster
 	closed   bool
@@ -60,6 +64,7 @@ type Engine struct {
 	trails   trailSet
 	lastPull atomic.Int64 // the number in the id of a pull query on a table
 	cleaner  *worker
+	follower *worker // of the local functions
 }
 
 // ErrClosed is returned by a closed engine, and ends the queries that were open.
@@ -82,7 +87,7 @@ func openStore(dir string) (*store.Store, error) {
 }
 
 func start(s *store.Store, config Config, batchSize int) (*Engine, error) {
-	e := &Engine{stepped: config.Stepped, batchSize: batchSize, store: s, registry: registry.NewBuiltin(s)}
+	e := &Engine{stepped: config.Stepped, batchSize: batchSize, store: s, registry: registry.NewBuiltin(s), functions: udf.Open(config.Functions)}
 	if e.cluster = cluster.New(config.Cluster, config.ClusterRegistry); e.cluster.HasLog() || e.cluster.HasRegistry() {
 		e.registry.StartIDsAt(firstLocalID)
 	}
@@ -91,7 +96,7 @@ func start(s *store.Store, config Config, batchSize int) (*Engine, error) {
 		e.cluster.Close()
 		return nil, errors.Join(err, s.Close())
 	}
-	e.cleaner = spawn(e.cleanRegularly)
+	e.cleaner, e.follower = spawn(e.cleanRegularly), spawn(e.followFunctions)
 	return e, nil
 }
 
@@ -99,11 +104,12 @@ func (e *Engine) resume() (err error) {
 	if e.log, err = builtin.Open(e.store); err != nil {
 		return err
 	}
-	stored, err := catalog.Load(e.store)
+	stored, err := catalog.Load(e.store, e.functions.Library())
 	if err != nil {
 		return err
 	}
 	if stored.Sequence == 0 {
+		defer e.refreshFunctions()
 		return e.createProcessingLog()
 	}
 	tx := e.store.Begin()
@@ -111,12 +117,14 @@ func (e *Engine) resume() (err error) {
 	if err := tx.Commit(); err != nil {
 		return err
 	}
+	e.logFaults(nil, stored.Functions)
 	e.publish(stored)
 	return nil
 }
 
 // Close ends every query and releases the data.
 func (e *Engine) Close() error {
+	e.follower.stop() // It takes the lock.
 	e.changing.Lock()
 	defer e.changing.Unlock()
 	if e.closed {

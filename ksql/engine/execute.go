@@ -27,6 +27,7 @@ type Outcome struct {
 // first refusal. It changes nothing.
 func (e *Engine) Check(statements []*Statement) (err error) {
 	defer contain(&err)
+	e.refreshFunctions()
 	d := e.dryDraft()
 	for _, s := range statements {
 		if err := e.check(d, s); err != nil {
@@ -65,6 +66,7 @@ func changesCatalog(s *Statement) bool {
 // nothing for a statement that only reads.
 func (e *Engine) Execute(ctx context.Context, s *Statement) (outcome Outcome, err error) {
 	defer contain(&err)
+	e.refreshFunctions()
 	outcome, err = e.execute(ctx, s)
 	return outcome, s.Blame(err)
 }

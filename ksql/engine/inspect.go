@@ -58,6 +58,7 @@ type Fault struct {
 // Queries lists the persistent queries and then the push queries, each oldest first.
 func (e *Engine) Queries() []QueryInfo {
 	var infos []QueryInfo
+	e.refreshFunctions()
 	now := e.now.Load()
 	for _, q := range now.AllQueries() {
 		infos = append(infos, now.runners[q].info())
@@ -88,6 +89,7 @@ func (r *runner) info() QueryInfo {
 // Explain answers an EXPLAIN. It starts nothing.
 func (e *Engine) Explain(s *Statement) (info QueryInfo, err error) {
 	defer contain(&err)
+	e.refreshFunctions()
 	if info, err = explain(e.dryDraft(), s); err != nil {
 		return QueryInfo{}, s.Blame(err)
 	}

@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
 	"ksqlworkbench/ksql/engine/internal/input"
@@ -35,6 +37,9 @@ type job struct {
 }
 
 func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err error) {
+	if q.Obstacle != "" {
+		return nil, errors.New(q.Obstacle)
+	}
 	j = &job{Query: q, store: e.store, aggregates: q.Plan.Aggregates()}
 	spec := flowSpec{
 		id: q.ID, query: q.Plan.Query, properties: q.Properties,
@@ -71,8 +76,8 @@ func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
 	if err := j.poll(ctx); err != nil {
 		return 0, err
 	}
-	tx := j.begin()
-	for more := true; more && err == nil && processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized()); {
+	tx, began := j.begin(), time.Now()
+	for more := true; more && err == nil && processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized() && !j.overdue(began)); {
 		if more, err = j.advance(ctx); more {
 			processed++
 		}

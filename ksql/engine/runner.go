@@ -41,6 +41,10 @@ func (e *Engine) newRunner(q *catalog.Query, last *runner) *runner {
 	r := &runner{Query: q, engine: e}
 	first := &report{status: Running, outdated: make(chan struct{})}
 	first.activity = &ksql.QueryActivity{Since: time.Now().UnixMilli()}
+	if q.Obstacle != "" {
+		slog.Warn("a query cannot run", "query", q.ID, "error", q.Obstacle)
+		first.status, first.faults = Failed, []Fault{{time.Now(), q.Obstacle}}
+	}
 	if q.Paused {
 		first.status = Paused
 	}
@@ -55,7 +59,7 @@ func (e *Engine) newRunner(q *catalog.Query, last *runner) *runner {
 }
 
 func (r *runner) start() {
-	if !r.Paused && !r.engine.stepped {
+	if !r.Paused && r.Obstacle == "" && !r.engine.stepped {
 		r.worker = spawn(r.run)
 	}
 }

@@ -42,6 +42,9 @@ func (w *world) behindNotice(id string) Notice {
 		if cause := r.report.Load().waiting; cause != "" {
 			notice.Message += " It is waiting: " + cause
 		}
+		if r.Obstacle != "" {
+			notice.Message += " " + r.Obstacle
+		}
 	}
 	return notice
 }

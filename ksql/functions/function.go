@@ -2,8 +2,8 @@
 // examples and body.
 //
 // The planner picks an overload with [Function.Resolve], so a row pays only for
-// the call. The registry is immutable and safe for concurrent use; what Resolve
-// returns belongs to one goroutine.
+// the call. The registry is immutable and safe for concurrent use, as is a [Library],
+// which adds an engine's local functions. What Resolve returns belongs to one goroutine.
 package functions
 
 import "ksqlworkbench/ksql/types"
@@ -37,6 +37,8 @@ type Example struct {
 type Overload struct {
 	Params  []Param
 	Returns Pattern
+	// Local is nil for an overload of a built-in function.
+	Local *Local
 
 	// resultType is for results that Returns cannot spell, such as a DECIMAL's digits.
 	resultType func(Call) types.Type
@@ -102,4 +104,5 @@ type Bound struct {
 	Result     types.Type
 	Body       Body
 	Aggregator Aggregator
+	Local      *Local // of the overload
 }

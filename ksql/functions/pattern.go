@@ -14,6 +14,8 @@ type Pattern struct {
 	name   string    // of a type variable
 	parts  []Pattern // element; key and value; fields; or a lambda's parameters and result
 	fields []string  // the names of a STRUCT's parts
+	// spelling is for a result whose digits are known.
+	spelling string
 }
 
 type form uint8
@@ -33,6 +35,8 @@ func (p Pattern) String() string {
 		parts[i] = field + " " + parts[i]
 	}
 	switch {
+	case p.spelling != "":
+		return p.spelling
 	case p.form == typeVariable:
 		return p.name
 	case p.form == anyForm:
@@ -79,9 +83,20 @@ func (b bindings) match(p Pattern, t types.Type) bool {
 		return b.match(p.parts[0], *t.Elem)
 	case p.kind == types.Map:
 		return b.match(p.parts[0], *t.Key) && b.match(p.parts[1], *t.Elem)
+	case p.kind == types.Struct:
+		return b.matchFields(p, t)
 	default:
 		return true
 	}
+}
+
+func (b bindings) matchFields(p Pattern, t types.Type) bool {
+	for i, name := range p.fields {
+		if at := t.FieldIndex(name); at < 0 || !b.match(p.parts[i], t.Fields[at].Type) {
+			return false
+		}
+	}
+	return len(p.fields) == len(t.Fields)
 }
 
 // fill returns the type that a pattern stands for. A variable that only NULL

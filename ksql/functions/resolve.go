@@ -109,7 +109,7 @@ func (c *candidate) matchLambda(lambda *Lambda, p Pattern) bool {
 
 func (c *candidate) bind(properties map[string]string) (Bound, error) {
 	call := c.call
-	bound := Bound{ArgTypes: mapped(call.Args, func(arg Arg) types.Type { return arg.Type })}
+	bound := Bound{Local: c.Local, ArgTypes: mapped(call.Args, func(arg Arg) types.Type { return arg.Type })}
 	for _, value := range c.omitted {
 		call.Args = append(call.Args, Arg{Type: types.Of(value.Kind()), Literal: &value})
 	}

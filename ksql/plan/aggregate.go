@@ -9,7 +9,7 @@ import (
 )
 
 func (b *builder) aggregateCalls() []*syntax.Call {
-	return callsOf(functions.Aggregate, append(b.selected(), b.stmt.Having)...)
+	return b.env.callsOf(functions.Aggregate, append(b.selected(), b.stmt.Having)...)
 }
 
 func (b *builder) aggregates() bool { return len(b.stmt.GroupBy) > 0 || len(b.aggregateCalls()) > 0 }
@@ -53,7 +53,7 @@ func (b *builder) aggregate() {
 }
 
 func (b *builder) checkAggregation(calls []*syntax.Call) {
-	if tableCalls := callsOf(functions.Table, b.selected()...); len(tableCalls) > 0 {
+	if tableCalls := b.env.callsOf(functions.Table, b.selected()...); len(tableCalls) > 0 {
 		refuse(tableCalls[0], "the table function %s cannot be used in an aggregation", tableCalls[0].Name)
 	}
 	switch {

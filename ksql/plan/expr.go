@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -31,6 +32,8 @@ type compiler struct {
 	// after an aggregation its keys and results.
 	lookup func(syntax.Expr) (compiled, bool)
 	params []lambdaParam
+	// locals, if it is set, collects the local functions that are called.
+	locals *[]*functions.Local
 }
 
 // Evaluate computes an expression that refers to no column.

@@ -19,28 +19,34 @@ var otherNames = map[string]string{
 	windowStart: "the column WINDOWSTART", windowEnd: "the column WINDOWEND",
 }
 
-// Function finds a function, or says that it does not exist.
-func Function(name syntax.Name) (*functions.Function, error) {
-	if f, ok := functions.Lookup(name.Text); ok {
+// Function finds a built-in function, or says that it does not exist.
+func Function(name syntax.Name) (*functions.Function, error) { return Env{}.Function(name) }
+
+// Function finds a built-in or local function, or says that it does not exist.
+func (env Env) Function(name syntax.Name) (*functions.Function, error) {
+	if f, ok := env.Functions.Lookup(name.Text); ok {
 		return f, nil
+	}
+	if why := env.Functions.WhyMissing(name.Text); why != "" {
+		return nil, syntax.Errorf(name, "there is no function %s, and a file that names it cannot be used: %s", name, why).Because(UnknownFunction)
 	}
 	err := syntax.Errorf(name, "there is no function %s", name).Because(UnknownFunction)
 	if other := cmp.Or(ForeignFunctions[name.Text], otherNames[name.Text]); other != "" {
 		return nil, err.WithHint("use " + other)
 	}
 	var names []string
-	for _, f := range functions.All() {
+	for _, f := range env.Functions.All() {
 		names = append(names, f.Name)
 	}
 	return nil, err.WithHint(nearest(name.Text, names, "SHOW FUNCTIONS lists them"))
 }
 
 // callsOf returns the calls of one kind of function in some expressions.
-func callsOf(kind functions.Kind, exprs ...syntax.Expr) []*syntax.Call {
+func (env Env) callsOf(kind functions.Kind, exprs ...syntax.Expr) []*syntax.Call {
 	var calls []*syntax.Call
 	for _, root := range exprs {
 		for e := range syntax.Walk(root) {
-			if call, ok := e.(*syntax.Call); ok && must(Function(call.Name)).Kind == kind {
+			if call, ok := e.(*syntax.Call); ok && must(env.Function(call.Name)).Kind == kind {
 				calls = append(calls, call)
 			}
 		}
@@ -49,7 +55,7 @@ func callsOf(kind functions.Kind, exprs ...syntax.Expr) []*syntax.Call {
 }
 
 func (c *compiler) scalarCall(e *syntax.Call) compiled {
-	switch must(Function(e.Name)).Kind {
+	switch must(c.env.Function(e.Name)).Kind {
 	case functions.Aggregate:
 		refuse(e, "the aggregate function %s can only be in the SELECT list or in HAVING, and not inside another", e.Name)
 	case functions.Table:
@@ -75,7 +81,7 @@ func (c *compiler) call(e *syntax.Call) compiled {
 }
 
 func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value) (functions.Bound, []Evaluator) {
-	f := must(Function(e.Name))
+	f := must(c.env.Function(e.Name))
 	args, values := make([]functions.Arg, len(exprs)), make([]compiled, len(exprs))
 	for i, arg := range exprs {
 		args[i], values[i] = c.argument(arg, row)
@@ -83,6 +89,9 @@ func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value)
 	bound, err := f.Resolve(args, c.env.Properties)
 	if err != nil {
 		panic(syntax.Errorf(e, "%v", err).WithHint("it can be called as " + strings.Join(f.Signatures(), ", or ")))
+	}
+	if bound.Local != nil && c.locals != nil && !slices.Contains(*c.locals, bound.Local) {
+		*c.locals = append(*c.locals, bound.Local)
 	}
 	for i, t := range bound.ArgTypes {
 		if values[i].typ.Kind != types.Null {

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -19,6 +20,8 @@ type Env struct {
 	Sources    map[string]*Source
 	Types      map[string]types.Type
 	Properties map[string]string
+	// Functions is nil where there are only the built-in ones.
+	Functions *functions.Library
 }
 
 // Source finds a stream or table, or says that it does not exist.

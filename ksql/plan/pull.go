@@ -33,7 +33,7 @@ func checkPullClauses(stmt *syntax.Select, source *Source, env Env) {
 	for _, it := range stmt.Items {
 		exprs = append(exprs, it.Expr)
 	}
-	switch aggregates := callsOf(functions.Aggregate, exprs...); {
+	switch aggregates := env.callsOf(functions.Aggregate, exprs...); {
 	case len(stmt.Joins) > 0:
 		without(stmt.Joins[0], "a JOIN")
 	case stmt.Window != nil:

@@ -26,6 +26,9 @@ type Query struct {
 	// Lineages traces the columns of Root, and the keys of each Aggregate and Join.
 	Lineages map[Step][]Lineage
 
+	// Locals are the overloads of local functions that the query calls.
+	Locals []*functions.Local
+
 	// OnFailure is told of each expression that fails and so gives NULL.
 	OnFailure func(error)
 	// OnLoss is told of each row that a window or a join had to give up.
@@ -136,7 +139,7 @@ func keySchema(keys []keyColumn) types.Schema {
 
 func newBuilder(stmt *syntax.Select, env Env) *builder {
 	q := &Query{Limit: NoLimit, Lineages: map[Step][]Lineage{}, OnFailure: func(error) {}, OnLoss: func(error) {}}
-	return &builder{stmt: stmt, query: q, compiler: compiler{env: env, onFailure: func(err error) { q.OnFailure(err) }}}
+	return &builder{stmt: stmt, query: q, compiler: compiler{env: env, locals: &q.Locals, onFailure: func(err error) { q.OnFailure(err) }}}
 }
 
 func (b *builder) build() {
@@ -206,7 +209,7 @@ func (b *builder) filter(condition syntax.Expr, clause string) {
 
 // flatMap adds the step for the table functions in the SELECT list, if any.
 func (b *builder) flatMap() {
-	calls := callsOf(functions.Table, b.selected()...)
+	calls := b.env.callsOf(functions.Table, b.selected()...)
 	if len(calls) == 0 {
 		return
 	}

@@ -90,6 +90,9 @@ func checkAggregate(old *Aggregate, replacement Step) error {
 		return errors.New("a windowed aggregation cannot be replaced")
 	case !slices.EqualFunc(old.Calls, next.Calls, func(a, b AggregateCall) bool { return a.Text == b.Text }):
 		return errors.New("the aggregate functions cannot change")
+	case !slices.EqualFunc(old.Row, next.Row, func(a, b types.Column) bool { return a.Type.Equal(b.Type) }) ||
+		!slices.EqualFunc(old.Calls, next.Calls, func(a, b AggregateCall) bool { return a.StateType.Equal(b.StateType) }):
+		return errors.New("the types of the aggregates cannot change")
 	case !slices.Equal(old.Uses, next.Uses):
 		return fmt.Errorf("the aggregation must go on using the same columns, %v", old.Uses)
 	default:

@@ -19,7 +19,7 @@ func (a *api) inspect(ctx context.Context, s *engine.Statement) (ksql.Entity, er
 	case *syntax.DescribeSources:
 		return a.describeSources(ctx, tree.Type, tree.Extended), nil
 	case *syntax.DescribeFunction:
-		return describeFunction(tree.Name)
+		return a.describeFunction(tree.Name)
 	case *syntax.DescribeConnector:
 		return a.describeConnector(s, tree.Name)
 	case *syntax.Explain:
@@ -49,7 +49,7 @@ func (a *api) show(ctx context.Context, tree *syntax.ShowList, session engine.Se
 	case syntax.Topics, syntax.AllTopics:
 		return a.listTopics(ctx, tree.Subject == syntax.AllTopics, tree.Extended), nil
 	case syntax.Functions:
-		return listFunctions(), nil
+		return a.listFunctions(), nil
 	case syntax.Types:
 		return a.listTypes(), nil
 	case syntax.Variables:

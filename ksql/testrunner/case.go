@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"ksqlworkbench/ksql/udf"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,8 @@ type testCase struct {
 	InputConditions         struct{ WaitForActivePushQuery bool }
 	OutputConditions        struct{ VerifyOrder bool }
 	TestPullWithProtoFormat bool
+
+	functions string // the folder of local ones
 }
 
 // An expectedError has ksqlDB's wording and Java class, which only tell the reader why.
@@ -71,7 +74,9 @@ func loadCases(path, text string) ([]Test, error) {
 	}
 	overREST := filepath.Base(filepath.Dir(path)) == restFolder || slices.ContainsFunc(file.Tests, testCase.needsREST)
 	var tests []Test
+	functions := udf.Find(path)
 	for _, c := range file.Tests {
+		c.functions = functions
 		if c.Enabled != nil && !*c.Enabled {
 			continue
 		}

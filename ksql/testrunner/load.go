@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"ksqlworkbench/ksql/udf"
 )
 
 // ErrNoTests is wrapped by a Format's error for a file that is not meant as a test.
@@ -90,7 +92,7 @@ func LoadParts(statements, inputs, outputs string) (Test, error) {
 	if err != nil {
 		return Test{}, err
 	}
-	c := &testCase{Statements: []string{script}}
+	c := &testCase{Statements: []string{script}, functions: udf.Find(statements)}
 	if inputs != "" {
 		if c.Inputs, err = readRecords(inputs, "inputs"); err != nil {
 			return Test{}, err

@@ -24,7 +24,7 @@ type restRun struct {
 }
 
 func (c *testCase) runOverREST(ctx context.Context) error {
-	return onBench(engine.Config{}, func(b bench) error {
+	return onBench(engine.Config{Functions: c.functions}, func(b bench) error {
 		r := &restRun{testCase: c, bench: b, api: restapi.New(b.Engine)}
 		err := r.play(ctx)
 		switch {

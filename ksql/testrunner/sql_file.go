@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/udf"
 )
 
 // A step is a statement of a SQL test, or a directive such as --@test: title.
@@ -25,8 +26,9 @@ func (s step) fail(err error) error {
 
 // A sqlTest is the steps from one --@test up to the next.
 type sqlTest struct {
-	title string
-	steps []step
+	title     string
+	steps     []step
+	functions string // the folder of local ones
 }
 
 const (
@@ -41,10 +43,11 @@ func loadScripts(path, text string) ([]Test, error) {
 		return nil, fmt.Errorf("%w: each begins with a line such as --@test: title", ErrNoTests)
 	}
 	var found []*sqlTest
+	functions := udf.Find(path)
 	for _, s := range steps {
 		switch {
 		case s.directive == testDirective:
-			found = append(found, &sqlTest{title: s.text})
+			found = append(found, &sqlTest{title: s.text, functions: functions})
 		case found == nil:
 			return nil, s.fail(errors.New("a line such as --@test: title must come before anything else"))
 		default:

@@ -29,7 +29,7 @@ func (t *sqlTest) run(ctx context.Context) error {
 	if (announced < 0) != (t.index(messageDirective) < 0) {
 		return errors.New("--@expected.error and --@expected.message only come as a pair")
 	}
-	return onBench(engine.Config{Stepped: true}, func(b bench) error {
+	return onBench(engine.Config{Stepped: true, Functions: t.functions}, func(b bench) error {
 		r := sqlRun{bench: b, asserted: map[string]int{}}
 		r.session.Properties = map[string]string{"auto.offset.reset": "latest"}
 		for i, s := range t.steps {

@@ -43,7 +43,7 @@ func refusalIn(script string, err error) error {
 
 // runStepped runs a case of persistent queries, one query after another.
 func (c *testCase) runStepped(ctx context.Context) error {
-	return onBench(engine.Config{Stepped: true}, func(b bench) error {
+	return onBench(engine.Config{Stepped: true, Functions: c.functions}, func(b bench) error {
 		err := b.execute(ctx, c)
 		if err == nil {
 			err = b.feed(ctx, c.Inputs)

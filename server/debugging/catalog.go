@@ -43,6 +43,8 @@ type query struct {
 	reads []string
 	// settings are those of resultSettings that it was started with. Other properties can be secrets.
 	settings []*syntax.Set
+	// standIns has the local functions that it can call here.
+	standIns map[string]ksql.Function
 }
 
 func readCatalog(ctx context.Context, session *ksql.Session) (*catalog, error) {
@@ -170,7 +172,8 @@ func (q *query) obstacle() string {
 	for _, e := range expressionsOf(q.selection) {
 		for part := range syntax.Walk(e) {
 			if call, ok := part.(*syntax.Call); ok && !slices.Contains(unknown, call.Name.Text) {
-				if _, known := functions.Lookup(call.Name.Text); !known {
+				_, local := q.standIns[strings.ToUpper(call.Name.Text)]
+				if _, known := functions.Lookup(call.Name.Text); !known && !local {
 					unknown = append(unknown, call.Name.Text)
 				}
 			}

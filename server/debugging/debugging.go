@@ -29,6 +29,8 @@ type Request struct {
 	Twin       string `json:"-"`
 	// HasRegistry says that the twin can read the cluster's schemas.
 	HasRegistry bool `json:"-"`
+	// Functions are those of the twin by name, with its local ones.
+	Functions map[string]ksql.Function `json:"-"`
 }
 
 // Notebook returns the markdown.

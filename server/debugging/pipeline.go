@@ -49,6 +49,9 @@ func trace(ctx context.Context, session *ksql.Session, request Request) (p *pipe
 	if p.catalog, err = readCatalog(ctx, session); err != nil {
 		return nil, err
 	}
+	for _, q := range p.queries {
+		q.standIns = request.Functions
+	}
 	roots, err := p.findSubject(ctx)
 	if err != nil {
 		return nil, err

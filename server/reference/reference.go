@@ -21,6 +21,8 @@ const maxDescribed = 500
 type Reference struct {
 	Functions []Entry `json:"functions"`
 	Stream    Stream  `json:"stream"`
+	// Faults say why a file of local functions is not in use.
+	Faults []string `json:"faults,omitempty"`
 }
 
 // An Entry is one function.
@@ -29,8 +31,9 @@ type Entry struct {
 	// Kind is SCALAR, AGGREGATE or TABLE.
 	Kind     string `json:"kind"`
 	Category string `json:"category"`
-	// Own marks a function that is not built in, such as a UDF.
+	// Own marks a function that is not built in, and Local one of those that is in the workspace's functions folder.
 	Own        bool               `json:"own,omitempty"`
+	Local      bool               `json:"local,omitempty"`
 	Doc        string             `json:"doc,omitempty"`
 	Signatures []assist.Signature `json:"signatures,omitempty"`
 	// Facts and Remarks are what a server says of its own function, and of that one's overloads and parameters.
@@ -61,6 +64,9 @@ func Read(ctx context.Context, client *ksql.Client) (Reference, error) {
 			for _, f := range list.Functions {
 				r.Functions = append(r.Functions, entryOf(f))
 			}
+			for _, warning := range list.Warnings {
+				r.Faults = append(r.Faults, warning.Message)
+			}
 		case *ksql.StreamList:
 			r.Stream.Exists = slices.ContainsFunc(list.Streams, func(s ksql.Source) bool { return s.Name == r.Stream.Name })
 		}
@@ -74,7 +80,11 @@ func entryOf(listed ksql.Function) Entry {
 	if f, ok := functions.Lookup(listed.Name); ok {
 		return builtinEntry(f)
 	}
-	return Entry{Name: strings.ToUpper(listed.Name), Kind: listed.Type, Category: "This server's own", Own: true}
+	entry := Entry{Name: strings.ToUpper(listed.Name), Kind: listed.Type, Category: "This server's own", Own: true}
+	if listed.Category == functions.LocalCategory {
+		entry.Category, entry.Local = "Local", true
+	}
+	return entry
 }
 
 func builtinEntry(f *functions.Function) Entry {

@@ -138,11 +138,16 @@ func propertyText(value any) string {
 }
 
 func (r *Result) describeFunction(f *ksql.FunctionDescription) {
+	from := f.Path
+	if from == "internal" { // It is built in.
+		from = ""
+	}
 	r.addSection("Function "+f.Name, details(
 		[2]string{"Type", f.Type},
 		[2]string{"Description", f.Description},
 		[2]string{"Author", f.Author},
 		[2]string{"Version", f.Version},
+		[2]string{"From", from},
 	))
 	r.addSection("Signatures", tableOf(f.Overloads, []string{"Call", "Returns", "Description"}, func(o ksql.FunctionOverload) []any {
 		arguments := make([]string, len(o.Arguments))

@@ -87,7 +87,11 @@ func unknownFunction(s *statement) *draft {
 	for call := range each[*syntax.Call](s.roots()...) {
 		_, listed := s.catalog.Functions[strings.ToUpper(call.Name.Text)]
 		if _, err := plan.Function(call.Name); err != nil && !listed {
-			return s.otherFunction(call, asSyntaxError(err))
+			d := s.otherFunction(call, asSyntaxError(err))
+			if faults := s.catalog.FunctionFaults; len(faults) > 0 && len(d.Fixes) == 0 {
+				d.Hint = "A file of local functions cannot be used: " + faults[0].Message
+			}
+			return d
 		}
 	}
 	return nil

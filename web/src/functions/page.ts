@@ -37,18 +37,21 @@ export class FunctionsPage extends HTMLElement {
       ...spec,
       current: this.#name,
       group: (f) => (f.own ? undefined : f.category),
-      aside: (f) => f.own && "UDF",
+      aside: (f) => f.own && (f.local ? "local" : "UDF"),
     });
     find(this, ".side").append(list.element);
     return list;
   }
 
   async #load(): Promise<Entry[]> {
-    const { functions, stream, unread } = await call<Reference>("GET", explorer().route("function-reference"));
+    const { functions, stream, unread, faults } = await call<Reference>("GET", explorer().route("function-reference"));
     const action = button("btn small", () => this.#refresh(), "Retry");
     const title = "These are the built-in functions. The server did not list its own";
     if (unread) explorer().banners.show("functions", notice("warning", { title, detail: unread, action }));
     else explorer().banners.clear("functions");
+    const broken = { title: "Some local functions cannot be used", detail: faults?.join("\n") };
+    if (faults) explorer().banners.show("local", notice("warning", broken));
+    else explorer().banners.clear("local");
     this.#stream.update(stream);
     if (this.#name && !this.#shown) this.#show(functions.find((f) => f.name === this.#name));
     return functions;
@@ -58,7 +61,9 @@ export class FunctionsPage extends HTMLElement {
   #show(entry?: Entry): void {
     this.#shown = entry !== undefined;
     if (!entry) {
-      const detail = "A UDF is listed once the server has loaded its jar, which takes a restart.";
+      const detail =
+        "A ksqlDB server lists a UDF once it has loaded its jar, which takes a restart. " +
+        "The embedded engine reads local functions from the workspace's functions folder.";
       const all = linkButton(explorer().link("functions"), "square-function", "All functions", "btn");
       fill(this.#body, blank(`This connection has no function ${this.#name}. ${detail}`, all));
       return;

@@ -4,6 +4,7 @@ import type { Signature } from "../editor/assist/server";
 export interface Reference {
   functions: Entry[];
   stream: Stream;
+  faults?: string[];
   /** Why the connection's own list is missing. */
   unread?: string;
 }
@@ -13,6 +14,7 @@ export interface Entry {
   kind: "SCALAR" | "AGGREGATE" | "TABLE";
   category: string;
   own?: boolean;
+  local?: boolean;
   doc?: string;
   signatures?: Signature[];
   facts?: { label: string; value: string }[];

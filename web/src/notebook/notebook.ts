@@ -121,6 +121,7 @@ export class Notebook extends HTMLElement implements Page {
     this.#health.addEventListener("change", () => this.#healthChanged());
     // Another tab or program may have changed the catalog meanwhile.
     document.addEventListener("visibilitychange", () => document.hidden || this.#catalog.refresh(), this.#life);
+    addEventListener("focus", () => this.#catalog.refresh(), this.#life); // Such as an editor, on a local function.
     addEventListener("hashchange", () => this.#followLink(), this.#life);
   }
 

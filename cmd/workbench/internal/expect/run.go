@@ -15,6 +15,7 @@ import (
 	"ksqlworkbench/ksql/restapi"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/udf"
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/live"
 	"ksqlworkbench/server/rerun"
@@ -36,7 +37,7 @@ type run struct {
 }
 
 func (s *suite) run(ctx context.Context) (results map[int]*result, err error) {
-	e, err := engine.Open(engine.Config{Stepped: true})
+	e, err := engine.Open(engine.Config{Stepped: true, Functions: udf.Find(s.path)})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"slices"
 
 	"ksqlworkbench/ksql/datagen"
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/types"
 )
@@ -33,6 +34,8 @@ type Catalog struct {
 	Connectors map[string]*Connector
 	// Sequence is the number of the last command. It is 0 before the first.
 	Sequence int64
+	// Functions are not stored: they are read from their files.
+	Functions *functions.Library
 }
 
 // Connector is a generator of sample data.
@@ -55,12 +58,12 @@ func New() *Catalog {
 
 // Clone returns a catalog whose entries can be replaced.
 func (c *Catalog) Clone() *Catalog {
-	return &Catalog{maps.Clone(c.Sources), maps.Clone(c.Types), maps.Clone(c.Queries), maps.Clone(c.Connectors), c.Sequence}
+	return &Catalog{maps.Clone(c.Sources), maps.Clone(c.Types), maps.Clone(c.Queries), maps.Clone(c.Connectors), c.Sequence, c.Functions}
 }
 
 // Env returns what a statement with some properties is planned against.
 func (c *Catalog) Env(properties map[string]string) plan.Env {
-	env := plan.Env{Sources: c.Sources, Types: map[string]types.Type{}, Properties: properties}
+	env := plan.Env{Sources: c.Sources, Types: map[string]types.Type{}, Properties: properties, Functions: c.Functions}
 	for name, t := range c.Types {
 		env.Types[name] = *t
 	}

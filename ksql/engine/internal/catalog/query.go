@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
@@ -23,15 +24,19 @@ type Query struct {
 	Types      map[string]types.Type   `json:",omitempty"`
 	Sink       *plan.Source
 	Paused     bool `json:",omitempty"`
+	// Functions are the local ones that it calls.
+	Functions []*functions.Local `json:",omitempty"`
 
 	Plan *plan.Persistent `json:"-"`
+	// Obstacle says why the query must not run, if one of its Functions is gone or has other types.
+	Obstacle string `json:"-"`
 }
 
 // NewQuery records a planned query.
 func NewQuery(id string, number int64, sql string, planned *plan.Persistent, env plan.Env) *Query {
 	q := &Query{
 		ID: id, Number: number, SQL: sql, Properties: env.Properties, Types: env.Types,
-		Sources: map[string]*plan.Source{}, Sink: planned.Sink, Plan: planned,
+		Sources: map[string]*plan.Source{}, Sink: planned.Sink, Plan: planned, Functions: planned.Locals,
 	}
 	for _, scan := range planned.Scans {
 		q.Sources[scan.Source.Name] = scan.Source
@@ -53,7 +58,7 @@ func (q *Query) replan() error {
 	if err != nil {
 		return err
 	}
-	env := plan.Env{Sources: q.Sources, Types: q.Types, Properties: q.Properties}
+	env := plan.Env{Sources: q.Sources, Types: q.Types, Properties: q.Properties, Functions: functions.NewLibrary(q.Functions, nil)}
 	switch stmt := stmt.(type) {
 	case *syntax.InsertSelect:
 		env.Sources = map[string]*plan.Source{q.Sink.Name: q.Sink}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"ksqlworkbench/ksql/datagen"
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/store"
 )
 
@@ -19,8 +20,9 @@ const (
 )
 
 // Load reads the stored catalog and plans its queries.
-func Load(s *store.Store) (*Catalog, error) {
+func Load(s *store.Store, library *functions.Library) (*Catalog, error) {
 	c := New()
+	c.Functions = library
 	err := s.Scan(store.Catalog, store.Range{}, func(key, value []byte) error {
 		switch name := string(key[1:]); key[0] {
 		case sourceKey:
@@ -39,6 +41,7 @@ func Load(s *store.Store) (*Catalog, error) {
 		return nil, fmt.Errorf("read the catalog: %w", err)
 	}
 	for _, q := range c.Queries {
+		q.link(library)
 		if err := q.replan(); err != nil {
 			return nil, fmt.Errorf("plan the stored query %s: %w", q.ID, err)
 		}
