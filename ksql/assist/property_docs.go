@@ -7,6 +7,7 @@ var (
 	representations = []string{"OPTIONAL", "WRAPPER"}
 	converters      = []string{
 		"org.apache.kafka.connect.storage.StringConverter", "org.apache.kafka.connect.json.JsonConverter",
+		"io.confluent.connect.avro.AvroConverter", "io.confluent.connect.protobuf.ProtobufConverter",
 	}
 )
 

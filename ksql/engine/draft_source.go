@@ -2,12 +2,14 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -63,7 +65,11 @@ func (d *draft) infer(source *plan.Source, role types.Role) (types.Schema, error
 	if _, err := d.place(source); err != nil {
 		return nil, err
 	}
-	return d.schemas.infer(source, role)
+	columns, err := d.schemas.infer(source, role)
+	if format, _ := sideOf(source, role); errors.Is(err, registry.ErrNotFound) && format.SchemaID == 0 {
+		err = fmt.Errorf("%w: list the columns, or wait for the topic's first record, which registers its schema", err)
+	}
+	return columns, err
 }
 
 // define registers a source's schemas and puts it in the catalog, in place of any of its name.

@@ -24,7 +24,7 @@ type Property struct {
 }
 
 const (
-	offsetReset        = "auto.offset.reset"
+	offsetReset        = plan.OffsetReset
 	throwOnInvalidTime = "ksql.timestamp.throw.on.invalid"
 )
 
@@ -109,10 +109,14 @@ var propertyNames = sync.OnceValue(func() []string {
 // CheckPropertyName returns an error for a name that ksqlDB does not have.
 func CheckPropertyName(name string) error {
 	known := propertyNames()
-	if name = bareProperty(name); !slices.Contains(known, name) {
-		return fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(syntax.DidYouMean(name, known), "SHOW PROPERTIES lists them"))
+	if name = bareProperty(name); slices.Contains(known, name) {
+		return nil
 	}
-	return nil
+	hint := syntax.DidYouMean(name, known)
+	if plan.MeansOffsetReset(name) {
+		hint = "did you mean " + offsetReset + "?"
+	}
+	return fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(hint, "SHOW PROPERTIES lists them"))
 }
 
 // setProperty returns properties with one set or, if value is nil, unset.

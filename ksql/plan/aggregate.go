@@ -122,7 +122,8 @@ func aggregateArgs(call *syntax.Call, stmt *syntax.Select) []syntax.Expr {
 func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
 	bound, args := b.bind(call, aggregateArgs(call, b.stmt), new([]types.Value))
 	if step.Input.Output().Table && bound.Aggregator.Remove == nil {
-		refuse(call, "%s cannot aggregate a table, as it cannot take a changed row back", call.Name)
+		panic(syntax.Errorf(call, "%s cannot aggregate a table, as it cannot take a changed row back", call.Name).
+			Because(CannotTakeBack).WithHint("COUNT, SUM, AVG and COLLECT_LIST can; or aggregate a stream on the table's topic"))
 	}
 	b.checkStateFits(call, bound.Aggregator.StateType)
 	names := namer{}

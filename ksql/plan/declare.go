@@ -74,7 +74,11 @@ func inferColumns(source *Source, at syntax.Node, infer Inference) {
 func checkColumns(source *Source, at syntax.Node) {
 	for i, c := range source.Schema {
 		if source.Schema.Index(c.Name) < i || IsPseudocolumn(c.Name) {
-			refuse(at, "the registry's schema has a field %s, and that name is taken", syntax.QuoteName(c.Name))
+			err := syntax.Errorf(at, "the registry's schema has a field %s, and that name is taken", syntax.QuoteName(c.Name))
+			if source.Schema.Keys().Index(c.Name) >= 0 {
+				err = err.WithHint("give the key column another name")
+			}
+			panic(err)
 		}
 	}
 	switch hasKey := len(source.Schema.Keys()) > 0; {

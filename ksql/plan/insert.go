@@ -47,7 +47,7 @@ func (env Env) InsertTarget(name syntax.Name) (*Source, error) {
 func writableSource(name syntax.Name, env Env) *Source {
 	target := must(env.Source(name))
 	if target.ReadOnly {
-		panic(syntax.Errorf(name, "%s is read-only", target).WithHint("it was made by CREATE SOURCE"))
+		panic(syntax.Errorf(name, "%s is read-only", target).WithHint("it was made by CREATE SOURCE: insert through a stream or table on the same topic that was not"))
 	}
 	checkWritableTopic(name, target)
 	return target

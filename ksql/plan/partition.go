@@ -13,7 +13,7 @@ func (b *builder) partitionBy() {
 	case len(exprs) == 0:
 		return
 	case b.step.Output().Table:
-		panic(syntax.Errorf(exprs[0], "a table cannot be partitioned anew").WithHint("GROUP BY gives a table another key"))
+		panic(syntax.Errorf(exprs[0], "a table cannot be partitioned anew").Because(TableRepartitioned).WithHint("GROUP BY gives a table another key"))
 	case len(exprs) == 1 && isNullLiteral(exprs[0]):
 		b.flow = b.rekey(b.flow, nil, nil)
 		b.query.KeyFormat = Format{Name: noneFormat}

@@ -34,6 +34,9 @@ const (
 	NoGroupBy   syntax.Reason = "no-group-by"  // the first aggregate
 	NotGrouped  syntax.Reason = "not-grouped"  // the column
 
+	TableRepartitioned syntax.Reason = "table-repartitioned" // the first expression of PARTITION BY
+	CannotTakeBack     syntax.Reason = "cannot-take-back"    // the aggregate
+
 	JoinTypes  syntax.Reason = "join-types"   // the condition
 	JoinOffKey syntax.Reason = "join-off-key" // the table's side of the condition
 	NoWithin   syntax.Reason = "no-within"    // the joined stream

@@ -20,7 +20,7 @@ var sinkProperties = strings.Fields(`
 var sourceProperties = append(slices.Clip(sinkProperties), "WINDOW_TYPE", "WINDOW_SIZE", "SOURCE_CONNECTOR")
 
 var propertyHints = map[string]string{
-	"KEY":            "mark the column KEY or PRIMARY KEY instead",
+	"KEY":            "leave it out; a column that is read from the record's key is marked KEY or PRIMARY KEY",
 	"CLEANUP_POLICY": "remove it: it follows from the kind of source",
 }
 

@@ -27,6 +27,7 @@ var checks = []rule{
 	{"table-not-queryable", tableNotQueryable},
 	{"unknown-topic", unknownTopic},
 	{"print-unknown-topic", printUnknownTopic},
+	{"offset-reset", offsetReset},
 }
 
 func needsEmit(s *statement) *draft {
@@ -51,6 +52,16 @@ func needsEmit(s *statement) *draft {
 		}
 	}
 	return nil
+}
+
+// offsetReset knows only this of a server's settings, which are too many to list.
+func offsetReset(s *statement) *draft {
+	set, ok := s.tree.(*syntax.Set)
+	if !ok || !plan.MeansOffsetReset(set.Name) || !s.verbatim(s.first.next) {
+		return nil
+	}
+	name := syntax.QuoteString(plan.OffsetReset)
+	return s.fault(s.first.next, "There is no such property", "Where a query starts is set by "+name+".").fix("Write "+name, s.replace(s.first.next, name))
 }
 
 func isAggregate(call *syntax.Call) bool {

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"ksqlworkbench/ksql/syntax"
@@ -17,13 +16,20 @@ var notes = []rule{
 	{"star", star},
 	{"key-read-from-value", keyReadFromValue},
 	{"key-of-other-type", keyOfOtherType},
+	{"key-among-fields", keyAmongFields},
+	{"shared-topic", sharedTopic},
+	{"nulls-are-no-tombstone", nullsAreNoTombstone},
+	{"json-with-schema", jsonWithSchema},
 	{"written-to-key-alone", writtenToKeyAlone},
 	{"null-group", nullGroup},
+	{"and-before-or", andBeforeOr},
+	{"outer-join-filtered", outerJoinFiltered},
 	{"index-zero", indexZero},
 	{"whole-division", wholeDivision},
 	{"decimal-literal", decimalLiteral},
 	{"made-up-name", madeUpName},
 	{"stddev-samp", stddevSamp},
+	{"spread-of-one-row", spreadOfOneRow},
 	{"group-by-constant", groupByConstant},
 	{"varchar-length", varcharLength},
 	{"set-alone", setAlone},
@@ -84,11 +90,7 @@ func (s *statement) declaredKeys(yield func(*syntax.ColumnDef, otherKey) bool) {
 		return
 	}
 	topic, _ := textOf(property(create, "KAFKA_TOPIC").Value)
-	for _, name := range slices.Sorted(maps.Keys(s.catalog.Sources)) {
-		other := s.sourceOf(name)
-		if other == nil || other.Topic != topic || name == create.Name.Text {
-			continue
-		}
+	for _, other := range s.othersOn(topic, create.Name.Text) {
 		keys := other.Schema.Keys()
 		for _, def := range create.Columns {
 			if i := keys.Index(def.Name.Text); i >= 0 && !yield(def, otherKey{other.String(), keys[i].Type}) {
@@ -165,11 +167,7 @@ func nullGroup(s *statement) *draft {
 		return nil
 	}
 	for _, e := range q.GroupBy {
-		ref, isColumn := e.(*syntax.ColumnRef)
-		if isColumn && slices.ContainsFunc(q.Joins, func(join *syntax.Join) bool {
-			_, owns := s.typeIn(join.Right, ref)
-			return owns && join.Type == syntax.LeftJoin
-		}) {
+		if ref, isColumn := e.(*syntax.ColumnRef); isColumn && s.addedByLeftJoin(ref) {
 			return s.note(ref, "Rows where "+s.written(ref)+" is NULL are dropped", "They form no group, so the rows that the LEFT JOIN finds no match for are not counted. IFNULL can give them one.")
 		}
 	}

@@ -43,6 +43,9 @@ var refusals = map[syntax.Reason]func(*statement, *syntax.Error) *draft{
 	plan.NoGroupBy:   noGroupBy,
 	plan.NotGrouped:  notGrouped,
 
+	plan.TableRepartitioned: tableRepartitioned,
+	plan.CannotTakeBack:     cannotTakeBack,
+
 	plan.JoinTypes:  joinTypes,
 	plan.JoinOffKey: joinOffKey,
 	plan.NoWithin:   noWithin,

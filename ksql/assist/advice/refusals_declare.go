@@ -50,6 +50,12 @@ func (s *statement) keyProperty(create *syntax.CreateSource, p *syntax.Property)
 	if create.Type == syntax.Stream || keyed || column == nil {
 		d.choice("Remove the property", "that "+name+" is to be read as its column is declared.", s.removeProperty(create, p)...)
 	}
+	if format := property(create, "VALUE_FORMAT"); format != nil && len(d.Fixes) == 2 {
+		if name, _ := textOf(format.Value); strings.EqualFold(name, "DELIMITED") { // KSQL 5 needed the field in the value.
+			slices.Reverse(d.Fixes)
+			d.bypassWith(d.Fixes[0].Edits...)
+		}
+	}
 	return d
 }
 

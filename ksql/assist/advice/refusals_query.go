@@ -19,8 +19,9 @@ func wrongResultType(s *statement, _ *syntax.Error) *draft {
 		return s.fault(word, "This query makes a table", "An aggregate, or a query of a table, has one row for each key.").
 			choice("Write CREATE TABLE", "that you want the newest row of each key, and not each event.", s.replace(word, "TABLE"))
 	}
-	return s.fault(word, "This query makes a stream", "To make a table of a stream, GROUP BY its key and take LATEST_BY_OFFSET of each other column.").
+	d := s.fault(word, "This query makes a stream", "To make a table of a stream, GROUP BY its key and take LATEST_BY_OFFSET of each other column.").
 		choice("Write CREATE STREAM", "that you want each event, and not the newest row of each key.", s.replace(word, "STREAM")).unlessContinued()
+	return s.offerGrouping(d, "LATEST_BY_OFFSET", "that you want the newest row of each key.")
 }
 
 func missingKey(s *statement, err *syntax.Error) *draft {
@@ -173,8 +174,8 @@ func notGrouped(s *statement, err *syntax.Error) *draft {
 		return d
 	}
 	latest := s.wrap(ref, "LATEST_BY_OFFSET")
-	if item := first(q.Items, func(item *syntax.SelectItem) bool { return item.Expr == ref }); item != nil && item.Alias.Text == "" {
-		latest = append(latest, s.after(item, " AS "+s.written(ref.Name)))
+	if item := first(q.Items, func(item *syntax.SelectItem) bool { return item.Expr == ref }); item != nil {
+		latest = s.aggregated(item, "LATEST_BY_OFFSET")
 	}
 	return d.choice("Take the latest "+column, "that the newest value in each group is the one that you want.", latest...)
 }
