@@ -88,9 +88,9 @@ linters:
           allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types, ksqlworkbench/ksql/udf]
           deny: *own-packages
         client:
-          files: ["${base-path}/ksql/*.go", "!$test"]
+          files: ["${base-path}/ksql/*.go", "${base-path}/ksql/keying/*.go", "${base-path}/ksql/internal/rowmap/*.go", "${base-path}/ksql/internal/deleter/*.go", "!$test"]
           list-mode: lax
-          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
+          allow: [ksqlworkbench/ksql/internal, ksqlworkbench/ksql/keying, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
           deny: *own-packages
         assist:
           files: ["${base-path}/ksql/assist/**", "!$test"]

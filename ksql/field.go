@@ -71,6 +71,9 @@ func (s FieldSchema) Type() types.Type {
 // Schema returns the source's columns.
 func (d SourceDescription) Schema() types.Schema { return schemaOf(d.Fields) }
 
+// Windowed reports whether the source's key includes a window.
+func (d SourceDescription) Windowed() bool { return d.WindowType != "" }
+
 // Schema returns the query's key columns and then its value columns.
 func (d QueryDescription) Schema() types.Schema { return schemaOf(d.Fields) }
 

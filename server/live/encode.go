@@ -6,7 +6,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/server/live/keying"
+	"ksqlworkbench/ksql/keying"
 )
 
 var null = []byte("null")

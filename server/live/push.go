@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/keying"
 	"ksqlworkbench/ksql/syntax"
-	"ksqlworkbench/server/live/keying"
 )
 
 // push is a push query on its way to being opened.
@@ -113,7 +113,11 @@ func (p *push) openKeyed(ctx context.Context) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := keying.New(keying.Query{Text: p.start.Text, Tree: p.tree, Sources: p.sources, Explained: explained.Query.Schema()})
+	known := keying.Query{Text: p.start.Text, Tree: p.tree, Explained: explained.Query.Schema()}
+	for _, source := range p.sources {
+		known.Sources = append(known.Sources, source)
+	}
+	plan, err := keying.New(known)
 	if err != nil {
 		return nil, err
 	}

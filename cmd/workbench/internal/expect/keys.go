@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/keying"
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
-	"ksqlworkbench/server/live/keying"
 )
 
 // keyBy makes the result of a push query on a table keep one row a key, as the

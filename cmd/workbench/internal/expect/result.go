@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/keying"
 	"ksqlworkbench/ksql/types"
 	"ksqlworkbench/notebooks"
-	"ksqlworkbench/server/live/keying"
 )
 
 // maxRows is the most rows that a checked result may hold.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -68,9 +67,9 @@ func (p *projection) expand(star *syntax.SelectItem) {
 	}
 }
 
-func columnsOf(source ksql.SourceDescription) []string {
+func columnsOf(source Source) []string {
 	names := source.Schema().Names()
-	if source.WindowType != "" {
+	if source.Windowed() {
 		names = append(names, "WINDOWSTART", "WINDOWEND")
 	}
 	return names
@@ -81,7 +80,7 @@ func (p *projection) spell(e syntax.Expr) string {
 	return syntax.FormatResolved(e, func(ref *syntax.ColumnRef) string {
 		source := ref.Source.Text
 		if source == "" {
-			owner := slices.IndexFunc(p.Sources, func(s ksql.SourceDescription) bool { return s.Schema().Index(ref.Name.Text) >= 0 })
+			owner := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Schema().Index(ref.Name.Text) >= 0 })
 			source = p.Tree.Relations()[max(owner, 0)].Qualifier()
 		}
 		return syntax.QuoteName(source) + "." + ref.Name.String()

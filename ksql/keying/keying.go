@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -24,9 +23,15 @@ type Query struct {
 	Text string
 	Tree *syntax.Select
 	// Sources describes each of Tree.Relations.
-	Sources []ksql.SourceDescription
+	Sources []Source
 	// Explained is the schema that EXPLAIN gives: the key, then the result.
 	Explained types.Schema
+}
+
+// Source is a stream or table, as DESCRIBE gives it.
+type Source interface {
+	Schema() types.Schema
+	Windowed() bool
 }
 
 // Plan is how to run a Query so that its rows can be told apart.
@@ -86,7 +91,7 @@ func (p *projection) keyParts() (parts []Part, err error) {
 	if len(p.Tree.GroupBy) > 0 {
 		parts = p.groupParts()
 	} else {
-		windowed = slices.ContainsFunc(p.Sources, func(s ksql.SourceDescription) bool { return s.WindowType != "" })
+		windowed = slices.ContainsFunc(p.Sources, Source.Windowed)
 		if windowed && len(p.Sources) > 1 {
 			return nil, errors.New("the deletes of a join of windowed tables do not name their window")
 		}

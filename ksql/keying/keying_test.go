@@ -1,4 +1,4 @@
-package keying
+package keying_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/keying"
 	"ksqlworkbench/ksql/recording"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
@@ -36,13 +37,13 @@ func source(keys, values string) (d ksql.SourceDescription) {
 }
 
 // queryOf stands in for EXPLAIN with the names of the key and of the result.
-func queryOf(t *testing.T, text, keys, columns string) Query {
+func queryOf(t *testing.T, text, keys, columns string) keying.Query {
 	t.Helper()
 	tree, err := syntax.ParseStatement(text)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	q := Query{Text: text, Tree: tree.(*syntax.Select), Explained: source(keys, columns).Schema()}
+	q := keying.Query{Text: text, Tree: tree.(*syntax.Select), Explained: source(keys, columns).Schema()}
 	for _, relation := range q.Tree.Relations() {
 		q.Sources = append(q.Sources, sources[relation.Source.Text])
 	}
@@ -82,7 +83,7 @@ func TestWhatIsAppended(t *testing.T) {
 	appended := regexp.MustCompile("«.*»")
 	for _, test := range tests {
 		text := test.query + " EMIT CHANGES;"
-		plan, err := New(queryOf(t, appended.ReplaceAllString(text, ""), test.keys, test.columns))
+		plan, err := keying.New(queryOf(t, appended.ReplaceAllString(text, ""), test.keys, test.columns))
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
@@ -100,13 +101,13 @@ func TestWhatIsAppended(t *testing.T) {
 func TestWhatCannotBeKeyed(t *testing.T) {
 	byTime := queryOf(t, "SELECT * FROM users EMIT CHANGES;", "ID", "ID V")
 	byTime.Explained[0].Type = types.Of(types.Time)
-	for want, q := range map[string]Query{
+	for want, q := range map[string]keying.Query{
 		"all their digits":      byTime,
 		"windowed tables":       queryOf(t, "SELECT x.n FROM visits x JOIN visits y ON x.id = y.id EMIT CHANGES;", "X_ID", "X_N"),
 		"other than the tables": queryOf(t, "SELECT v FROM a FULL JOIN b ON a.fk = b.id EMIT CHANGES;", "ROWKEY", "V"),
 		"is not that of STOCK":  queryOf(t, "SELECT v FROM stock EMIT CHANGES;", "SHOP", "V"),
 	} {
-		if _, err := New(q); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := keying.New(q); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", q.Text, err, want)
 		}
 	}
@@ -128,12 +129,12 @@ func TestPlansAgreeWithRecordedDeletes(t *testing.T) {
 			}
 			checked++
 			columns, row, deleted := readReply(t, step.Reply.Body())
-			plan, err := New(recordedQuery(t, step.Request.SQL(), columns))
+			plan, err := keying.New(recordedQuery(t, step.Request.SQL(), columns))
 			if err != nil {
 				t.Fatalf("%s: %v", step.Request.SQL(), err)
 			}
 			for i, value := range deleted {
-				at := slices.IndexFunc(plan.Parts, func(part Part) bool { return part.InDeletes == i })
+				at := slices.IndexFunc(plan.Parts, func(part keying.Part) bool { return part.InDeletes == i })
 				if (at >= 0) != (value != nil) {
 					t.Errorf("%s: column %d of the delete is %v, but the parts are %v", step.Request.SQL(), i, value, plan.Parts)
 				} else if at >= 0 && slices.ContainsFunc(plan.Parts[at].InRows, func(j int) bool { return j < plan.Shown && row[j] != value }) {
@@ -147,7 +148,7 @@ func TestPlansAgreeWithRecordedDeletes(t *testing.T) {
 	}
 }
 
-func recordedQuery(t *testing.T, text, columns string) Query {
+func recordedQuery(t *testing.T, text, columns string) keying.Query {
 	t.Helper()
 	q := queryOf(t, text, "", columns)
 	keys := strings.Join(q.Sources[0].Schema().Keys().Names(), " ")
