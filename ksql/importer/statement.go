@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -9,7 +8,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/importer/internal/fault"
-	"ksqlworkbench/ksql/serde"
+	"ksqlworkbench/ksql/internal/deleter"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -38,9 +37,7 @@ func (t *Target) Insert(ctx context.Context, client *ksql.Client, row []types.Va
 }
 
 // DeleteKey writes a tombstone to a table. The key has a value for each of Columns.Keys().
-//
-// No statement deletes a key. But a stream with one KAFKA-format column writes
-// a null value for NULL, so one is declared over the table's topic for a moment.
+// It goes through a stream that is declared over the table's topic for a moment.
 func (t *Target) DeleteKey(ctx context.Context, client *ksql.Client, key []types.Value) error {
 	if !t.Table {
 		return fault.New("%s has no key to delete: only a table does", t)
@@ -53,11 +50,12 @@ func (t *Target) DeleteKey(ctx context.Context, client *ksql.Client, key []types
 	}
 	stream := "DELETING_KEY_" + rand.Text()
 	ctx = context.WithoutCancel(ctx) // Whatever is created must be dropped. The client limits each wait.
-	if _, err := client.Execute(ctx, t.deleterSQL(stream)); err != nil {
+	table := deleter.Table{Name: t.Name, Topic: t.topic, KeyFormat: t.keyFormat, Keys: keys, With: t.with}
+	if _, err := client.Execute(ctx, table.Declare(stream)); err != nil {
 		return fmt.Errorf("declare a stream over the topic of %s: %w", t, err)
 	}
-	deleter, err := Describe(ctx, client, stream)
-	if err == nil && deleter.Local != t.Local {
+	declared, err := Describe(ctx, client, stream)
+	if err == nil && declared.Local != t.Local {
 		err = fault.New("the name %s has come to mean another topic than that of %s, so no key of it can be deleted from here", t.topic, t)
 	} else if err == nil {
 		_, err = client.Execute(ctx, insertSQL(stream, keys, key, types.Value{}))
@@ -71,26 +69,6 @@ func (t *Target) DeleteKey(ctx context.Context, client *ksql.Client, key []types
 	default:
 		return fmt.Errorf("%w; the stream %s is left, and can be dropped", err, stream)
 	}
-}
-
-// deleterSQL declares a stream whose keys have the same bytes as the table's.
-func (t *Target) deleterSQL(stream string) string {
-	columns := append(t.Columns.Keys(), types.Column{Name: stream, Type: types.Of(types.String)})
-	if t.property("KEY_SCHEMA_ID") != nil { // The schema gives the key's columns.
-		columns = columns[len(columns)-1:]
-	}
-	with := []string{"KAFKA_TOPIC=" + syntax.QuoteString(t.topic), "KEY_FORMAT=" + syntax.QuoteString(t.keyFormat), "VALUE_FORMAT='KAFKA'"}
-	for _, p := range t.with {
-		if name := strings.ToUpper(p.Name.Text); strings.HasPrefix(name, "KEY_") && name != "KEY_FORMAT" {
-			with = append(with, name+"="+syntax.Format(p.Value))
-		}
-	}
-	// An Avro key's record is named after its source, unless the source says otherwise.
-	named := cmp.Or(t.property("KEY_SCHEMA_ID"), t.property("KEY_SCHEMA_FULL_NAME"), t.property("KEY_AVRO_SCHEMA_FULL_NAME")) != nil
-	if name := (serde.Place{Source: t.Name}).FullName(serde.Format{Name: t.keyFormat}, types.KeyRole); name != "" && !named {
-		with = append(with, "KEY_SCHEMA_FULL_NAME="+syntax.QuoteString(name))
-	}
-	return fmt.Sprintf("CREATE STREAM %s (%s) WITH (%s);", stream, columns.Spell(syntax.QuoteName), strings.Join(with, ", "))
 }
 
 func insertSQL(target string, columns types.Schema, row []types.Value, rowTime types.Value) string {

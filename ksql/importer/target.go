@@ -56,7 +56,7 @@ func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, e
 	if i := spelling.FindName(t.Columns.Names(), source.Timestamp); i >= 0 {
 		t.Timestamp = t.Columns[i].Name
 	}
-	create := definition(source.Statement)
+	create := syntax.DefinitionIn(source.Statement)
 	switch t.with = create.With; {
 	case source.WindowType != "":
 		return nil, fault.New("%s cannot be written to, as its key has a window", t)
@@ -67,17 +67,6 @@ func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, e
 		t.parseTime, _ = functions.TimestampParser(format.Value.Text()) // The server may know patterns that we do not.
 	}
 	return t, nil
-}
-
-// definition returns an empty tree for text that does not parse.
-func definition(statement string) *syntax.CreateSource {
-	if pieces := syntax.Split(statement); len(pieces) > 0 { // ksqlDB appends each ALTER.
-		tree, _ := syntax.ParseStatement(pieces[0].Terminated())
-		if create, ok := tree.(*syntax.CreateSource); ok {
-			return create
-		}
-	}
-	return new(syntax.CreateSource)
 }
 
 func (t *Target) property(name string) syntax.Expr {

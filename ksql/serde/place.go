@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ksqlworkbench/ksql/internal/wire"
 	"ksqlworkbench/ksql/serde/internal/avro"
 	"ksqlworkbench/ksql/serde/internal/shape"
 	"ksqlworkbench/ksql/serde/registry"
@@ -31,7 +32,7 @@ func (p Place) Subject(role types.Role) string {
 // format's own or, for an Avro key, one after the source. It may be empty.
 func (p Place) FullName(format Format, role types.Role) string {
 	if format.SchemaFullName == "" && role == types.KeyRole && strings.EqualFold(format.Name, Avro) {
-		return avro.KeyName(p.Source)
+		return wire.AvroKeyName(p.Source)
 	}
 	return format.SchemaFullName
 }

@@ -34,6 +34,17 @@ func ParseStatement(text string) (Statement, error) {
 	return parseWhole(text, (*parser).soleStatement)
 }
 
+// DefinitionIn returns the CREATE in the text that DESCRIBE gives, or an empty tree if that does not parse.
+func DefinitionIn(described string) *CreateSource {
+	if pieces := Split(described); len(pieces) > 0 { // ksqlDB appends each ALTER.
+		tree, _ := ParseStatement(pieces[0].Terminated())
+		if create, ok := tree.(*CreateSource); ok {
+			return create
+		}
+	}
+	return new(CreateSource)
+}
+
 // ParseExpr reads one expression.
 func ParseExpr(text string) (Expr, error) { return parseWhole(text, (*parser).expr) }
 

@@ -6,29 +6,17 @@ import (
 
 	avrolib "github.com/twmb/avro"
 
+	"ksqlworkbench/ksql/internal/wire"
 	"ksqlworkbench/ksql/types"
 )
 
 const (
 	connectPrefix    = "org.apache.kafka.connect.data."
-	defaultNamespace = "io.confluent.ksql.avro_schemas"
+	defaultNamespace = wire.AvroNamespace
 )
 
 // ValueName is the full name of a value's record, unless one is given.
 const ValueName = defaultNamespace + ".KsqlDataSourceSchema"
-
-// KeyName is the same for a key: PAGE_VIEWS has a PageViewsKey.
-func KeyName(source string) string {
-	var name strings.Builder
-	name.WriteString(defaultNamespace + ".")
-	for word := range strings.SplitSeq(strings.ToLower(source), "_") {
-		if word != "" && 'a' <= word[0] && word[0] <= 'z' {
-			word = strings.ToUpper(word[:1]) + word[1:]
-		}
-		name.WriteString(word)
-	}
-	return name.String() + "Key"
-}
 
 var punctuation = strings.NewReplacer(".", "_", "-", "_")
 
