@@ -2,6 +2,7 @@ package ksql
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -17,14 +18,35 @@ import (
 // be the base of several, on any goroutine. A mistake, such as a value that KSQL
 // cannot hold, is kept until [Query.SQL] reports it.
 type Query struct {
-	source  string
-	items   []Expr
-	window  *Window
-	where   []Expr
-	groupBy []Expr
-	having  []Expr
-	emit    syntax.Emit
-	limit   *int
+	source      string
+	items       []Expr
+	window      *Window
+	where       []Expr
+	groupBy     []Expr
+	partitionBy []Expr
+	having      []Expr
+	emit        syntax.Emit
+	limit       *int
+	start       Offset
+}
+
+// An Offset is where in its topics a query begins to read.
+type Offset string
+
+// The offsets. With neither, a query starts at the end of a stream, and a push query at the beginning of a table.
+const (
+	Earliest Offset = "earliest"
+	Latest   Offset = "latest"
+)
+
+const offsetReset = "auto.offset.reset"
+
+// before spells a statement after the SET that it needs.
+func (o Offset) before(tree syntax.Statement) string {
+	if o == "" {
+		return syntax.Format(tree)
+	}
+	return syntax.Format(&syntax.Set{Name: offsetReset, Value: string(o)}) + "\n" + syntax.Format(tree)
 }
 
 // From starts a pull query for all the columns of a stream or table. The name is exact, as for [Col].
@@ -54,6 +76,12 @@ func (q Query) GroupBy(keys ...Expr) Query {
 	return q
 }
 
+// PartitionBy gives a stream's rows a new key.
+func (q Query) PartitionBy(keys ...Expr) Query {
+	q.partitionBy = slices.Concat(q.partitionBy, keys)
+	return q
+}
+
 // Having adds conditions. A group must meet them all.
 func (q Query) Having(conditions ...Expr) Query {
 	q.having = slices.Concat(q.having, conditions)
@@ -72,6 +100,19 @@ func (q Query) EmitFinal() Query {
 	return q
 }
 
+// pushed is the query with an EMIT clause.
+func (q Query) pushed() Query {
+	q.emit = cmp.Or(q.emit, syntax.EmitChanges)
+	return q
+}
+
+// StartAt says where a push query, or the query of a new stream or table, begins.
+// To begin at a time, start a stream at Earliest, with Where(RowTime().Ge(t)).
+func (q Query) StartAt(offset Offset) Query {
+	q.start = offset
+	return q
+}
+
 // Limit ends the query after a number of rows.
 func (q Query) Limit(rows int) Query {
 	q.limit = &rows
@@ -79,13 +120,28 @@ func (q Query) Limit(rows int) Query {
 }
 
 // SQL returns the statement, with its semicolon. Whether its names and types are right is for the server to say.
+//
+// KSQL has no clause for [Query.StartAt], so that is a SET statement before the SELECT.
 func (q Query) SQL() (string, error) {
-	if err := q.check(); err != nil {
+	tree, err := q.tree()
+	if err != nil {
 		return "", err
+	}
+	return q.start.before(tree), nil
+}
+
+// Explain has the server check and plan the query, and does not run it.
+func (q Query) Explain(ctx context.Context, on Querier) (*QueryDescription, error) {
+	return explain(ctx, on, q)
+}
+
+func (q Query) tree() (*syntax.Select, error) {
+	if err := q.check(); err != nil {
+		return nil, err
 	}
 	tree := &syntax.Select{
 		From:  &syntax.Relation{Source: syntax.Name{Text: q.source}},
-		Where: conjunction(q.where), GroupBy: nodes(q.groupBy), Having: conjunction(q.having), Emit: q.emit,
+		Where: conjunction(q.where), GroupBy: nodes(q.groupBy), PartitionBy: nodes(q.partitionBy), Having: conjunction(q.having), Emit: q.emit,
 	}
 	for _, item := range q.items {
 		tree.Items = append(tree.Items, &syntax.SelectItem{Expr: item.node, Alias: syntax.Name{Text: item.alias}})
@@ -99,19 +155,21 @@ func (q Query) SQL() (string, error) {
 	if q.limit != nil {
 		tree.Limit = literal(types.NewBigint(int64(*q.limit)))
 	}
-	return syntax.Format(tree), nil
+	return tree, nil
 }
 
 // String is the statement or, if the query has a mistake, text that names it and that no server takes.
 func (q Query) String() string { return textOr(q.SQL()) }
 
 func (q Query) check() error {
-	err := cmp.Or(checkName(q.source), firstError(slices.Concat(q.items, q.where, q.groupBy, q.having)))
+	err := cmp.Or(checkName(q.source), firstError(slices.Concat(q.items, q.where, q.groupBy, q.partitionBy, q.having)))
 	switch {
 	case err != nil:
 		return err
 	case q.limit != nil && (*q.limit < 0 || *q.limit > math.MaxInt32):
 		return fmt.Errorf("a limit is from 0 to %d, not %d", math.MaxInt32, *q.limit)
+	case q.start != "" && q.start != Earliest && q.start != Latest:
+		return fmt.Errorf("a query starts at Earliest or Latest, not %q", q.start)
 	case q.window != nil && q.window.tree.Type == "":
 		return errors.New("the window is the zero Window")
 	case q.window != nil:

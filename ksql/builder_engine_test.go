@@ -10,24 +10,22 @@ import (
 	"pgregory.net/rapid"
 
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/engine"
-	"ksqlworkbench/ksql/restapi"
+	"ksqlworkbench/ksql/ksqltest"
 	"ksqlworkbench/ksql/types"
 )
 
-// oneRow returns what runs a query on the stream ONE, which has one row, in a session that has the variable x.
-func oneRow(t *testing.T) func(*rapid.T, ksql.Query) (types.Schema, []types.Value) {
+// seedRapid makes property tests repeatable, unless a seed is given.
+func seedRapid(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		check(t, seed.Value.Set("1"))
 	}
-	e, err := engine.Open(engine.Config{})
-	check(t, err)
-	client := ksql.NewInProcess(restapi.New(e))
-	t.Cleanup(func() { client.Close(); check(t, e.Close()) })
-	session := client.NewSession()
-	_, err = session.Execute(t.Context(), `DEFINE x = 'filled in';
-		CREATE STREAM one (n INT) WITH (KAFKA_TOPIC='one', VALUE_FORMAT='JSON', PARTITIONS=1); INSERT INTO one VALUES (1);`)
-	check(t, err)
+}
+
+// oneRow returns what runs a query on the stream ONE, which has one row, in a session that has the variable x.
+func oneRow(t *testing.T) func(*rapid.T, ksql.Query) (types.Schema, []types.Value) {
+	seedRapid(t)
+	session := ksqltest.New(t, "CREATE STREAM one (n INT) WITH (KAFKA_TOPIC='one', VALUE_FORMAT='JSON', PARTITIONS=1); INSERT INTO one VALUES (1);").NewSession()
+	check(t, session.Apply("DEFINE x = 'filled in';"))
 
 	return func(t *rapid.T, query ksql.Query) (types.Schema, []types.Value) {
 		rows, err := session.Query(t.Context(), query.String())

@@ -68,9 +68,22 @@ func CountAll() Expr { return Expr{node: &syntax.Call{Name: syntax.Name{Text: "C
 //
 // The text is parsed, so it stays one expression wherever it is put. It must not come from a user.
 func Raw(text string, args ...any) Expr {
+	filled, err := bind(text, args)
+	if err != nil {
+		return Expr{err: err}
+	}
+	node, err := syntax.ParseExpr(filled)
+	if err != nil {
+		return Expr{err: fmt.Errorf("%q is not an expression: %w", text, err)}
+	}
+	return Expr{node: node}
+}
+
+// bind fills in each ? that is not in a string, a name or a comment.
+func bind(text string, args []any) (string, error) {
 	all := values(args)
 	if err := firstError(all); err != nil {
-		return Expr{err: err}
+		return "", err
 	}
 	var filled strings.Builder
 	copied, places := 0, 0
@@ -79,18 +92,24 @@ func Raw(text string, args ...any) Expr {
 			continue
 		}
 		if places++; places <= len(all) {
-			filled.WriteString(text[copied:t.Start] + "(" + syntax.Format(all[places-1].node) + ")")
+			filled.WriteString(text[copied:t.Start] + operand(all[places-1].node))
 			copied = t.End
 		}
 	}
 	if places != len(all) {
-		return Expr{err: fmt.Errorf("%q has places for %d values, but is given %d", text, places, len(all))}
+		return "", fmt.Errorf("%q has places for %d values, but is given %d", text, places, len(all))
 	}
-	node, err := syntax.ParseExpr(filled.String() + text[copied:])
-	if err != nil {
-		return Expr{err: fmt.Errorf("%q is not an expression: %w", text, err)}
+	return filled.String() + text[copied:], nil
+}
+
+// operand spells an expression so that nothing beside it can change its meaning. A literal
+// gets spaces and not brackets, since LIMIT and WITH take nothing else.
+func operand(e syntax.Expr) string {
+	text := syntax.Format(e)
+	if _, isLiteral := e.(*syntax.Literal); isLiteral && !strings.HasPrefix(text, "-") {
+		return " " + text + " "
 	}
-	return Expr{node: node}
+	return "(" + text + ")"
 }
 
 // SQL returns the expression as KSQL, without its alias.

@@ -84,11 +84,38 @@ func TestBuilderKeepsMistakes(t *testing.T) {
 		"the zero Window":                    s.Window(ksql.Window{}),
 		"places for 2 values, but is given":  s.Where(ksql.Raw("? = ?", 1)),
 		"is not an expression":               s.Where(ksql.Raw("a = 1; SHOW STREAMS")),
+		"starts at Earliest or Latest":       s.StartAt("soon"),
+		"is not a name":                      s.PartitionBy(ksql.Col("")),
 		"a limit is from 0":                  s.Limit(-1),
 		"size is a whole number of millisec": s.Window(ksql.TumblingWindow(5).Grace(time.Second)),
 	} {
 		if sql, err := query.SQL(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(query.String(), want) {
 			t.Errorf("got %q and the error %v, want an error with %q", sql, err, want)
+		}
+	}
+}
+
+func TestDefinitions(t *testing.T) {
+	type slot struct {
+		Day  time.Time `ksql:",key,type=DATE"`
+		Size int
+	}
+	base := ksql.CreateTable[slot]("T")
+	const head = "CREATE TABLE T (DAY DATE PRIMARY KEY, `SIZE` BIGINT) WITH (KAFKA_TOPIC='T', "
+	for want, definition := range map[string]ksql.Definition{
+		head + "FORMAT='AVRO', WRAP_SINGLE_VALUE=FALSE);": base.With("format", "AVRO").With("WRAP_SINGLE_VALUE", false),
+		head + "VALUE_FORMAT='JSON', KEY_FORMAT='JSON');": base,
+		"CREATE TABLE `t` AS SELECT * FROM S EMIT FINAL;": ksql.From("S").EmitFinal().AsTable("t"),
+		"a table needs a key":                             ksql.CreateTable[pair]("T"),
+		"it must be a struct":                             ksql.CreateStream[string]("S"),
+		"cannot have a limit":                             ksql.From("S").Limit(1).AsStream("C"),
+		`"" is not a name`:                                ksql.From("").AsStream("C"),
+		"both OrReplace and IfNotExists":                  base.OrReplace().IfNotExists(),
+		"KAFKA_TOPIC takes an integer, a bool":            base.Topic("${x}"),
+		"the zero Definition":                             {},
+	} {
+		if got := definition.String(); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -69,7 +69,9 @@ func inLargestUnit(millis int64) *syntax.Duration {
 }
 
 // RowTime is a row's time, in milliseconds since 1970. It can be compared with a [time.Time].
-func RowTime() Expr { return Col("ROWTIME") }
+func RowTime() Expr { return Col(rowTime) }
+
+const rowTime = "ROWTIME"
 
 // WindowStart is the start of a row's window, as [RowTime] is its time.
 func WindowStart() Expr { return Col("WINDOWSTART") }

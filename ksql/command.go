@@ -96,10 +96,8 @@ func (c *Client) poll(ctx context.Context, command *Command, onWait func(Command
 			shown = command.Status.Status
 			onWait(command.Status)
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(pollInterval):
+		if err := sleep(ctx, pollInterval); err != nil {
+			return err
 		}
 		// Behind a load balancer, the node that is asked may not know the command yet.
 		err := c.call(ctx, path, nil, &command.Status)
@@ -108,4 +106,13 @@ func (c *Client) poll(ctx context.Context, command *Command, onWait func(Command
 		}
 	}
 	return nil
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
 }

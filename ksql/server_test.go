@@ -12,8 +12,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/engine"
-	"ksqlworkbench/ksql/restapi"
+	"ksqlworkbench/ksql/ksqltest"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -43,11 +42,15 @@ func (s sandbox) execute(sql string) {
 // create also sees to it that the source and its topic are deleted after the test.
 func (s sandbox) create(kind, name, definition string) {
 	s.Helper()
+	s.dropLater(kind, name)
+	s.execute(fmt.Sprintf("CREATE %s @%s %s;", kind, name, definition))
+}
+
+func (s sandbox) dropLater(kind, name string) {
 	s.Cleanup(func() {
 		_, err := s.client.Execute(context.WithoutCancel(s.Context()), s.own(fmt.Sprintf("DROP %s IF EXISTS @%s DELETE TOPIC;", kind, name)))
 		check(s, err)
 	})
-	s.execute(fmt.Sprintf("CREATE %s @%s %s;", kind, name, definition))
 }
 
 func (s sandbox) query(sql string) *ksql.Rows {
@@ -83,14 +86,11 @@ func TestAServer(t *testing.T) {
 	if url := os.Getenv("KSQL_SERVER"); url != "" {
 		client = dial(t, url)
 	} else {
-		e, err := engine.Open(engine.Config{})
-		check(t, err)
-		t.Cleanup(func() { check(t, e.Close()) })
-		client = connect(t, restapi.New(e))
+		client = ksqltest.New(t)
 	}
 	for name, test := range map[string]func(sandbox){
 		"catalog": serverCatalog, "mistakes": serverMistakes, "values": serverValues, "inserts": serverInserts,
-		"a table": serverTable, "endings": serverEndings, "print": serverPrint,
+		"a table": serverTable, "endings": serverEndings, "print": serverPrint, "structs": serverStructs,
 	} {
 		t.Run(name, func(t *testing.T) { test(newSandbox(t, client)) })
 	}
@@ -152,6 +152,28 @@ func serverTable(s sandbox) {
 		rows, err := s.session.Query(s.Context(), s.own("SELECT * FROM @T WHERE k = 'b';"))
 		return err == nil && slices.Equal(drain(rows), []string{`["b",2]`})
 	})
+}
+
+func serverStructs(s sandbox) {
+	type item struct {
+		ID    string  `ksql:",key"`
+		Price float64 `ksql:",type=DECIMAL(6,2)"`
+		Sizes []int32
+	}
+	table, kept := s.own("@T"), item{"kept", 9.99, []int32{1, 2}}
+	s.dropLater("TABLE", "T")
+	check(s, ksql.Exec(s.Context(), s.session, ksql.CreateTable[item](table).Partitions(1)))
+	check(s, ksql.Insert(s.Context(), s.client, table, kept, item{ID: "gone"}))
+	state, changes, err := ksql.Watch[item](s.Context(), s.session, ksql.From(table))
+	check(s, err)
+	defer changes.Close()
+	equal(s.T, "state", state, map[string]item{`["kept"]`: kept, `["gone"]`: {ID: "gone"}})
+	check(s, ksql.Delete(s.Context(), s.client, table, item{ID: "gone"}))
+	for change, err := range changes.All() {
+		check(s, err)
+		equal(s.T, "change", change, ksql.Change[item]{Row: item{ID: "gone"}, Tombstone: true, Key: `["gone"]`})
+		break
+	}
 }
 
 func serverEndings(s sandbox) {
