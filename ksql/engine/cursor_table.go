@@ -25,6 +25,7 @@ type tableRows struct {
 	pipeline *operator.Pipeline
 	lookups  [][]types.Value // the keys still to read, or nil for a scan
 	page     []byte          // where a scan goes on
+	pageSize int
 
 	since  int64
 	sought ksql.SourceActivity
@@ -41,7 +42,10 @@ func (c *Cursor) readTable(from *syntax.Relation) (*tableRows, error) {
 	c.mishaps = c.engine.watchMishaps(c.ID, c.query)
 	t := &tableRows{
 		engine: c.engine, writer: writers[0], pipeline: c.engine.newPipeline(c.ended, c.query, operator.Options{}, c.mishaps, c.collect),
-		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name},
+		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name}, pageSize: rowsPerBatch,
+	}
+	if len(c.query.Locals) > 0 {
+		t.pageSize = slowPageSize
 	}
 	for _, key := range t.lookups[:min(len(t.lookups), shownKeys)] {
 		t.sought.Lookups = append(t.sought.Lookups, operator.Literal(key...))
@@ -82,10 +86,10 @@ func (t *tableRows) fill(context.Context) (more bool, err error) {
 
 func (t *tableRows) read(view *operator.View) (rows []operator.Row, more bool) {
 	if t.lookups == nil {
-		rows, t.page = view.Page(t.page, rowsPerBatch)
+		rows, t.page = view.Page(t.page, t.pageSize)
 		return rows, t.page != nil
 	}
-	for len(t.lookups) > 0 && len(rows) < rowsPerBatch {
+	for len(t.lookups) > 0 && len(rows) < t.pageSize {
 		rows, t.lookups = append(rows, view.Lookup(t.lookups[0])...), t.lookups[1:]
 	}
 	return rows, len(t.lookups) > 0

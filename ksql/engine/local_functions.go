@@ -14,6 +14,8 @@ const (
 	functionsPause = time.Second
 	// longestBatch keeps a query with a slow local function from holding up whoever stops it.
 	longestBatch = 200 * time.Millisecond
+	// slowPageSize does the same for a pull query on a table.
+	slowPageSize = 16
 )
 
 // Functions returns the built-in functions and the local ones, as their files have them now.

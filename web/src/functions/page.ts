@@ -16,7 +16,7 @@ export class FunctionsPage extends HTMLElement {
   readonly #name = this.dataset.name ?? "";
   readonly #stream = new ExampleStream();
   readonly #body = h("div", "scroller function");
-  #shown = false;
+  #shown = "";
   #refresh = async () => {};
 
   connectedCallback(): void {
@@ -30,6 +30,7 @@ export class FunctionsPage extends HTMLElement {
     const list = this.#name ? this.#sideList(spec) : table(spec);
     find(this, "main").append(this.#name ? this.#body : list.element);
     this.#refresh = list.follow(() => this.#load());
+    addEventListener("focus", this.#refresh); // A local function may have been edited.
   }
 
   #sideList(spec: ListSpec<Entry>): SideList<Entry> {
@@ -53,13 +54,15 @@ export class FunctionsPage extends HTMLElement {
     if (faults) explorer().banners.show("local", notice("warning", broken));
     else explorer().banners.clear("local");
     this.#stream.update(stream);
-    if (this.#name && !this.#shown) this.#show(functions.find((f) => f.name === this.#name));
+    if (this.#name && !(unread && this.#shown)) this.#show(functions.find((f) => f.name === this.#name));
     return functions;
   }
 
-  /** Once shown, an entry stays, with what has been typed into its examples. */
+  /** Once shown, an entry stays until it changes, with what has been typed into its examples. */
   #show(entry?: Entry): void {
-    this.#shown = entry !== undefined;
+    const text = JSON.stringify(entry ?? null);
+    if (text === this.#shown) return;
+    this.#shown = text;
     if (!entry) {
       const detail =
         "A ksqlDB server lists a UDF once it has loaded its jar, which takes a restart. " +
