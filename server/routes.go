@@ -37,6 +37,8 @@ func (s *Server) routes() []route {
 		{http.MethodPost, "/prose", renderProse},
 		{http.MethodPost, "/describe", describeCells},
 		{http.MethodPost, "/expect", s.writes(pinResult)},
+		{http.MethodPost, "/migrations/draft", s.writes(s.here(s.showMigration))},
+		{http.MethodPost, "/migrations", s.writes(s.here(s.saveMigration))},
 		{http.MethodGet, "/history", s.searchHistory},
 		{http.MethodDelete, "/history", s.writes(s.clearHistory)},
 

@@ -68,6 +68,7 @@ type Server struct {
 	imports     imports.Running
 	connections connections
 	traffic     *traffic
+	migrating   sync.Mutex
 	handler     http.Handler
 }
 

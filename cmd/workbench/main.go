@@ -63,7 +63,7 @@ func newRootCommand() *cobra.Command {
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) }
-	root.AddCommand(newRunCommand(), newImportCommand(), newTestCommand(), &cobra.Command{
+	root.AddCommand(newRunCommand(), newImportCommand(), newTestCommand(), newMigrateCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

@@ -1,9 +1,11 @@
 import { messageOf } from "../api";
-import { find, setText } from "../dom";
+import { fill, find, setText } from "../dom";
 
 export interface NameQuestion {
   title: string;
   about: string;
+  /** What is being named. */
+  preview?: HTMLElement;
   /** What the field is called. */
   label: string;
   value?: string;
@@ -15,7 +17,8 @@ export interface NameQuestion {
   submit(name: string): Promise<() => void>;
 }
 
-export function askName({ title, about, label, value = "", placeholder = "", action, submit }: NameQuestion): void {
+export function askName(question: NameQuestion): void {
+  const { title, about, preview, label, value = "", placeholder = "", action, submit } = question;
   if (document.querySelector("dialog[open]")) return;
   const dialog = find<HTMLDialogElement>(document, "#ask-name");
   const input = find<HTMLInputElement>(dialog, "input");
@@ -23,6 +26,7 @@ export function askName({ title, about, label, value = "", placeholder = "", act
   let busy = false;
   setText(find(dialog, "h2"), title);
   setText(find(dialog, ".about"), about);
+  fill(find(dialog, ".preview"), preview);
   setText(find(dialog, ".primary"), action);
   setText(refusal, "");
   Object.assign(input, { value, placeholder, ariaLabel: label, required: !placeholder });

@@ -17,6 +17,7 @@ import type { NotebookFile } from "./file";
 import { editFrontMatter } from "./front-matter";
 import { clearHistory, pickFromHistory } from "./history";
 import type { Command } from "./keys";
+import { offerMigration } from "./migration";
 import { isOnScreen, toggleOnScreen } from "./on-screen";
 import type { Outline } from "./outline";
 import type { Params } from "./params";
@@ -54,8 +55,8 @@ export function cellMenu(page: Page): MenuEntry[] {
 }
 
 export function shareMenu(page: Page): MenuEntry[] {
-  const { notebookLink, cellLink, viewLink, downloadMarkdown, downloadHtml } = sharing(page);
-  return [notebookLink, cellLink, viewLink, "separator", downloadMarkdown, downloadHtml];
+  const { notebookLink, cellLink, viewLink, downloadMarkdown, downloadHtml, migration } = sharing(page);
+  return [notebookLink, cellLink, viewLink, "separator", downloadMarkdown, downloadHtml, "separator", migration];
 }
 
 function running(page: Page) {
@@ -142,5 +143,11 @@ function sharing(page: Page) {
     screen: { label: "Open as screen", icon: "monitor", run: openScreen },
     downloadMarkdown: { label: "Download Markdown with results", icon: "download", run: save("md", markdownReport) },
     downloadHtml: { label: "Download HTML with results", icon: "download", run: save("html", htmlReport) },
+    migration: {
+      label: "Save as the next migration",
+      icon: "file-plus",
+      disabled: loaded.readOnly,
+      run: () => offerMigration(page),
+    },
   } satisfies Record<string, Command>;
 }

@@ -1,0 +1,101 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ksqlworkbench/ksql/syntax"
+)
+
+var notWord = regexp.MustCompile(`[^\pL\pN]+`)
+
+// NextPath returns the path for a new migration, one version after the last file.
+func (p *Project) NextPath(name string) (string, error) {
+	version := 1
+	if len(p.Files) > 0 {
+		version = p.Files[len(p.Files)-1].Version + 1
+	}
+	switch name = strings.Trim(fmt.Sprintf("%.60s", notWord.ReplaceAllString(name, "_")), "_"); {
+	case name == "":
+		return "", errors.New("a migration's name needs a letter or a digit")
+	case version > maxVersion:
+		return "", fmt.Errorf("there is no version after %d", maxVersion)
+	default:
+		return filepath.Join(p.Dir, fmt.Sprintf("V%06d__%s.sql", version, name)), nil
+	}
+}
+
+// Fresh returns the statements that the files do not have yet. For each stream,
+// table, type and connector, it leaves out the first statements about it if the
+// files end with those. So a DROP stays before a CREATE that has changed.
+func (p *Project) Fresh(statements []string) (fresh []string) {
+	earlier, given := map[string][]string{}, map[string][]string{}
+	for _, f := range p.Files {
+		for _, piece := range syntax.Split(f.text) {
+			subject, spelled := identify(piece.Text)
+			earlier[subject] = append(earlier[subject], spelled)
+		}
+	}
+	subjects := make([]string, len(statements))
+	for i, sql := range statements {
+		subject, spelled := identify(sql)
+		subjects[i], given[subject] = subject, append(given[subject], spelled)
+	}
+	known := map[string]int{}
+	for subject := range given {
+		known[subject] = overlap(earlier[subject], given[subject])
+	}
+	for i, subject := range subjects {
+		if known[subject]--; subject == "" || known[subject] < 0 {
+			fresh = append(fresh, statements[i])
+		}
+	}
+	return fresh
+}
+
+// overlap is the length of the longest end of a that begins b.
+func overlap(a, b []string) int {
+	n := min(len(a), len(b))
+	for !slices.Equal(a[len(a)-n:], b[:n]) {
+		n--
+	}
+	return n
+}
+
+// identify returns what a statement changes, if anything, and a spelling that ignores layout.
+func identify(sql string) (subject, spelled string) {
+	tree, err := syntax.ParseStatement(sql)
+	if err != nil {
+		return sql, sql
+	}
+	switch s := tree.(type) {
+	case *syntax.CreateSource:
+		subject = "source " + s.Name.Text
+	case *syntax.AlterSource:
+		subject = "source " + s.Name.Text
+	case *syntax.DropSource:
+		subject = "source " + s.Name.Text
+	case *syntax.InsertSelect:
+		subject = "source " + s.Target.Text
+	case *syntax.CreateType:
+		subject = "type " + s.Name.Text
+	case *syntax.DropType:
+		subject = "type " + s.Name.Text
+	case *syntax.CreateConnector:
+		subject = "connector " + s.Name.Text
+	case *syntax.DropConnector:
+		subject = "connector " + s.Name.Text
+	}
+	var words []string
+	for t := range syntax.Code(sql) {
+		if t.Kind == syntax.Word {
+			t.Text = t.Value()
+		}
+		words = append(words, t.Text)
+	}
+	return subject, strings.TrimSuffix(strings.Join(words, " "), " ;")
+}
