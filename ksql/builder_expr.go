@@ -79,39 +79,6 @@ func Raw(text string, args ...any) Expr {
 	return Expr{node: node}
 }
 
-// bind fills in each ? that is not in a string, a name or a comment.
-func bind(text string, args []any) (string, error) {
-	all := values(args)
-	if err := firstError(all); err != nil {
-		return "", err
-	}
-	var filled strings.Builder
-	copied, places := 0, 0
-	for t := range syntax.Code(text) {
-		if t.Text != "?" {
-			continue
-		}
-		if places++; places <= len(all) {
-			filled.WriteString(text[copied:t.Start] + operand(all[places-1].node))
-			copied = t.End
-		}
-	}
-	if places != len(all) {
-		return "", fmt.Errorf("%q has places for %d values, but is given %d", text, places, len(all))
-	}
-	return filled.String() + text[copied:], nil
-}
-
-// operand spells an expression so that nothing beside it can change its meaning. A literal
-// gets spaces and not brackets, since LIMIT and WITH take nothing else.
-func operand(e syntax.Expr) string {
-	text := syntax.Format(e)
-	if _, isLiteral := e.(*syntax.Literal); isLiteral && !strings.HasPrefix(text, "-") {
-		return " " + text + " "
-	}
-	return "(" + text + ")"
-}
-
 // SQL returns the expression as KSQL, without its alias.
 func (e Expr) SQL() (string, error) {
 	if err := e.fault(); err != nil {

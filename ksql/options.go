@@ -48,7 +48,7 @@ func WithTimeout(limit time.Duration) Option {
 }
 
 // WithWaitLimit limits the wait for work that the server has accepted: a queued
-// command, or a pull query's next row. The default is five minutes.
+// command, a pull query's next row, or the state for [Watch]. The default is five minutes.
 func WithWaitLimit(limit time.Duration) Option {
 	return func(c *Client) { c.waitLimit = limit }
 }

@@ -1,6 +1,7 @@
 package ksql_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -127,6 +128,23 @@ func TestAStatementsSettingsAreItsOwn(t *testing.T) {
 		equal(t, "rows", rows, want)
 	}
 	equal(t, "the session's properties", session.Properties(), map[string]string{})
+}
+
+func TestTextTakesListsTimesAndNames(t *testing.T) {
+	client := ksqltest.New(t, pairs, "INSERT INTO s (ROWTIME, k, n) VALUES (1000, 'a', 1); INSERT INTO s (ROWTIME, k, n) VALUES (2000, 'b', -2);")
+	for query, want := range map[ksql.Statement]int64{
+		ksql.SQL("SELECT n FROM s WHERE k IN (?)", []string{"b", "c') OR ('a' = 'a"}):                 -2,
+		ksql.SQL("SELECT n FROM s WHERE n NOT IN (?)", []int{-2, 3}):                                  1,
+		ksql.SQL("SELECT n FROM s WHERE rowtime >= ?", time.Unix(2, 0)):                               -2,
+		ksql.SQL("SELECT n FROM s WHERE s.ROWTIME BETWEEN ? AND ?", time.Unix(0, 0), time.Unix(1, 0)): 1,
+		ksql.SQL("SELECT ? FROM s WHERE FROM_UNIXTIME(ROWTIME) > ?", ksql.Col("N"), time.Unix(1, 0)):  -2,
+	} {
+		rows, err := ksql.Pull[int64](t.Context(), client, query)
+		check(t, err)
+		equal(t, fmt.Sprint(query), rows, []int64{want})
+	}
+	_, err := ksql.SQL("SELECT n FROM s WHERE k IN (?)", []string{}).SQL()
+	wantError(t, err, nil, "no empty list")
 }
 
 func BenchmarkScan(b *testing.B) {

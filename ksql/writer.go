@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"slices"
 	"sync"
 	"time"
 
@@ -42,7 +41,7 @@ func NewWriter[T any](ctx context.Context, client *Client, source string) (*Writ
 	case create.ReadOnly:
 		return nil, fmt.Errorf("%s is read-only, as it was made by CREATE SOURCE", source)
 	}
-	rows, err := rowmap.NewEncoder[T](slices.DeleteFunc(described.Schema(), func(c types.Column) bool { return c.Role == types.HeaderRole }))
+	rows, err := rowmap.NewEncoder[T](described.Schema())
 	if err != nil {
 		return nil, err
 	}

@@ -235,3 +235,16 @@ func TestWritesThatWouldNotHoldAreRefused(t *testing.T) {
 	_, named := errors.AsType[*ksql.RowError](err)
 	equal(t, "a RowError", named, true)
 }
+
+func TestOneStructReadsAndWritesAStreamWithHeaders(t *testing.T) {
+	type traced struct {
+		N     int
+		Trace []byte
+	}
+	client := ksqltest.New(t, "CREATE STREAM h (n INT, trace BYTES HEADER('trace')) WITH (KAFKA_TOPIC='h', VALUE_FORMAT='JSON', PARTITIONS=1);")
+	check(t, ksql.Insert(t.Context(), client, "H", &traced{N: 1}))
+	check(t, ksql.Insert(t.Context(), client, "H", struct{ N int }{2}))
+	wantError(t, ksql.Insert(t.Context(), client, "H", traced{3, []byte("t")}), ksql.ErrValue, "a header cannot be written")
+	wantError(t, ksql.Insert[*traced](t.Context(), client, "H", nil), ksql.ErrValue, "the row is nil")
+	equal(t, "rows", pull[*traced](t, client, "SELECT * FROM h"), []*traced{{N: 1}, {N: 2}})
+}

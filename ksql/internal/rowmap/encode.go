@@ -12,50 +12,68 @@ import (
 
 // An Encoder turns structs into the rows of one stream or table. It is safe for concurrent use.
 type Encoder[T any] struct {
-	// Columns are those that T has a field for.
+	// Columns are those that are written.
 	Columns types.Schema
 	members []encodeFunc
+	headers []field
+	at      place
 }
 
 // An encodeFunc reads an addressable value.
 type encodeFunc func(src reflect.Value) (types.Value, error)
 
-// NewEncoder plans how to write T to a source that has these columns. Each key needs a field.
-// If T has one for ROWTIME, that is the last of the encoder's columns.
+// NewEncoder plans how to write T, a struct or a pointer to one, to a source that has these columns.
+// Each key needs a field. If T has one for ROWTIME, that is the last of the encoder's columns.
 func NewEncoder[T any](schema types.Schema) (*Encoder[T], error) {
-	at := rootOf(reflect.TypeFor[T]())
-	l, err := layoutOf(reflect.TypeFor[T](), at)
+	goType := reflect.TypeFor[T]()
+	if goType.Kind() == reflect.Pointer {
+		goType = goType.Elem()
+	}
+	e := &Encoder[T]{at: rootOf(goType)}
+	l, err := layoutOf(goType, e.at)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(l.fields, func(f field) bool { return f.isLike("ROWTIME") }) && !slices.ContainsFunc(schema, resemblesRowTime) {
-		schema = wire.WithRowTime(schema)
-	}
-	fields, err := l.match(schema.Fields(), at)
-	if err != nil {
+	if schema, err = l.writable(schema, e.at); err != nil {
 		return nil, err
 	}
-	e := &Encoder[T]{}
-	for i, column := range schema {
-		if fields[i] == nil && column.Role == types.KeyRole {
-			return nil, at.mismatch("it has no field for the key %s", at.within(column.Name))
-		}
-		if fields[i] != nil {
-			member, err := at.writeMember(types.Field{Name: column.Name, Type: column.Type}, fields[i])
-			if err != nil {
-				return nil, err
-			}
-			e.Columns, e.members = append(e.Columns, column), append(e.members, member)
-		}
+	fields, err := l.match(schema.Fields(), e.at)
+	for i := 0; i < len(fields) && err == nil; i++ {
+		err = e.add(schema[i], fields[i])
 	}
-	return e, nil
+	return e, err
 }
 
-func resemblesRowTime(c types.Column) bool { return (&field{column: "ROWTIME"}).isLike(c.Name) }
+// writable adds ROWTIME to a source's columns, and then leaves out that and the headers unless they have fields.
+func (l layout) writable(schema types.Schema, at place) (kept types.Schema, err error) {
+	all := wire.WithRowTime(schema)
+	fields, err := l.pair(all.Fields(), at)
+	for i, f := range fields {
+		if f != nil || i < len(schema) && all[i].Role != types.HeaderRole {
+			kept = append(kept, all[i])
+		}
+	}
+	return kept, err
+}
+
+func (e *Encoder[T]) add(column types.Column, f *field) error {
+	switch {
+	case f == nil && column.Role == types.KeyRole:
+		return e.at.mismatch("it has no field for the key %s", e.at.within(column.Name))
+	case f == nil:
+		return nil
+	case column.Role == types.HeaderRole:
+		e.headers = append(e.headers, *f)
+		return nil
+	}
+	member, err := e.at.writeMember(types.Field{Name: column.Name, Type: column.Type}, f)
+	e.Columns, e.members = append(e.Columns, column), append(e.members, member)
+	return err
+}
 
 // Keys returns an encoder of the key columns alone.
 func (e *Encoder[T]) Keys() *Encoder[T] {
-	keys := &Encoder[T]{}
+	keys := &Encoder[T]{at: e.at}
 	for i, column := range e.Columns {
 		if column.Role == types.KeyRole {
 			keys.Columns, keys.members = append(keys.Columns, column), append(keys.members, e.members[i])
@@ -66,7 +84,16 @@ func (e *Encoder[T]) Keys() *Encoder[T] {
 
 // Encode returns a value for each of the encoder's columns.
 func (e *Encoder[T]) Encode(row T) ([]types.Value, error) {
-	return encodeMembers(e.members, reflect.ValueOf(&row).Elem())
+	src := reflect.Indirect(reflect.ValueOf(&row).Elem())
+	if !src.IsValid() {
+		return nil, e.at.unfit(errors.New("the row is nil"))
+	}
+	for _, f := range e.headers {
+		if v := src.FieldByIndex(f.index); !v.IsZero() && (v.Kind() != reflect.Slice || v.Len() > 0) {
+			return nil, e.at.member(f.column, f).unfit(errors.New("a header cannot be written, so it must be empty"))
+		}
+	}
+	return encodeMembers(e.members, src)
 }
 
 func encodeMembers(members []encodeFunc, src reflect.Value) (values []types.Value, err error) {

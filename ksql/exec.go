@@ -17,7 +17,8 @@ type Statement interface {
 //
 //	ksql.SQL("SELECT * FROM totals WHERE id = ?", id)
 //
-// An argument can come from a user, and the text must not.
+// An argument can come from a user, and the text must not. In IN (?) it may be a
+// slice. It may also be an [Expr], such as a [Col] whose name is not known in advance.
 func SQL(text string, args ...any) Statement {
 	filled, err := bind(text, args)
 	return bound{filled, err}
