@@ -113,8 +113,8 @@ func TestWatchRefusesWhatHasNoState(t *testing.T) {
 // offsetsAt gives each partition's end and committed offset, at a time after the query began.
 type offsetsAt func(time.Duration) [][2]int
 
-// likeKSQLDB serves a table, and tells of its push query only what ksqlDB does.
-func likeKSQLDB(t *testing.T, rows script, offsets offsetsAt) *ksql.Client {
+// likeKSQLDB serves a table, and tells of its push query only what ksqlDB does, and any further members.
+func likeKSQLDB(t *testing.T, rows script, offsets offsetsAt, members ...string) *ksql.Client {
 	const key, value = `{"name":"K","schema":{"type":"STRING"},"type":"KEY"}`, `{"name":"N","schema":{"type":"BIGINT"}}`
 	start := time.Now()
 	client, _ := fake(t, func(r request) http.Handler {
@@ -128,7 +128,7 @@ func likeKSQLDB(t *testing.T, rows script, offsets offsetsAt) *ksql.Client {
 			for i, o := range offsets(time.Since(start)) {
 				tasks = append(tasks, fmt.Sprintf(`{"topicOffsets":[{"topicPartitionEntity":{"topic":"t","partition":%d},"endOffset":%d,"committedOffset":%d}]}`, i, o[0], o[1]))
 			}
-			return ok(`[{"@type":"query_descriptions","queryDescriptions":[{"id":"transient_S_1","tasksMetadata":[` + strings.Join(tasks, ",") + `]}]}]`)
+			return ok(`[{"@type":"query_descriptions","queryDescriptions":[{"id":"transient_S_1",` + strings.Join(members, "") + `"tasksMetadata":[` + strings.Join(tasks, ",") + `]}]}]`)
 		}
 		equal(t, "the query's start", r.Properties["auto.offset.reset"], "earliest")
 		return rows
@@ -173,6 +173,17 @@ func TestWatchTellsThePresentFromKSQLDBsOffsets(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWatchWaitsForEveryRowThatTheEngineHasCounted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rows := make(script, 2)
+		rows <- rowA
+		time.AfterFunc(3*time.Second, func() { rows <- rowB })
+		read := func(time.Duration) [][2]int { return [][2]int{{1, 2}} }
+		state, _ := watch[pair](t, likeKSQLDB(t, rows, read, `"activity":{"steps":[{"emitted":9},{"emitted":2}]},`), ksql.From("S"))
+		equal(t, "the state", state, map[string]pair{`["a"]`: {"a", 1}, `["b"]`: {"b", 2}})
+	})
 }
 
 func TestWatchGivesNoStateThatItKnowsToBePartial(t *testing.T) {
