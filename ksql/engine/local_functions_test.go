@@ -111,3 +111,14 @@ func TestFailingFunctionGivesNullAndIsLogged(t *testing.T) {
 		t.Errorf("the log has %q", logged)
 	}
 }
+
+func TestFileIsFollowedWithNoStatement(t *testing.T) {
+	file := newFunctionFile(t, "n")
+	r := newRig(t, engine.Config{Functions: file.dir})
+	r.exec(scaledTotals)
+	r.check(r.Drain(t.Context()))
+	file.remove()
+	r.exec("INSERT INTO numbers VALUES ('a', 2);")
+	file.define("n", "INT")
+	eventually(t, "the second total", func() bool { return len(r.records("TOTALS")) == 2 })
+}

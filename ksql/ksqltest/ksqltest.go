@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -25,7 +26,20 @@ import (
 // in one session, and returns its client. If a statement fails, so does the test.
 func New(tb testing.TB, setup ...string) *ksql.Client {
 	tb.Helper()
-	s, err := start(setup)
+	return Config{}.New(tb, setup...)
+}
+
+// Config starts engines that have more than the default.
+type Config struct {
+	// Functions is a folder of Starlark files that stand in for a server's user-defined
+	// functions, as a workspace's functions folder does. A broken file fails the start.
+	Functions string
+}
+
+// New is the function [New] with this configuration.
+func (c Config) New(tb testing.TB, setup ...string) *ksql.Client {
+	tb.Helper()
+	s, err := c.start(setup)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -44,21 +58,31 @@ type Server struct {
 }
 
 // NewServer is [New] with no test. Like [httptest.NewServer], it panics if it fails.
-func NewServer(setup ...string) *Server {
-	s, err := start(setup)
+func NewServer(setup ...string) *Server { return Config{}.NewServer(setup...) }
+
+// NewServer is the function [NewServer] with this configuration.
+func (c Config) NewServer(setup ...string) *Server {
+	s, err := c.start(setup)
 	if err != nil {
 		panic(err)
 	}
 	return s
 }
 
-func start(setup []string) (*Server, error) {
-	e, err := engine.Open(engine.Config{})
+func (c Config) start(setup []string) (*Server, error) {
+	if _, err := os.ReadDir(c.Functions); err != nil && c.Functions != "" {
+		return nil, fmt.Errorf("ksqltest: %w", err)
+	}
+	e, err := engine.Open(engine.Config{Functions: c.Functions})
 	if err != nil {
 		return nil, fmt.Errorf("ksqltest: %w", err)
 	}
 	s := &Server{engine: e, handler: restapi.New(e)}
 	s.client = ksql.NewInProcess(s.handler)
+	if faults := e.Functions().Faults(); len(faults) > 0 {
+		s.Close()
+		return nil, errors.New("ksqltest: " + faults[0].Message)
+	}
 	session := s.client.NewSession()
 	for _, script := range setup {
 		if _, err := session.Execute(context.Background(), script); err != nil {

@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"ksqlworkbench/ksql/udf"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ksqlworkbench/ksql/udf"
 )
 
 // A testCase is an element of a JSON file's "tests".

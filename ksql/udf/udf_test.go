@@ -145,7 +145,7 @@ func TestLimits(t *testing.T) {
 		"s = 'x'\nfor _ in range(40): s += s":                   steps,
 		"d = {0: [0]}\nwhile True: d[0] += d[0]":                steps,
 		"n = 3\nfor _ in range(40): n *= n":                     steps,
-		"n = decimal(3)\nfor _ in range(40): n *= n":            "exponent out of range",
+		"n = decimal(3)\nfor _ in range(40): n *= n":            steps,
 		"list(range(1 << 40))":                                  steps,
 		"max(*range(1 << 40))":                                  steps,
 		"s = 'x' * 1000000\ns.replace('x', s)":                  steps,

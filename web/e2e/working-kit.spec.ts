@@ -1,5 +1,17 @@
 import { audit } from "./audit";
-import { append, cell, command, createClicks, expect, expectRows, failingRequests, fence, open, press, test } from "./fixtures";
+import {
+  append,
+  cell,
+  command,
+  createClicks,
+  expect,
+  expectRows,
+  failingRequests,
+  fence,
+  open,
+  press,
+  test,
+} from "./fixtures";
 
 const shout = 'def shout(text):\n  "Says it louder."\n  return text.upper() + "!"\nscalar(shout, ["STRING"], "STRING")';
 

@@ -67,6 +67,8 @@ func payForOperator(thread *starlark.Thread, op syntax.Token, x, y starlark.Valu
 		return payForRepeat(thread, y, x)
 	case op == syntax.PERCENT && isText:
 		return cmp.Or(pay(thread, cost(x)), payForCopies(thread, strings.Count(string(format), "%("), y))
+	case op == syntax.STAR || op == syntax.SLASH || op == syntax.SLASHSLASH || op == syntax.PERCENT: // Of numbers, word by word.
+		return payTimes(thread, 1+cost(x)/8, 1+cost(y)/8)
 	case (op == syntax.IN || op == syntax.NOT_IN) && slices.Contains([]string{"dict", "set", "range"}, y.Type()):
 		return payFor(thread, x)
 	case (op == syntax.EQL || op == syntax.NEQ) && x.Type() != y.Type():

@@ -103,7 +103,7 @@ func limited(start syntax.Position, run func(*starlark.Thread) error) (err error
 	if thread.Steps >= maxSteps {
 		err = errSteps
 	}
-	return fmt.Errorf("%s:%d: %.1000s", at.Filename(), at.Line, err)
+	return fmt.Errorf("%s:%d: %.1000s", at.Filename(), at.Line, err.Error())
 }
 
 func logPrint(thread *starlark.Thread, text string) {

@@ -1,0 +1,5 @@
+def shout(word):
+    """Says it louder."""
+    return word.upper() + "!"
+
+scalar(shout, takes = ["STRING"], returns = "STRING")
