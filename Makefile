@@ -8,7 +8,7 @@ DIST          ?= dist
 PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race crash fuzz bench lint generate check-generated e2e integration kafka-jars soak deployment test-ksqldb dist image clean
+.PHONY: help build run test race crash fuzz bench bench-packages lint generate check-generated e2e integration kafka-jars soak deployment test-ksqldb dist image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,7 +33,10 @@ fuzz: ## Run each fuzzer for FUZZTIME (10s)
 		echo "$$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
-bench: ## Run the Go benchmarks
+bench: build .tools/kafka .tools/streams ## Measure the binary beside Kafka Streams; ONLY=NAME… picks (needs Linux, Java 17 and Maven)
+	go run ./bench $(ONLY)
+
+bench-packages: ## Run the Go benchmarks of each package
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
 
 lint: $(GOLANGCI_LINT) web/node_modules ## Check go.mod, and run golangci-lint, tsc and Biome
@@ -94,7 +97,9 @@ web/node_modules: web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
 	@touch $@
 
-.tools/kafka: $(INTEGRATION)/pom.xml
+.tools/kafka: ksql/topic/kafka/apachetest/pom.xml
+.tools/streams: bench/streams/pom.xml
+.tools/kafka .tools/streams:
 	rm -rf $@ $@.part
 	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory="$(abspath $@).part"
 	mv $@.part $@

@@ -19,7 +19,7 @@ import (
 // console runs one of Kafka's own tools, and returns the lines that it prints.
 func console(t *testing.T, tool, input string, arguments ...string) []string {
 	t.Helper()
-	cmd := java(t.Context(), append([]string{"org.apache.kafka.tools." + tool, "--bootstrap-server", strings.Join(brokers, ",")}, arguments...)...)
+	cmd := java.Command(t.Context(), append([]string{"org.apache.kafka.tools." + tool, "--bootstrap-server", strings.Join(brokers, ",")}, arguments...)...)
 	var complaints strings.Builder
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaints
 	output, err := cmd.Output()
@@ -40,7 +40,7 @@ func consume(t *testing.T, name string, count int) []string {
 }
 
 func TestKafkasOwnProducerAndConsumer(t *testing.T) {
-	if _, err := os.Stat(jars); err != nil {
+	if _, err := os.Stat(java.Jars); err != nil {
 		t.Skip("the tools are in Kafka's jars, which make kafka-jars fetches")
 	}
 	orders, w := newTopic(t, 6), launchOnKafka(t)

@@ -13,14 +13,16 @@ import (
 
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/kafka"
+	"ksqlworkbench/ksql/topic/kafka/apachetest"
 	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 	"ksqlworkbench/ksql/topic/topictest"
 )
 
 var (
-	jars    = os.Getenv("KSQL_KAFKA_JARS")
+	// java has the options that start it soonest.
+	java    = apachetest.Java{Jars: os.Getenv("KSQL_KAFKA_JARS"), Options: []string{"-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}}
 	brokers []string
-	ours    *broker // nil on a cluster that was named
+	ours    *apachetest.Broker // nil on a cluster that was named
 )
 
 func TestMain(m *testing.M) {
@@ -36,7 +38,7 @@ func run(m *testing.M) error {
 		m.Run()
 		return nil
 	}
-	if jars == "" {
+	if java.Jars == "" {
 		return errors.New("set KSQL_KAFKA_JARS or KSQL_KAFKA_BROKERS, or run make integration")
 	}
 	dir, err := os.MkdirTemp("", "workbench-kafka-")
@@ -44,14 +46,14 @@ func run(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if ours, err = newBroker(dir); err != nil {
+	if ours, err = apachetest.NewBroker(java, dir); err != nil {
 		return err
 	}
-	if err := ours.start(); err != nil {
+	if err := ours.Start(); err != nil {
 		return err
 	}
-	defer ours.kill()
-	brokers = []string{ours.plain}
+	defer ours.Kill()
+	brokers = []string{ours.Plain}
 	m.Run()
 	return nil
 }

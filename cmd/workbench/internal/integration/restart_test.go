@@ -50,12 +50,12 @@ func TestQueriesOutliveABrokerThatIsKilled(t *testing.T) {
 	produce(1, records/3)
 	follow(100)
 	produce(records/3+1, 2*records/3)
-	ours.kill()
+	ours.Kill()
 
 	if _, err := w.client.Execute(t.Context(), "INSERT INTO numbers (n) VALUES (-1);"); err == nil || !strings.Contains(err.Error(), "unavailable") {
 		t.Errorf("with no broker, an insert gave %v", err)
 	}
-	must(t, ours.start())
+	must(t, ours.Start())
 	produce(2*records/3+1, records)
 	must(t, producer.Flush(t.Context()))
 	follow(records)

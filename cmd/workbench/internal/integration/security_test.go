@@ -13,6 +13,7 @@ import (
 
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/kafka"
+	"ksqlworkbench/ksql/topic/kafka/apachetest"
 	"ksqlworkbench/ksql/topic/kafka/kafkatest"
 	"ksqlworkbench/ksql/topic/topictest"
 )
@@ -28,11 +29,11 @@ func probeErr(t *testing.T, log *kafka.Log) error {
 
 func TestSASL(t *testing.T) {
 	needOurBroker(t)
-	for listener, security := range map[string]*tls.Config{ours.sasl: nil, ours.saslTLS: ours.trusting} {
+	for listener, security := range map[string]*tls.Config{ours.SASL: nil, ours.SASLTLS: ours.Trusting} {
 		for _, mechanism := range []string{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"} {
 			t.Run(mechanism+map[bool]string{true: " over TLS"}[security != nil], func(t *testing.T) {
 				t.Parallel()
-				log := signIn(t, listener, security, mechanism, "admin", password)
+				log := signIn(t, listener, security, mechanism, "admin", apachetest.Password)
 				must(t, probeErr(t, log))
 				events := topictest.Create(t, log, newName(), 1)
 				must(t, events.Append(t.Context(), topic.Record{Value: []byte("a")}))
@@ -55,7 +56,7 @@ func TestSASL(t *testing.T) {
 func TestTheProgramSignsIn(t *testing.T) {
 	needOurBroker(t)
 	events := newTopic(t, 1)
-	w := launch(t, "--kafka", ours.saslTLS, "--kafka-ca", ours.file("ca.pem"), "--kafka-sasl", "SCRAM-SHA-512", "--kafka-user", "admin", "--kafka-password", password)
+	w := launch(t, "--kafka", ours.SASLTLS, "--kafka-ca", ours.File("ca.pem"), "--kafka-sasl", "SCRAM-SHA-512", "--kafka-user", "admin", "--kafka-password", apachetest.Password)
 	w.execute(`CREATE STREAM events (n INT) WITH (KAFKA_TOPIC='%s', VALUE_FORMAT='JSON'); INSERT INTO events VALUES (7);`, events.Name())
 	if records, _ := kafkatest.Drain(t, events, 0); records != `0:{"N":7}` {
 		t.Errorf("the topic has %q", records)
@@ -68,16 +69,16 @@ func TestTheProgramSignsIn(t *testing.T) {
 func TestProbeNamesTheMistake(t *testing.T) {
 	needOurBroker(t)
 	for want, log := range map[string]*kafka.Log{
-		"wants SASL":        signIn(t, ours.sasl, nil, "", "", ""),
-		"does not use SASL": signIn(t, ours.plain, nil, "PLAIN", "admin", password),
-		"expects TLS":       signIn(t, ours.saslTLS, nil, "PLAIN", "admin", password),
-		"does not use TLS":  signIn(t, ours.sasl, ours.trusting, "PLAIN", "admin", password),
+		"wants SASL":        signIn(t, ours.SASL, nil, "", "", ""),
+		"does not use SASL": signIn(t, ours.Plain, nil, "PLAIN", "admin", apachetest.Password),
+		"expects TLS":       signIn(t, ours.SASLTLS, nil, "PLAIN", "admin", apachetest.Password),
+		"does not use TLS":  signIn(t, ours.SASL, ours.Trusting, "PLAIN", "admin", apachetest.Password),
 	} {
 		if err := probeErr(t, log); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if err := probeErr(t, signIn(t, ours.saslTLS, new(tls.Config), "PLAIN", "admin", password)); !errors.As(err, new(x509.UnknownAuthorityError)) {
+	if err := probeErr(t, signIn(t, ours.SASLTLS, new(tls.Config), "PLAIN", "admin", apachetest.Password)); !errors.As(err, new(x509.UnknownAuthorityError)) {
 		t.Errorf("an unknown CA gave %v", err)
 	}
 }
@@ -86,7 +87,7 @@ func TestAMissingACLCostsOnlyWhatNeedsIt(t *testing.T) {
 	needOurBroker(t)
 	allowed, hidden := newTopic(t, 1), newTopic(t, 1)
 	must(t, allowed.Append(t.Context(), topic.Record{Value: []byte("a")}))
-	log := signIn(t, ours.saslTLS, ours.trusting, "PLAIN", "reader", password)
+	log := signIn(t, ours.SASLTLS, ours.Trusting, "PLAIN", "reader", apachetest.Password)
 	if err := probeErr(t, log); !errors.Is(err, topic.ErrDenied) {
 		t.Errorf("with no ACL the probe gave %v", err)
 	}

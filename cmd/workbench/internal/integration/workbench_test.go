@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/topic/kafka/apachetest"
 )
 
 const token = "a-token-for-the-integration-tests"
@@ -32,7 +33,7 @@ func launch(t *testing.T, flags ...string) *workbench {
 		t.Fatal("set WORKBENCH_BINARY, or run make integration")
 	}
 	process := exec.CommandContext(t.Context(), binary, append(flags, "--listen", "127.0.0.1:0", "--no-browser", "--token", token)...)
-	process.Env, process.Stderr, process.SysProcAttr = []string{"HOME=" + t.TempDir()}, t.Output(), childAttributes
+	process.Env, process.Stderr, process.SysProcAttr = []string{"HOME=" + t.TempDir()}, t.Output(), apachetest.ChildAttributes
 	output, err := process.StdoutPipe()
 	must(t, err)
 	must(t, process.Start())

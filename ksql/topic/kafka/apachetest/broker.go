@@ -1,6 +1,6 @@
-//go:build integration
-
-package integration
+// Package apachetest runs Apache Kafka from its own jars, for tests and benchmarks.
+// It needs Java 17, and the jars that `make kafka-jars` fetches.
+package apachetest
 
 import (
 	"context"
@@ -19,7 +19,8 @@ import (
 	"ksqlworkbench/ksql/topic/kafka"
 )
 
-const password = "s3cret"
+// Password is that of the users admin and reader.
+const Password = "s3cret"
 
 // The users admin and ANONYMOUS may do anything, and reader only what an ACL allows.
 const serverProperties = `
@@ -54,42 +55,51 @@ const loginModules = `KafkaServer {
 	org.apache.kafka.common.security.scram.ScramLoginModule required;
 };`
 
-// A broker is Apache Kafka in one process, on loopback.
-type broker struct {
-	dir                  string
-	plain, sasl, saslTLS string
-	trusting             *tls.Config
+// A Broker is Apache Kafka in one process, on loopback.
+type Broker struct {
+	// Plain, SASL and SASLTLS are the addresses of its listeners.
+	Plain, SASL, SASLTLS string
+	// Trusting accepts its certificate, whose authority is in the file ca.pem.
+	Trusting *tls.Config
 
+	java    Java
+	dir     string
 	process *exec.Cmd
 	exited  chan struct{}
 }
 
-// childAttributes, where the system has a way, end a child with a test that is killed.
-var childAttributes *syscall.SysProcAttr
+// ChildAttributes, where the system has a way, end a child with a parent that is killed.
+var ChildAttributes *syscall.SysProcAttr
 
-// java runs a class of Kafka's jars, with the options that start it soonest.
-func java(ctx context.Context, arguments ...string) *exec.Cmd {
-	options := []string{"-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", filepath.Join(jars, "*")}
-	cmd := exec.CommandContext(ctx, "java", append(options, arguments...)...)
-	cmd.SysProcAttr = childAttributes
+// Java is a folder of jars, and the options of the JVM that runs them.
+type Java struct {
+	Jars    string
+	Options []string
+}
+
+// Command runs a class.
+func (j Java) Command(ctx context.Context, arguments ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "java", slices.Concat(j.Options, []string{"-cp", filepath.Join(j.Jars, "*")}, arguments)...)
+	cmd.SysProcAttr = ChildAttributes
 	return cmd
 }
 
-func newBroker(dir string) (*broker, error) {
+// NewBroker prepares a broker that keeps its files in dir.
+func NewBroker(java Java, dir string) (*Broker, error) {
 	addresses, err := freeAddresses(4)
 	if err != nil {
 		return nil, err
 	}
 	authority := tlstest.NewAuthority()
 	issued := authority.Issue("127.0.0.1")
-	b := &broker{dir: dir, plain: addresses[0], sasl: addresses[1], saslTLS: addresses[2], trusting: &tls.Config{RootCAs: authority.Pool}}
+	b := &Broker{java: java, dir: dir, Plain: addresses[0], SASL: addresses[1], SASLTLS: addresses[2], Trusting: &tls.Config{RootCAs: authority.Pool}}
 	for name, text := range map[string][]byte{
 		"ca.pem":            authority.PEM,
-		"server.properties": fmt.Appendf(nil, serverProperties, dir, b.plain, b.sasl, b.saslTLS, addresses[3]),
-		"jaas.conf":         fmt.Appendf(nil, loginModules, password),
+		"server.properties": fmt.Appendf(nil, serverProperties, dir, b.Plain, b.SASL, b.SASLTLS, addresses[3]),
+		"jaas.conf":         fmt.Appendf(nil, loginModules, Password),
 		"broker.pem":        slices.Concat(issued.KeyPEM, issued.CertPEM, authority.PEM),
 	} {
-		err = errors.Join(err, os.WriteFile(b.file(name), text, 0o600))
+		err = errors.Join(err, os.WriteFile(b.File(name), text, 0o600))
 	}
 	if err != nil {
 		return nil, err
@@ -109,11 +119,12 @@ func freeAddresses(count int) (addresses []string, _ error) {
 	return addresses, nil
 }
 
-func (b *broker) file(name string) string { return filepath.Join(b.dir, name) }
+// File returns the path of one of its files.
+func (b *Broker) File(name string) string { return filepath.Join(b.dir, name) }
 
-func (b *broker) format() error {
-	said, err := java(context.Background(), "kafka.tools.StorageTool", "format", "--cluster-id", "workbench-integration0", "--config", b.file("server.properties"),
-		"--add-scram", "SCRAM-SHA-256=[name=admin,password="+password+"]", "--add-scram", "SCRAM-SHA-512=[name=admin,password="+password+"]",
+func (b *Broker) format() error {
+	said, err := b.java.Command(context.Background(), "kafka.tools.StorageTool", "format", "--cluster-id", "workbench-integration0", "--config", b.File("server.properties"),
+		"--add-scram", "SCRAM-SHA-256=[name=admin,password="+Password+"]", "--add-scram", "SCRAM-SHA-512=[name=admin,password="+Password+"]",
 	).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("format the broker's folder: %w\n%s", err, said)
@@ -121,14 +132,14 @@ func (b *broker) format() error {
 	return nil
 }
 
-// start returns once the broker answers.
-func (b *broker) start() error {
-	output, err := os.OpenFile(b.file("output"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+// Start returns once the broker answers.
+func (b *Broker) Start() error {
+	output, err := os.OpenFile(b.File("output"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
 	defer output.Close()
-	process, exited := java(context.Background(), "-Djava.security.auth.login.config="+b.file("jaas.conf"), "kafka.Kafka", b.file("server.properties")), make(chan struct{})
+	process, exited := b.java.Command(context.Background(), "-Djava.security.auth.login.config="+b.File("jaas.conf"), "kafka.Kafka", b.File("server.properties")), make(chan struct{})
 	process.Stdout, process.Stderr = output, output
 	if err := process.Start(); err != nil {
 		return err
@@ -139,15 +150,15 @@ func (b *broker) start() error {
 		_ = process.Wait()
 	}()
 	if err := b.await(); err != nil {
-		b.kill()
-		said, _ := os.ReadFile(b.file("output"))
+		b.Kill()
+		said, _ := os.ReadFile(b.File("output"))
 		return fmt.Errorf("the broker did not start: %w\n%s", err, said)
 	}
 	return nil
 }
 
-func (b *broker) await() error {
-	log, err := kafka.Open(kafka.Config{Brokers: []string{b.plain}})
+func (b *Broker) await() error {
+	log, err := kafka.Open(kafka.Config{Brokers: []string{b.Plain}})
 	if err != nil {
 		return err
 	}
@@ -167,8 +178,8 @@ func (b *broker) await() error {
 	}
 }
 
-// kill gives the broker no chance to tidy up.
-func (b *broker) kill() {
+// Kill gives the broker no chance to tidy up.
+func (b *Broker) Kill() {
 	_ = b.process.Process.Kill()
 	<-b.exited
 }

@@ -1,0 +1,107 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"ksqlworkbench/bench/workload"
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/kafka/apachetest"
+)
+
+const token = "a-token-for-the-benchmarks"
+
+// A workbench is the binary, running with its default settings.
+type workbench struct {
+	*ksql.Session
+	client  *ksql.Client
+	url     string
+	process *exec.Cmd
+}
+
+// withWorkbench serves a folder for as long as use takes, and returns the peak of the process's memory.
+func withWorkbench(ctx context.Context, dir string, flags []string, use func(*workbench) error) (peak int, err error) {
+	w := &workbench{process: exec.CommandContext(ctx, binary, append(flags, dir, "--listen", "127.0.0.1:0", "--no-browser", "--token", token)...)}
+	w.process.Env, w.process.Stderr, w.process.SysProcAttr = []string{"HOME=" + dir}, os.Stderr, apachetest.ChildAttributes
+	output, err := w.process.StdoutPipe()
+	if err != nil {
+		return 0, err
+	}
+	if err := w.process.Start(); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, w.process.Process.Signal(os.Interrupt), w.process.Wait()) }()
+	line, err := bufio.NewReader(output).ReadString('\n')
+	if err != nil {
+		return 0, fmt.Errorf("the workbench did not start: %w", err)
+	}
+	w.url = regexp.MustCompile(`http://[^/]+`).FindString(line)
+	if w.client, err = ksql.New(w.url, ksql.WithBearerToken(token)); err != nil {
+		return 0, err
+	}
+	defer w.client.Close()
+	w.Session = w.client.NewSession()
+	if err := use(w); err != nil {
+		return 0, err
+	}
+	return megabytes(w.process.Process.Pid, residentPeak)
+}
+
+// withLog opens the built-in log in the data folder of a workspace that is not being served.
+func withLog(data string, use func(topic.Log) error) error {
+	e, err := engine.Open(engine.Config{Dir: data})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(e.Log()), e.Close())
+}
+
+func dataFolder(workspace string) string { return filepath.Join(workspace, ".workbench", "engine") }
+
+// load makes a workspace whose built-in log has the workload's topics.
+func load(ctx context.Context, workspace string, size workload.Size) error {
+	return withLog(dataFolder(workspace), func(log topic.Log) error { return size.Load(ctx, log) })
+}
+
+// finish times a persistent query from its CREATE until all of its output is on disk.
+func (w *workbench) finish(ctx context.Context, create string) (time.Duration, error) {
+	began := time.Now()
+	if _, err := w.Execute(ctx, create); err != nil {
+		return 0, err
+	}
+	// A pull query waits a few seconds for the query that feeds it, and then says if that is still behind.
+	for behind := true; behind; {
+		rows, err := w.Query(ctx, "SELECT * FROM "+workload.Output+" LIMIT 1;")
+		if err != nil {
+			return 0, err
+		}
+		behind = false
+		rows.OnNotice(func(notice ksql.Notice) { behind = behind || notice.Kind == "behind" })
+		if _, err := count(rows); err != nil {
+			return 0, err
+		}
+	}
+	return time.Since(began), nil
+}
+
+// count decodes all of some rows.
+func count(rows *ksql.Rows) (n int, _ error) {
+	defer rows.Close()
+	for ; rows.Next(); n++ {
+		if _, err := rows.Row().Values(); err != nil {
+			return 0, err
+		}
+	}
+	return n, rows.Err()
+}

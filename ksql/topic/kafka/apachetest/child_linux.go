@@ -1,0 +1,5 @@
+package apachetest
+
+import "syscall"
+
+func init() { ChildAttributes = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
