@@ -70,7 +70,9 @@ func trimJSON(data []byte) ([]byte, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("the record is not JSON, nor any UTF-8 text")
 	}
-	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\uFEFF")), " \t\r\n")
+	if len(data) > 0 && data[0] != '{' {
+		data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\uFEFF")), " \t\r\n")
+	}
 	if len(data) == 0 {
 		return nil, errors.New("the record is empty, which is not JSON")
 	}
@@ -108,7 +110,7 @@ func newJSONReader(t types.Type) jsonReader {
 	case types.Struct:
 		read, opener = structReader(t.Fields), '{'
 	default:
-		return func(raw []byte) (types.Value, error) { return readJSONScalar(raw, &t) }
+		return scalarReader(&t)
 	}
 	return func(raw []byte) (types.Value, error) {
 		switch {
@@ -119,6 +121,24 @@ func newJSONReader(t types.Type) jsonReader {
 		default:
 			return types.Value{}, scalar.Mismatch(scalar.Excerpt(raw), &t)
 		}
+	}
+}
+
+// newJSONChecker is for a value that is not wanted. It returns nil if any will do.
+func newJSONChecker(t types.Type) jsonReader {
+	read := newJSONReader(t)
+	switch t.Kind {
+	case types.String:
+		return nil
+	case types.Double:
+		return func(raw []byte) (types.Value, error) {
+			if isDigit(raw[0]) {
+				return types.Value{}, nil
+			}
+			return read(raw)
+		}
+	default:
+		return read
 	}
 }
 

@@ -14,6 +14,29 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
+// scalarReader takes the usual spelling of a type by a short way.
+func scalarReader(t *types.Type) jsonReader {
+	switch t.Kind {
+	case types.Integer, types.Bigint:
+		return func(raw []byte) (types.Value, error) {
+			if digits, scale, ok := plainNumber(raw); ok && scale == 0 {
+				return types.NewWhole(t.Kind, digits), nil
+			}
+			return readJSONScalar(raw, t)
+		}
+	case types.Double:
+		return func(raw []byte) (types.Value, error) {
+			// Both operands are exact as doubles, so their quotient is the nearest double.
+			if digits, scale, ok := plainNumber(raw); ok && -1<<53 < digits && digits < 1<<53 {
+				return types.NewDouble(float64(digits) / math.Pow10(scale)), nil
+			}
+			return readJSONScalar(raw, t)
+		}
+	default:
+		return func(raw []byte) (types.Value, error) { return readJSONScalar(raw, t) }
+	}
+}
+
 // readJSONScalar coerces as ksqlDB does: anything can be a STRING, a number
 // can be in quotes, and a fraction is cut off to make an integer.
 func readJSONScalar(raw []byte, t *types.Type) (types.Value, error) {
@@ -32,7 +55,7 @@ func readJSONScalar(raw []byte, t *types.Type) (types.Value, error) {
 		if t.Kind != types.Time && t.Kind != types.Date {
 			return readJSONQuoted(raw, t)
 		}
-	case first == '-' || '0' <= first && first <= '9':
+	case first == '-' || isDigit(first):
 		if v, ok := readJSONNumber(raw, t); ok {
 			return v, nil
 		}

@@ -24,10 +24,26 @@ func AppendDouble(dst []byte, f float64) []byte {
 		return append(dst, "-Infinity"...)
 	case size != 0 && (size < 1e-3 || size >= 1e7):
 		return appendScientific(dst, f)
-	case f == math.Trunc(f):
-		return strconv.AppendFloat(dst, f, 'f', 1, 64)
+	case math.RoundToEven(size*1e6)/1e6 == size:
+		return appendMillionths(dst, f)
 	default:
 		return strconv.AppendFloat(dst, f, 'f', -1, 64)
+	}
+}
+
+// appendMillionths is a short way for a price or a reading. Below 1e7 it has at most 13
+// digits, and no two decimals of that length are nearest to the same double.
+func appendMillionths(dst []byte, f float64) []byte {
+	if math.Signbit(f) {
+		dst = append(dst, '-')
+	}
+	millionths := int64(math.RoundToEven(math.Abs(f) * 1e6))
+	dst = append(strconv.AppendInt(dst, millionths/1e6, 10), '.')
+	for fraction := millionths % 1e6; ; {
+		dst = append(dst, byte('0'+fraction/1e5))
+		if fraction = fraction % 1e5 * 10; fraction == 0 {
+			return dst
+		}
 	}
 }
 

@@ -31,3 +31,16 @@ func TestFormatDoubleReadsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestShortDecimalsHaveTheFewestDigits(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		f := float64(random.Int64N(1e14)>>random.IntN(47)) / math.Pow10(random.IntN(9))
+		for _, f := range []float64{f, -math.Nextafter(f, 0)} {
+			size := math.Abs(f)
+			if want := strconv.FormatFloat(f, 'f', -1, 64); 1e-3 <= size && size < 1e7 && FormatDouble(f) != want && FormatDouble(f) != want+".0" {
+				t.Fatalf("%s is spelled %s", want, FormatDouble(f))
+			}
+		}
+	}
+}

@@ -15,12 +15,12 @@ import (
 
 // AppendJSON spells a value, or NULL, in JSON.
 func AppendJSON(dst []byte, v types.Value) []byte {
-	switch f := v.Float(); {
-	case v.IsNull():
+	switch kind := v.Kind(); {
+	case kind == types.Null:
 		return append(dst, "null"...)
-	case v.Kind() == types.String:
+	case kind == types.String:
 		return AppendJSONString(dst, v.Text())
-	case v.Kind() == types.Bytes || math.IsNaN(f) || math.IsInf(f, 0):
+	case kind == types.Bytes, kind == types.Double && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
 		return append(Append(append(dst, '"'), v), '"')
 	default:
 		return Append(dst, v)
