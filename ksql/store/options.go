@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
@@ -44,8 +46,28 @@ func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error)) *pebble.Optio
 			},
 		},
 	}
-	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10) // The other levels inherit it.
+	// The other levels inherit these.
+	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	opts.Levels[0].Compression = func() *sstable.CompressionProfile { return sstable.FastestCompression }
+	opts.Experimental.ValueSeparationPolicy = separateBlocks
+	opts.Experimental.SpanPolicyFunc = splitBySpace
 	return opts
+}
+
+// separateBlocks keeps large values, such as a topic's blocks, in files that compactions need not rewrite.
+func separateBlocks() pebble.ValueSeparationPolicy {
+	return pebble.ValueSeparationPolicy{
+		Enabled: true, MinimumSize: 4 << 10, MaxBlobReferenceDepth: 100,
+		TargetGarbageRatio: 0.2,
+	}
+}
+
+// splitBySpace ends a file where state begins, so that a change to state makes no compaction read the log.
+func splitBySpace(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
+	if state := []byte{byte(State)}; bytes.Compare(start, state) < 0 {
+		return pebble.SpanPolicy{}, state, nil
+	}
+	return pebble.SpanPolicy{ValueStoragePolicy: pebble.ValueStorageLowReadLatency}, nil, nil
 }
 
 // quietLogger drops Pebble's progress reports.

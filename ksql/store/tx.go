@@ -14,8 +14,11 @@ var errFinished = errors.New("the transaction was already committed")
 //
 // Its methods copy their arguments.
 type Tx struct {
-	store        *Store
-	batch        *pebble.Batch
+	store *Store
+	batch *pebble.Batch
+	// state has the writes to the State space, which go at the end. A query makes them in key order,
+	// so the whole is then in order too, and Pebble need not sort a large one.
+	state        *pebble.Batch
 	participants []Participant
 	err          error
 }
@@ -26,6 +29,8 @@ type Tx struct {
 type Participant interface {
 	// Check can refuse the commit. Nothing has then been written.
 	Check() error
+	// Size is about how many bytes Write will add.
+	Size() int
 	// Write is called once every Check has passed.
 	Write(tx *Tx)
 	// Synced is called once the transaction is on disk, and so are all those
@@ -38,9 +43,19 @@ func (s *Store) Begin() *Tx {
 	return &Tx{store: s, batch: s.db.NewBatch()}
 }
 
+func (tx *Tx) batchOf(space Space) *pebble.Batch {
+	if space != State {
+		return tx.batch
+	}
+	if tx.state == nil {
+		tx.state = tx.store.db.NewBatch(pebble.WithMaxRetainedSizeBytes(64 << 20))
+	}
+	return tx.state
+}
+
 // Set puts value at key.
 func (tx *Tx) Set(space Space, key, value []byte) {
-	op := tx.batch.SetDeferred(1+len(key), len(value))
+	op := tx.batchOf(space).SetDeferred(1+len(key), len(value))
 	op.Key[0] = byte(space)
 	copy(op.Key[1:], key)
 	copy(op.Value, value)
@@ -49,7 +64,7 @@ func (tx *Tx) Set(space Space, key, value []byte) {
 
 // Delete removes key, if it is there.
 func (tx *Tx) Delete(space Space, key []byte) {
-	op := tx.batch.DeleteDeferred(1 + len(key))
+	op := tx.batchOf(space).DeleteDeferred(1 + len(key))
 	op.Key[0] = byte(space)
 	copy(op.Key[1:], key)
 	tx.note(op.Finish())
@@ -59,7 +74,7 @@ func (tx *Tx) Delete(space Space, key []byte) {
 func (tx *Tx) DeleteRange(space Space, r Range) {
 	if !r.empty() {
 		lower, upper := space.bounds(r)
-		tx.note(tx.batch.DeleteRange(lower, upper, nil))
+		tx.note(tx.batchOf(space).DeleteRange(lower, upper, nil))
 	}
 }
 
@@ -78,6 +93,7 @@ func (tx *Tx) Commit() error {
 		return err
 	}
 	defer tx.store.users.Done()
+	tx.makeRoom()
 	if err := tx.apply(); err != nil {
 		return err
 	}
@@ -91,6 +107,27 @@ func (tx *Tx) Commit() error {
 		p.Synced()
 	}
 	return tx.batch.Close()
+}
+
+// makeRoom spares a large batch from being copied each time that it doubles.
+func (tx *Tx) makeRoom() {
+	size := 0
+	for _, p := range tx.participants {
+		size += p.Size()
+	}
+	if tx.state != nil {
+		size += tx.state.Len()
+	}
+	if size > 1<<20 {
+		small := tx.batch
+		tx.batch = tx.store.db.NewBatchWithSize(small.Len() + size)
+		tx.absorb(small)
+	}
+}
+
+func (tx *Tx) absorb(other *pebble.Batch) {
+	tx.note(tx.batch.Apply(other, nil))
+	tx.note(other.Close())
 }
 
 // apply gives the transaction its place in the write-ahead log.
@@ -109,11 +146,16 @@ func (tx *Tx) apply() error {
 	for _, p := range tx.participants {
 		p.Write(tx)
 	}
-	if err := s.db.ApplyNoSyncWait(tx.batch, pebble.Sync); err != nil {
-		s.fail(err) // The participants have counted on it.
-		return err
+	if tx.state != nil {
+		tx.absorb(tx.state)
 	}
-	return nil
+	if tx.err == nil {
+		tx.err = s.db.ApplyNoSyncWait(tx.batch, pebble.Sync)
+	}
+	if tx.err != nil {
+		s.fail(tx.err) // The participants have counted on it.
+	}
+	return tx.err
 }
 
 func (tx *Tx) note(err error) {

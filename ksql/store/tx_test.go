@@ -31,6 +31,8 @@ func (p participant) Write(tx *store.Tx) {
 	}
 }
 
+func (participant) Size() int { return 0 }
+
 func (p participant) Synced() {
 	if p.synced != nil {
 		p.synced()

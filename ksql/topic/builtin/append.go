@@ -3,7 +3,6 @@ package builtin
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic"
@@ -40,8 +39,6 @@ type stagedPartition struct {
 	end   int64 // set by the commit
 }
 
-var stagedPartitions = sync.Pool{New: func() any { return new(stagedPartition) }}
-
 // Stage returns an appender whose records commit with tx. The commit fails
 // with [topic.ErrDeleted], and writes nothing at all, if t is gone by then.
 func (t *Topic) Stage(tx *store.Tx) *Appender {
@@ -61,7 +58,7 @@ func (a *Appender) Add(r *topic.Record) error {
 	}
 	part := a.parts[r.Partition]
 	if part == nil {
-		part, _ = stagedPartitions.Get().(*stagedPartition)
+		part = new(stagedPartition)
 		a.parts[r.Partition] = part
 	}
 	part.add(r, part.count, a.written)
@@ -76,6 +73,17 @@ func (a *appendCommit) Check() error {
 	return a.topic.checkAlive()
 }
 
+func (a *appendCommit) Size() (size int) {
+	const keyAndLengths = 32
+	for _, part := range a.parts {
+		if part != nil {
+			part.seal()
+			size += part.size + (len(part.sealed)+1)*keyAndLengths
+		}
+	}
+	return size
+}
+
 func (a *appendCommit) Write(tx *store.Tx) {
 	t := a.topic
 	for p, part := range a.parts {
@@ -87,7 +95,11 @@ func (a *appendCommit) Write(tx *store.Tx) {
 		}
 		t.assigned[p] += part.count
 		part.end = t.assigned[p]
-		tx.Set(store.Log, t.partitionKey(endKind, p), packCounts(part.end))
+	}
+	for p, part := range a.parts { // In key order, these follow all blocks.
+		if part != nil {
+			tx.Set(store.Log, t.partitionKey(endKind, p), packCounts(part.end))
+		}
 	}
 }
 
@@ -103,9 +115,7 @@ func (a *appendCommit) Synced() {
 		// A later commit that shared the sync can get here first.
 		t.synced[p].End = max(t.synced[p].End, part.end)
 		grew = true
-		part.reset()
-		part.count = 0
-		stagedPartitions.Put(part)
+		part.release()
 	}
 	a.parts = nil
 	if grew {

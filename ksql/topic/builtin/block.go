@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
+	"sync"
 
 	"ksqlworkbench/ksql/topic"
 )
@@ -17,31 +19,36 @@ var errDamaged = errors.New("the stored data is damaged")
 
 // A blockWriter encodes one partition's records into consecutive blocks.
 type blockWriter struct {
-	data   []byte
 	sealed []sealedBlock
+	size   int // of those
 
-	// The block being filled.
-	open          bool
-	begin         int // in data
+	// The block being filled, which is nil if there is none.
+	open          *[]byte
 	first, last   int64
 	time, maxTime int64
 	written       int64
 }
 
 type sealedBlock struct {
-	begin, end int // in data
-	last       int64
+	data *[]byte
+	last int64
 }
+
+// blockBuffers grow as they are first filled, since a commit can have one record for each of many partitions.
+var blockBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // add encodes r with the given offset. A block holds only distances between
 // offsets, so they can all be shifted afterwards.
 func (w *blockWriter) add(r *topic.Record, offset, written int64) {
-	if !w.open {
-		w.open, w.begin = true, len(w.data)
+	if w.open == nil {
+		w.open = blockBuffers.Get().(*[]byte)
+		if len(w.sealed) > 0 {
+			*w.open = slices.Grow(*w.open, blockSize+blockSize/4)
+		}
 		w.first, w.last = offset, offset-1
 		w.time, w.maxTime, w.written = 0, math.MinInt64, written
 	}
-	data := binary.AppendUvarint(w.data, uint64(offset-w.last-1))
+	data := binary.AppendUvarint(*w.open, uint64(offset-w.last-1))
 	data = binary.AppendVarint(data, r.Time-w.time)
 	data = appendBytes(appendBytes(data, r.Key), r.Value)
 	data = binary.AppendUvarint(data, uint64(len(r.Headers)))
@@ -49,36 +56,41 @@ func (w *blockWriter) add(r *topic.Record, offset, written int64) {
 		data = append(binary.AppendUvarint(data, uint64(len(h.Key))+1), h.Key...)
 		data = appendBytes(data, h.Value)
 	}
-	w.data, w.last, w.time = data, offset, r.Time
+	*w.open, w.last, w.time = data, offset, r.Time
 	w.maxTime, w.written = max(w.maxTime, r.Time), max(w.written, written)
-	if len(w.data)-w.begin >= blockSize {
+	if len(data) >= blockSize {
 		w.seal()
 	}
 }
 
 func (w *blockWriter) seal() {
-	if !w.open {
+	if w.open == nil {
 		return
 	}
 	for _, n := range [...]int64{w.last - w.first, w.maxTime, w.written} {
-		w.data = binary.BigEndian.AppendUint64(w.data, uint64(n))
+		*w.open = binary.BigEndian.AppendUint64(*w.open, uint64(n))
 	}
-	w.sealed = append(w.sealed, sealedBlock{begin: w.begin, end: len(w.data), last: w.last})
-	w.open = false
+	w.sealed = append(w.sealed, sealedBlock{data: w.open, last: w.last})
+	w.open, w.size = nil, w.size+len(*w.open)
 }
 
 // blocks yields each block with the offset of its last record.
 func (w *blockWriter) blocks(yield func(last int64, block []byte) bool) {
 	w.seal()
 	for _, b := range w.sealed {
-		if !yield(b.last, w.data[b.begin:b.end]) {
+		if !yield(b.last, *b.data) {
 			return
 		}
 	}
 }
 
-func (w *blockWriter) reset() {
-	*w = blockWriter{data: w.data[:0], sealed: w.sealed[:0]}
+// release gives the blocks' memory to other writers.
+func (w *blockWriter) release() {
+	for _, b := range w.sealed {
+		*b.data = (*b.data)[:0]
+		blockBuffers.Put(b.data)
+	}
+	*w = blockWriter{}
 }
 
 func appendBytes(data, b []byte) []byte {
