@@ -15,8 +15,9 @@ import (
 
 	"ksqlworkbench/bench/workload"
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic"
+	"ksqlworkbench/ksql/topic/builtin"
 	"ksqlworkbench/ksql/topic/kafka/apachetest"
 )
 
@@ -60,11 +61,15 @@ func withWorkbench(ctx context.Context, dir string, flags []string, use func(*wo
 
 // withLog opens the built-in log in the data folder of a workspace that is not being served.
 func withLog(data string, use func(topic.Log) error) error {
-	e, err := engine.Open(engine.Config{Dir: data})
+	s, err := store.Open(data)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(e.Log()), e.Close())
+	log, err := builtin.Open(s)
+	if err == nil {
+		err = use(log)
+	}
+	return errors.Join(err, s.Close())
 }
 
 func dataFolder(workspace string) string { return filepath.Join(workspace, ".workbench", "engine") }
