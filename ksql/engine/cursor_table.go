@@ -63,7 +63,7 @@ func distinctKeys(keys [][]types.Value) [][]types.Value {
 }
 
 func (t *tableRows) fill(context.Context) (more bool, err error) {
-	scope := state.Open(t.engine.store, uint64(t.writer.Number), false)
+	scope := state.Glance(t.engine.store, uint64(t.writer.Number))
 	view := t.engine.viewOf(t.writer, scope)
 	rows, more := t.read(view)
 	if t.found = t.found || len(rows) > 0; !t.found && !more && t.lookups != nil {

@@ -12,6 +12,9 @@ import (
 // firstTransientState parts the state ids of push queries from those of persistent ones.
 const firstTransientState = 1 << 63
 
+// A query reads no more than this before it tells its reader what it has.
+const recordsPerFill, longestFill = 8192, 200 * time.Millisecond
+
 // topicRows is a push query or, if it is bounded, a pull query on a stream.
 type topicRows struct {
 	*flow
@@ -35,7 +38,7 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 	t := &topicRows{cursor: c, stateID: firstTransientState | rand.Uint64()}
 	spec := flowSpec{
 		id: c.ID, query: c.query, properties: properties, from: from,
-		state: state.Open(e.store, t.stateID, true), rowsOnly: true, bounded: bounded,
+		state: state.Open(e.store, t.stateID), rowsOnly: true, bounded: bounded,
 	}
 	if t.flow, err = e.openFlow(ctx, c.ended, spec, c.collect); err != nil {
 		return nil, err
@@ -50,11 +53,11 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 
 func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
 	err = t.awaitRecords(ctx)
-	began := time.Now()
-	for read := 0; err == nil && read < t.cursor.engine.batchSize; read++ {
+	deadline := time.Now().Add(longestFill)
+	for read := 1; err == nil && read <= min(t.cursor.engine.batchSize, recordsPerFill); read++ {
 		var found bool
 		found, err = t.advance(ctx)
-		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() || t.overdue(began) {
+		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() || t.overdue(read, deadline) {
 			break
 		}
 	}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,12 +15,6 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/topic"
-)
-
-// A batch ends after this many records, or once its output holds this many bytes.
-const (
-	defaultBatchSize = 8192
-	batchBytes       = 8 << 20
 )
 
 // flow moves records from a query's topics through its operators. Persistent
@@ -62,7 +55,10 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 		if scan.Source.OnCluster && record.UsesRegistry(scan.Source) && !e.cluster.HasRegistry() {
 			return nil, fmt.Errorf("cannot read the %s: %w", scan.Source, cluster.ErrNoRegistry)
 		}
-		reader, err := record.NewReader(scan, spec.upgradable && scan.Table, e.schemasOf(life, scan.Source))
+		newReader := func() (*record.Reader, error) {
+			return record.NewReader(scan, spec.upgradable && scan.Table, e.schemasOf(life, scan.Source))
+		}
+		reader, err := newReader()
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +67,7 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 		}
 		f.readers = append(f.readers, reader)
 		inputs = append(inputs, input.Input{
-			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Reopen: find,
+			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Readers: &record.Readers{New: newReader}, Reopen: find,
 			Expired: f.mishaps.expired, Shrunk: func(partition int, end, next int64) { f.mishaps.shrunk(source.Name(), partition, end, next) },
 		})
 	}
@@ -115,11 +111,11 @@ func (f *flow) poll(ctx context.Context) error { return interrupting(f.input.Pol
 
 // advance processes one record, and reports whether it did. It can be interrupted before or after.
 func (f *flow) advance(ctx context.Context) (bool, error) {
-	scan, r := f.input.Peek()
+	scan, r, row := f.input.Peek()
 	if r == nil {
 		return false, nil
 	}
-	if err := f.push(scan, r); err != nil {
+	if err := f.push(scan, r, row); err != nil {
 		if !isInterruption(err) {
 			_ = f.input.Pop(ctx) // The record has been taken, as a query that ends at its LIMIT should show.
 		}
@@ -131,14 +127,18 @@ func (f *flow) advance(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-func (f *flow) push(scan int, r *topic.Record) error {
-	f.read = true
-	row, err := f.readers[scan].Read(r)
-	if err != nil {
-		return f.skip(f.query.Scans[scan], r, err)
+// push decodes the record, unless it is given the row.
+func (f *flow) push(scan int, r *topic.Record, row *operator.Row) (err error) {
+	if f.read = true; row == nil {
+		if row, err = f.readers[scan].Read(r); err != nil {
+			return f.skip(f.query.Scans[scan], r, err)
+		}
 	}
 	f.current = r
-	return cmp.Or(f.pipeline.Push(scan, r, row), f.state.Err())
+	if err := f.pipeline.Push(scan, r, row); err != nil {
+		return err
+	}
+	return f.state.Err()
 }
 
 // skip passes over a record that makes no row, unless that is to fail the query.
@@ -157,6 +157,12 @@ func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
 	f.pipeline.Skip(scan, r, reason, cause)
 	f.mishaps.skipped(scan.Source.Topic, err)
 	return nil
+}
+
+// overdue reports whether a batch of some records is past its deadline. A look at
+// the clock costs as much as a tenth of a record, unless that calls a local function.
+func (f *flow) overdue(records int, deadline time.Time) bool {
+	return (records%64 == 0 || len(f.query.Locals) > 0) && time.Now().After(deadline)
 }
 
 // progress is taken between batches, so that no record pays for a clock or a lock.

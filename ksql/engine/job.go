@@ -23,13 +23,14 @@ import (
 type job struct {
 	*flow
 	*catalog.Query
-	store  *store.Store
-	view   *operator.View // nil for a stream
-	sink   *builtin.Topic // nil for a CREATE SOURCE TABLE
-	writer *record.Writer
+	commits committer
+	view    *operator.View // nil for a stream
+	sink    *builtin.Topic // nil for a CREATE SOURCE TABLE
+	writer  *record.Writer
 
 	aggregates bool
-	committed  []input.Position
+	// sent is how far the last commit takes the query, and saved how far the last that is known to be on disk.
+	sent, saved progress
 
 	// The open batch.
 	output  *builtin.Appender
@@ -40,10 +41,10 @@ func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err err
 	if q.Obstacle != "" {
 		return nil, errors.New(q.Obstacle)
 	}
-	j = &job{Query: q, store: e.store, aggregates: q.Plan.Aggregates()}
+	j = &job{Query: q, commits: committer{store: e.store}, aggregates: q.Plan.Aggregates()}
 	spec := flowSpec{
 		id: q.ID, query: q.Plan.Query, properties: q.Properties,
-		state: state.Open(e.store, uint64(q.Number), false), upgradable: !q.Materializes(),
+		state: state.Open(&j.commits, uint64(q.Number)), upgradable: !q.Materializes(),
 	}
 	if err := loadProgress(e.store, q.Number, 0, &spec.from); err != nil {
 		return nil, err
@@ -59,9 +60,18 @@ func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err err
 			return nil, err
 		}
 	}
-	j.committed = spec.from
-	j.flow, err = e.openFlow(ctx, ctx, spec, j.write)
-	return j, err
+	if j.flow, err = e.openFlow(ctx, ctx, spec, j.write); err != nil {
+		return nil, err
+	}
+	j.sent = progress{positions: spec.from, activity: j.progress().activity}
+	j.saved = j.sent
+	return j, nil
+}
+
+// close waits for the last commit, so that the store is as the next job will find it.
+func (j *job) close() {
+	_ = j.settle() // If it failed, the next job does its work again.
+	j.input.Close()
 }
 
 func (e *Engine) viewOf(q *catalog.Query, scope *state.Scope) *operator.View {
@@ -71,13 +81,15 @@ func (e *Engine) viewOf(q *catalog.Query, scope *state.Scope) *operator.View {
 // step commits a batch of at most limit records. It returns how many were
 // processed, also when the next one failed and so none was committed. An
 // interruption only ends the batch early.
+//
+// With more records waiting, it returns before the batch is on disk.
 func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
 	defer contain(&err)
 	if err := j.poll(ctx); err != nil {
-		return 0, err
+		return 0, cmp.Or(j.settle(), err)
 	}
-	tx, began := j.begin(), time.Now()
-	for more := true; more && err == nil && processed < limit && j.written < batchBytes && (processed == 0 || !j.state.Oversized() && !j.overdue(began)); {
+	tx, deadline, more := j.begin(), time.Now().Add(longestBatch), true
+	for more && err == nil && processed < limit && (processed == 0 || !j.full(processed, deadline)) {
 		if more, err = j.advance(ctx); more {
 			processed++
 		}
@@ -86,27 +98,58 @@ func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
 		return processed, err
 	}
 	// Offsets also move with no record, past the marker of a transaction.
-	if processed == 0 && !j.mishaps.pending() && slices.EqualFunc(j.input.Positions(), j.committed, input.Position.Equal) {
-		return 0, err
+	if processed > 0 || j.mishaps.pending() || !slices.EqualFunc(j.input.Positions(), j.sent.positions, input.Position.Equal) {
+		if err := j.send(tx); err != nil {
+			return 0, err
+		}
 	}
-	return processed, cmp.Or(j.commit(tx), err)
+	if !more || err != nil {
+		return processed, cmp.Or(j.settle(), err)
+	}
+	return processed, nil
+}
+
+// The sizes of a batch. It never waits for records, so only a backlog fills one.
+const (
+	defaultBatchSize = 1 << 20
+	// The bytes of output. A key costs the same to commit however often it has changed, so a batch that has changed many takes more.
+	leastBatchBytes, mostBatchBytes = 2 << 20, 24 << 20
+	longestBatch                    = 500 * time.Millisecond
+	// recordsPerLog is the fewest that a batch takes after it has filled its share of the processing log.
+	recordsPerLog = 8192
+)
+
+func (j *job) full(processed int, deadline time.Time) bool {
+	return j.written >= leastBatchBytes && j.written >= min(leastBatchBytes+2*j.state.Changed(), mostBatchBytes) ||
+		j.state.Oversized() || processed >= recordsPerLog && j.mishaps.full() || j.overdue(processed, deadline)
 }
 
 func (j *job) begin() *store.Tx {
-	tx := j.store.Begin()
+	tx := j.commits.store.Begin()
 	if j.written = 0; j.sink != nil {
 		j.output = j.sink.Stage(tx)
 	}
 	return tx
 }
 
-func (j *job) commit(tx *store.Tx) error {
+// send starts to commit the open batch.
+func (j *job) send(tx *store.Tx) error {
 	j.state.Flush(tx)
-	j.committed = j.input.Positions()
-	if err := cmp.Or(j.mishaps.flush(tx), saveProgress(tx, j.Number, 0, j.committed)); err != nil {
+	reached := j.progress()
+	if err := cmp.Or(j.state.Err(), j.mishaps.flush(tx), saveProgress(tx, j.Number, 0, reached.positions), j.settle()); err != nil {
 		return err
 	}
-	return tx.Commit()
+	j.sent = reached
+	return j.commits.start(tx)
+}
+
+// settle returns once all that was sent is on disk.
+func (j *job) settle() error {
+	err := j.commits.wait()
+	if err == nil {
+		j.saved = j.sent
+	}
+	return err
 }
 
 func (j *job) write(row *operator.Row) error {

@@ -12,9 +12,7 @@ import (
 const (
 	// functionsPause is how long running queries may go on with a function whose file has changed.
 	functionsPause = time.Second
-	// longestBatch keeps a query with a slow local function from holding up whoever stops it.
-	longestBatch = 200 * time.Millisecond
-	// slowPageSize does the same for a pull query on a table.
+	// slowPageSize keeps a pull query with a slow local function from holding up whoever stops it.
 	slowPageSize = 16
 )
 
@@ -60,9 +58,4 @@ func (e *Engine) followFunctions(ctx context.Context) {
 	for e.functions != nil && sleep(ctx, functionsPause) {
 		e.refreshFunctions()
 	}
-}
-
-// overdue reports whether a batch that began at some time should end, however few records it has.
-func (f *flow) overdue(began time.Time) bool {
-	return len(f.query.Locals) > 0 && time.Since(began) > longestBatch
 }

@@ -123,10 +123,13 @@ func (p *Printer) read(ctx context.Context) ([]topic.Record, error) {
 	}
 }
 
+// bytesPerPrint is where a batch of records ends.
+const bytesPerPrint = 8 << 20
+
 func (p *Printer) readReady(ctx context.Context) (records []topic.Record, err error) {
 	err = p.input.Poll(ctx)
-	for size := 0; err == nil && p.remaining != 0 && len(records) < rowsPerBatch && size < batchBytes; p.seen++ {
-		_, r := p.input.Peek()
+	for size := 0; err == nil && p.remaining != 0 && len(records) < rowsPerBatch && size < bytesPerPrint; p.seen++ {
+		_, r, _ := p.input.Peek()
 		if r == nil {
 			break
 		}

@@ -81,7 +81,7 @@ func (e *Engine) watchMishaps(queryID string, query *plan.Query) *mishaps {
 }
 
 func (m *mishaps) add(message logMessage) {
-	if len(m.entries) < entriesPerBatch {
+	if !m.full() {
 		m.entries = append(m.entries, message)
 	} else {
 		m.omitted++
@@ -126,6 +126,8 @@ func (m *mishaps) shrunk(topicName string, partition int, end, next int64) {
 func (m *mishaps) restarted(topicName string) {
 	m.failed(fmt.Errorf("the topic %s is a new one of that name, so the query reads it from its beginning", topicName))
 }
+
+func (m *mishaps) full() bool { return len(m.entries) >= entriesPerBatch }
 
 func (m *mishaps) pending() bool { return len(m.entries) > 0 }
 

@@ -113,7 +113,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 	if err != nil {
 		return 0, err
 	}
-	defer j.input.Close()
+	defer j.close()
 	for ; ctx.Err() == nil; limit = r.engine.batchSize {
 		switch processed, err = j.step(ctx, limit); {
 		case isInterruption(err):
@@ -151,7 +151,7 @@ func (r *runner) waitOut(ctx context.Context, away *outage, cause error) bool {
 
 func (r *runner) progressed(j *job, waiting string) {
 	r.update(func(next *report) {
-		next.status, next.progress = Running, j.progress()
+		next.status, next.progress = Running, j.saved
 		next.waiting = waiting
 	})
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,12 +35,12 @@ func (e *Engine) Feed(queryID string, inputs []Input) error {
 				if scan.Source.Topic != in.Topic {
 					continue
 				}
-				if err := j.push(i, &in.Record); err != nil {
+				if err := j.push(i, &in.Record, nil); err != nil {
 					return err
 				}
 			}
 		}
-		return j.commit(tx)
+		return j.send(tx)
 	})
 }
 
@@ -93,8 +94,8 @@ func (e *Engine) withJob(ctx context.Context, q *catalog.Query, use func(*job) e
 	defer contain(&err)
 	j, err := e.openJob(ctx, q)
 	if err == nil {
-		defer j.input.Close()
-		err = use(j)
+		defer j.close()
+		err = cmp.Or(use(j), j.settle())
 	}
 	if err != nil {
 		return fmt.Errorf("the query %s failed: %w", q.ID, err)

@@ -1,48 +1,65 @@
 package input
 
 import (
+	"cmp"
 	"context"
 
 	"ksqlworkbench/ksql/topic"
 )
 
-// readAhead is roughly how much of one input is held in memory.
-var readAhead = topic.Limit{Records: 4096, Bytes: 4 << 20}
+// pageLimit is roughly how much of one input is read at a time. A backlog has twice that in memory.
+var pageLimit = topic.Limit{Records: 4096, Bytes: 2 << 20}
 
 // feed reads one partition.
 type feed struct {
 	*source
 	partition int
 
-	offset, end   int64
-	shrunk        bool
-	buffer, queue []topic.Record
-	time          int64 // of the first record in the queue
+	offset, end int64
+	shrunk      bool
+
+	page, spare *page
+	head        int   // the next record of page
+	time        int64 // of that record
+	// backlog says that the last page stopped short of the end. If the next does too, the one after is read ahead.
+	backlog bool
+	ahead   <-chan struct{} // closed once spare is filled, and nil unless it is being
 }
+
+func (f *feed) empty() bool { return f.head == len(f.page.records) }
 
 // load reports whether there is a record before the end, and finds its time.
 func (f *feed) load(ctx context.Context) (_ bool, err error) {
-	if len(f.queue) == 0 && f.offset < f.end {
+	if f.empty() && f.offset < f.end {
 		if err := f.read(ctx); err != nil {
 			return false, err
 		}
 	}
-	if len(f.queue) == 0 {
+	if f.empty() {
 		return false, nil
 	}
-	if f.offset = f.queue[0].Offset; f.ordered && f.offset < f.end {
-		f.time, err = f.Time(&f.queue[0])
+	r, row := f.page.at(f.head)
+	switch f.offset = r.Offset; {
+	case f.offset >= f.end:
+		return false, nil
+	case row != nil:
+		f.time = row.Time
+	case f.ordered:
+		f.time, err = f.Time(r)
 	}
-	return f.offset < f.end && err == nil, err
+	return err == nil, err
+}
+
+func (f *feed) limit() topic.Limit {
+	share := len(f.feeds)
+	return topic.Limit{Records: max(64, pageLimit.Records/share), Bytes: pageLimit.Bytes / share}
 }
 
 func (f *feed) read(ctx context.Context) error {
-	share := len(f.feeds)
-	records, next, err := f.Topic.Read(ctx, f.buffer[:0], f.partition, f.offset,
-		topic.Limit{Records: max(64, readAhead.Records/share), Bytes: readAhead.Bytes / share})
-	if err != nil {
+	if err := f.fillSpare(ctx); err != nil {
 		return err
 	}
+	records, next := f.spare.records, f.spare.next
 	if len(records) > 0 {
 		next = records[0].Offset
 	}
@@ -54,8 +71,29 @@ func (f *feed) read(ctx context.Context) error {
 		}
 		f.expire(min(next, description.Offsets[f.partition].Start))
 	}
-	f.buffer, f.queue, f.offset = records, records, max(f.offset, next)
+	f.page, f.spare, f.head, f.offset = f.spare, f.page, 0, max(f.offset, next)
+	more := len(records) > 0 && records[len(records)-1].Offset+1 < f.end
+	if more && f.backlog {
+		f.readAhead(records[len(records)-1].Offset + 1)
+	}
+	f.backlog = more
 	return nil
+}
+
+func (f *feed) fillSpare(ctx context.Context) error {
+	if f.ahead != nil {
+		select {
+		case <-f.ahead:
+			f.ahead = nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if f.spare.err != nil || len(f.spare.records) > 0 {
+			return cmp.Or(ctx.Err(), f.spare.err)
+		}
+	}
+	f.spare.read(ctx, f.Topic, f.partition, f.offset, f.limit())
+	return f.spare.err
 }
 
 // expire passes over the offsets before a partition's start.
@@ -66,4 +104,7 @@ func (f *feed) expire(start int64) {
 	}
 }
 
-func (f *feed) pop() { f.queue, f.offset = f.queue[1:], f.queue[0].Offset+1 }
+func (f *feed) pop() {
+	f.offset = f.page.records[f.head].Offset + 1
+	f.head++
+}

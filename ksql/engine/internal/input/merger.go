@@ -12,6 +12,8 @@ import (
 	"errors"
 	"slices"
 
+	"ksqlworkbench/ksql/engine/internal/operator"
+	"ksqlworkbench/ksql/engine/internal/record"
 	"ksqlworkbench/ksql/topic"
 )
 
@@ -23,6 +25,8 @@ type Input struct {
 	Bounded bool
 	// Time returns the time by which a record is merged.
 	Time func(*topic.Record) (int64, error)
+	// Readers, if there are any, decode a backlog before its turn.
+	Readers *record.Readers
 	// Expired is told how many offsets were lost to retention before they could be read.
 	Expired func(count int64)
 	// Shrunk is told once of a partition whose end has gone back, to below the offset to read next.
@@ -37,7 +41,7 @@ type Input struct {
 type Merger struct {
 	sources []*source
 	ready   feedHeap // the feeds that have a record
-	current topic.Record
+	crew    crew
 	wake    chan struct{}
 }
 
@@ -45,8 +49,9 @@ type Merger struct {
 // beginning if its position is that of another topic. Close the merger.
 func New(inputs []Input, from []Position) *Merger {
 	m := &Merger{wake: make(chan struct{}, 1)}
+	m.crew.ctx, m.crew.dismiss = context.WithCancel(context.Background())
 	for i, in := range inputs {
-		s := &source{Input: in, index: i, ordered: len(inputs) > 1, wake: m.wake}
+		s := &source{Input: in, index: i, ordered: len(inputs) > 1, wake: m.wake, crew: &m.crew}
 		s.listen()
 		for partition, offset := range from[i].Offsets {
 			if from[i].TopicID == in.Topic.ID() && partition < len(s.feeds) {
@@ -58,11 +63,13 @@ func New(inputs []Input, from []Position) *Merger {
 	return m
 }
 
-// Close stops listening for new records.
+// Close stops reading, and listening for new records.
 func (m *Merger) Close() {
 	for _, s := range m.sources {
 		s.stop()
 	}
+	m.crew.dismiss()
+	m.crew.working.Wait()
 }
 
 // Wake receives when there may be something new to Poll for.
@@ -110,14 +117,15 @@ func (m *Merger) stall(ctx context.Context, err error) error {
 	return err
 }
 
-// Peek returns the next record and the index of its input. The record is valid
-// until the next call, and nil once all that Poll saw has been read.
-func (m *Merger) Peek() (input int, r *topic.Record) {
+// Peek returns the next record, its row if that has been decoded, and the index of its input.
+// They are valid until Pop. The record is nil once all that Poll saw has been read.
+func (m *Merger) Peek() (input int, r *topic.Record, row *operator.Row) {
 	if len(m.ready) == 0 {
-		return 0, nil
+		return 0, nil, nil
 	}
-	m.current = m.ready[0].queue[0]
-	return m.ready[0].index, &m.current
+	f := m.ready[0]
+	r, row = f.page.at(f.head)
+	return f.index, r, row
 }
 
 // Pop moves past the record that Peek returned, also if it then fails to find the next.
@@ -127,10 +135,10 @@ func (m *Merger) Pop(ctx context.Context) error {
 	switch more, err := f.load(ctx); {
 	case err != nil:
 		return m.stall(ctx, err)
-	case more:
-		heap.Fix(&m.ready, 0)
-	default:
+	case !more:
 		heap.Pop(&m.ready)
+	case len(m.ready) > 1:
+		heap.Fix(&m.ready, 0)
 	}
 	return nil
 }
@@ -155,10 +163,14 @@ func (h *feedHeap) Push(f any)   { *h = append(*h, f.(*feed)) }
 
 func (h feedHeap) Less(i, j int) bool {
 	a, b := h[i], h[j]
-	if a.time == b.time && a.Table != b.Table {
+	switch {
+	case a.time != b.time:
+		return a.time < b.time
+	case a.Table != b.Table:
 		return a.Table
+	default:
+		return cmp.Or(a.index-b.index, a.partition-b.partition) < 0
 	}
-	return cmp.Or(cmp.Compare(a.time, b.time), a.index-b.index, a.partition-b.partition) < 0
 }
 
 func (h *feedHeap) Pop() any {

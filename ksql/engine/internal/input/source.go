@@ -17,13 +17,14 @@ type source struct {
 	feeds     []*feed
 	wake      chan<- struct{}
 	stop      func()
+	crew      *crew
 }
 
 // listen gives a feed to each partition that has none, and asks to hear of new records.
 func (s *source) listen() {
 	s.stop = s.Topic.Notify(s.wake)
 	for partition := len(s.feeds); partition < s.Topic.Partitions(); partition++ {
-		s.feeds = append(s.feeds, &feed{source: s, partition: partition})
+		s.feeds = append(s.feeds, &feed{source: s, partition: partition, page: new(page), spare: new(page)})
 	}
 	s.ordered = s.ordered || len(s.feeds) > 1
 }
@@ -45,7 +46,7 @@ func (s *source) widen(ctx context.Context) error {
 			s.Shrunk(partition, span.End, f.offset)
 		}
 		f.shrunk = span.End < f.offset
-		if f.end = span.End; len(f.queue) == 0 {
+		if f.end = span.End; f.empty() && f.ahead == nil {
 			f.expire(span.Start)
 		}
 	}

@@ -17,9 +17,9 @@ type grouping struct {
 	needsOld bool
 
 	// Scratch space.
-	groupKey, args, values, old []types.Value
-	stateKey                    []byte
-	row                         Row
+	groupKey, group, args, values, old []types.Value
+	stateKey                           []byte
+	row                                Row
 }
 
 func newGrouping(step *plan.Aggregate, out outlet, needsOld bool) *grouping {
@@ -45,16 +45,15 @@ func (g *grouping) dropUngrouped(r *Row) error {
 	return g.drop(nullKey, "a value of GROUP BY is NULL")
 }
 
-// continued returns a copy of a group that can be changed, or a new group.
+// continued returns a copy of a group that can be changed, or a new group. It is valid until the next call.
 func (g *grouping) continued(group, key []types.Value) []types.Value {
-	if group != nil {
-		return slices.Clone(group)
+	if g.group = append(g.group[:0], group...); group == nil {
+		g.group = append(g.group, key...)
+		for i := range g.step.Calls {
+			g.group = append(g.group, g.step.Calls[i].Initial)
+		}
 	}
-	group = append(make([]types.Value, 0, len(key)+len(g.step.Calls)), key...)
-	for _, call := range g.step.Calls {
-		group = append(group, call.Initial)
-	}
-	return group
+	return g.group
 }
 
 func (g *grouping) states(group []types.Value) []types.Value { return group[len(g.step.Keys):] }

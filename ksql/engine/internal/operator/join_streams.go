@@ -18,8 +18,8 @@ type streamJoin struct {
 	// partition, time, key and serial number. Its values are the window's bounds,
 	// the key and then the row.
 	unmatched [2]*state.Table
-	clock     state.Clock
-	serials   state.Clock // numbers each partition's rows, as several can have one key and time
+	clock     *state.Clock
+	serials   *state.Clock // numbers each partition's rows, as several can have one key and time
 	lonely    lonelyRows
 	ledger    *ledger // of the unmatched, if they are held
 }
@@ -65,7 +65,7 @@ func (j *streamJoin) push(side int, r *Row) error {
 	j.key = j.appendKey(j.key[:0], r)
 	spot := state.Spot{Partition: j.partitioner.Of(r.Key), Key: j.key, Time: r.Time}
 	_, spot.Tie = j.serials.Advance(spot.Partition, j.serials.Now(spot.Partition)+1)
-	j.recent[side].Put(spot, state.Entry{Values: slices.Clone(r.Values)})
+	j.recent[side].Put(spot, state.Entry{Values: r.Values})
 
 	before, now := j.clock.Advance(spot.Partition, r.Time)
 	if err := j.releaseUnmatched(spot.Partition, before, now); err != nil {

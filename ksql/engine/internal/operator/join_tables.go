@@ -74,7 +74,7 @@ func (j *foreignKeyJoin) referent(values []types.Value) (foreignKey types.Value,
 	}
 	key = state.AppendKey(nil, []types.Value{foreignKey})
 	entry, _ := j.tables[right].Get(key)
-	return foreignKey, key, entry.Values
+	return foreignKey, key, slices.Clone(entry.Values)
 }
 
 func (j *foreignKeyJoin) pushLeft(r *Row) error {
@@ -86,7 +86,7 @@ func (j *foreignKeyJoin) pushLeft(r *Row) error {
 		j.referrers.Delete(append(oldKey, j.key...))
 	}
 	if key != nil {
-		j.referrers.Put(append(key, j.key...), state.Entry{Values: slices.Clone(r.Key)})
+		j.referrers.Put(append(key, j.key...), state.Entry{Values: r.Key})
 	}
 	current := pair{r.current(), match}
 	if !r.Deleted {

@@ -23,7 +23,7 @@ const (
 // so it knows a window from before a restart, but not how many rows that has.
 type ledger struct {
 	out        outlet
-	clock      state.Clock
+	clock      *state.Clock
 	partitions int
 	sessions   bool
 	open       *btreemap.BTreeMap[holdID, *hold]
@@ -45,7 +45,7 @@ type hold struct {
 	first       ksql.Sample
 }
 
-func newLedger(out outlet, clock state.Clock, partitions int) *ledger {
+func newLedger(out outlet, clock *state.Clock, partitions int) *ledger {
 	l := &ledger{out: out, clock: clock, partitions: partitions, open: btreemap.New[holdID, *hold](16, func(a, b holdID) int {
 		return cmp.Or(cmp.Compare(a.closesAt, b.closesAt), a.partition-b.partition, strings.Compare(a.key, b.key))
 	})}

@@ -43,7 +43,7 @@ func upsert(table *state.Table, key []byte, r *Row) (old state.Entry, existed bo
 	old, existed = table.Get(key)
 	switch {
 	case !r.Deleted:
-		table.Put(key, state.Entry{Time: r.Time, Values: slices.Clone(r.Values)})
+		table.Put(key, state.Entry{Time: r.Time, Values: r.Values})
 	case existed:
 		table.Delete(key)
 	}

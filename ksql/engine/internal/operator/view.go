@@ -32,17 +32,22 @@ type View struct {
 	rows        *state.Table
 	windows     *state.Timeline // in place of rows, for a windowed table
 	slots       []int           // where each stored value goes in a row of the table
-	key         []byte
+
+	// Scratch space.
+	key    []byte
+	values []types.Value
 }
 
-// Open returns the view in a query's state.
+// Open returns the view in a query's state: for that query to apply changes to, or for a glance to read.
 func (l *ViewLayout) Open(scope *state.Scope) *View {
 	keys := l.table.Schema.Keys()
 	v := &View{ViewLayout: l, partitioner: NewPartitioner(l.table.Key, keys, l.partitions)}
 	if l.table.Window.Present() {
 		v.windows = scope.Timeline("View", l.retention)
+		v.windows.WriteOnly()
 	} else {
 		v.rows = scope.Table("View")
+		v.rows.WriteOnly()
 	}
 	others := slices.DeleteFunc(slices.Clone(l.table.Schema), func(c types.Column) bool { return c.Role == types.KeyRole })
 	for _, c := range slices.Concat(keys, others) {
@@ -55,7 +60,8 @@ func (l *ViewLayout) Open(scope *state.Scope) *View {
 func (v *View) Apply(r *Row) {
 	var entry state.Entry
 	if !r.Deleted {
-		entry = state.Entry{Time: r.Time, Values: slices.Concat(r.Key, r.Values)}
+		v.values = append(append(v.values[:0], r.Key...), r.Values...)
+		entry = state.Entry{Time: r.Time, Values: v.values}
 	}
 	switch spot := v.spot(r.Key, r.Window); {
 	case v.windows != nil && r.Deleted:

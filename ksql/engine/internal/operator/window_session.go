@@ -17,7 +17,7 @@ type sessions struct {
 	partitioner *Partitioner
 	byKey       *state.Timeline // at their end, with their start as the tie-breaker
 	unemitted   *state.Table    // for EMIT FINAL: by partition, end, start and key
-	clock       state.Clock
+	clock       *state.Clock
 	ledger      *ledger // only for EMIT FINAL
 }
 

@@ -16,7 +16,7 @@ type timeWindows struct {
 	plan.WindowTiming
 	partitioner *Partitioner
 	open        *state.Table
-	clock       state.Clock
+	clock       *state.Clock
 	report      func(error)
 	ledger      *ledger // only for EMIT FINAL
 }

@@ -4,7 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"unsafe"
+	"slices"
+	"strings"
 
 	"ksqlworkbench/ksql/types"
 )
@@ -39,12 +40,10 @@ func AppendKey(key []byte, columns []types.Value) []byte {
 }
 
 func appendTerminated(key []byte, text string) []byte {
-	for i := range len(text) {
-		if key = append(key, text[i]); text[i] == 0 {
-			key = append(key, 0xFF)
-		}
+	for zero := strings.IndexByte(text, 0); zero >= 0; zero = strings.IndexByte(text, 0) {
+		key, text = append(append(key, text[:zero]...), 0, 0xFF), text[zero+1:]
 	}
-	return append(key, 0, 0)
+	return append(append(key, text...), 0, 0)
 }
 
 // AppendValues appends a count as a uvarint and then each value: the byte of its
@@ -70,9 +69,10 @@ func appendValue(dst []byte, v types.Value) []byte {
 		return binary.AppendVarint(dst, 0)
 	case types.Double:
 		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float()))
-	case types.String, types.Decimal:
-		text := v.String()
-		return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
+	case types.String:
+		return appendText(dst, v.Text())
+	case types.Decimal:
+		return appendText(dst, v.String())
 	case types.Bytes:
 		return append(binary.AppendUvarint(dst, uint64(len(v.Bytes()))), v.Bytes()...)
 	case types.Array:
@@ -90,12 +90,16 @@ func appendValue(dst []byte, v types.Value) []byte {
 	}
 }
 
+func appendText(dst []byte, text string) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
+}
+
 var errDamaged = errors.New("damaged values")
 
-// ReadValues reads what AppendValues wrote. The values do not point into data.
-func ReadValues(data []byte) ([]types.Value, error) {
+// ReadValues reads what AppendValues wrote, over a slice that may be nil. The values do not point into data.
+func ReadValues(over []types.Value, data []byte) ([]types.Value, error) {
 	r := valueReader{data: data}
-	values := r.values()
+	values := r.values(over)
 	if r.damaged || len(r.data) > 0 {
 		return nil, errDamaged
 	}
@@ -133,8 +137,12 @@ func (r *valueReader) varint() int64 {
 	return n
 }
 
-func (r *valueReader) values() []types.Value {
-	values := make([]types.Value, r.length())
+func (r *valueReader) values(over []types.Value) []types.Value {
+	if over == nil {
+		over = []types.Value{} // An entry with no values is still an entry.
+	}
+	count := r.length()
+	values := slices.Grow(over[:0], count)[:count]
 	for i := range values {
 		if kind := r.take(1); kind != nil {
 			values[i] = r.value(types.Kind(kind[0]))
@@ -156,11 +164,11 @@ func (r *valueReader) value(kind types.Kind) types.Value {
 	case types.Bytes:
 		return types.NewBytes(append([]byte{}, r.take(r.length())...))
 	case types.Array:
-		return types.NewArray(r.values())
+		return types.NewArray(r.values(nil))
 	case types.Struct:
-		return types.NewStruct(r.values())
+		return types.NewStruct(r.values(nil))
 	case types.Map:
-		return mapOf(r.values())
+		return mapOf(r.values(nil))
 	case types.Double:
 		if bits := r.take(8); bits != nil {
 			return types.NewDouble(math.Float64frombits(binary.BigEndian.Uint64(bits)))
@@ -180,19 +188,4 @@ func mapOf(parts []types.Value) types.Value {
 		entries[i] = types.Entry{Key: parts[2*i], Value: parts[2*i+1]}
 	}
 	return types.NewMap(entries)
-}
-
-// sizeOf estimates the memory that values hold on to.
-func sizeOf(values []types.Value) int {
-	size := len(values) * int(unsafe.Sizeof(types.Value{}))
-	for _, v := range values {
-		if size += len(v.Text()) + len(v.Bytes()); !v.Kind().Nested() {
-			continue
-		}
-		size += sizeOf(v.Elems()) + sizeOf(v.Fields())
-		for _, e := range v.Entries() {
-			size += sizeOf([]types.Value{e.Key, e.Value})
-		}
-	}
-	return size
 }

@@ -17,48 +17,91 @@ type Item struct {
 
 // Scan returns the first entries of a range, up to a limit, in the order of their keys.
 func (t *Table) Scan(r store.Range, limit int) []Item {
-	items := t.changedIn(r)
-	stored, whole := 0, store.Range{From: t.storeKey(string(r.From)), To: store.Prefix(t.prefix).To}
-	if r.To != nil {
-		whole.To = t.storeKey(string(r.To))
+	t.load()
+	items := t.scanCache(r, limit)
+	if t.whole {
+		return items
 	}
 	changed := len(items)
-	t.scope.fail(t.scope.reader.Scan(store.State, whole, func(key, value []byte) error {
+	t.scope.fail(t.scope.reader.Scan(store.State, t.storeRange(r), func(key, value []byte) error {
 		key = key[len(t.prefix):]
-		if c, ok := t.cache[string(key)]; ok && c.dirty {
+		if c := t.cache.find(key); c != nil && c.is(dirty) {
 			return nil
 		}
-		items = append(items, Item{slices.Clone(key), t.decode(value)})
-		if stored++; stored == limit {
+		if items = append(items, Item{slices.Clone(key), t.decode(nil, value)}); len(items)-changed == limit {
 			return store.ErrStop
 		}
 		return nil
 	}))
-	if changed > 0 && stored > 0 {
+	if changed > 0 && len(items) > changed {
 		slices.SortFunc(items, func(a, b Item) int { return slices.Compare(a.Key, b.Key) })
 	}
 	return items[:min(len(items), limit)]
 }
 
-// changedIn returns the entries of a range that have been put since the last flush.
-func (t *Table) changedIn(r store.Range) []Item {
-	if t.ordered == nil {
-		t.ordered = btreemap.New[string, *cached](16, strings.Compare)
-		for _, c := range t.dirty {
-			t.ordered.ReplaceOrInsert(c.key, c)
-		}
+func (t *Table) scanCache(r store.Range, limit int) (items []Item) {
+	if !t.whole && len(t.changed) == 0 {
+		return nil
+	}
+	if t.ordered.tree == nil {
+		t.order()
 	}
 	end := btreemap.Max[string]()
 	if r.To != nil {
 		end = btreemap.LT(string(r.To))
 	}
-	var items []Item
-	for key, c := range t.ordered.Ascend(btreemap.GE(string(r.From)), end) {
-		if !c.deleted {
-			items = append(items, Item{[]byte(key), c.Entry})
+	for text := range t.ordered.tree.Ascend(btreemap.GE(string(r.From)), end) {
+		key := []byte(text)
+		if items = append(items, Item{key, t.decode(nil, t.cache.find(key).value())}); len(items) == limit {
+			break
 		}
 	}
 	return items
+}
+
+// orderedKeys are those that a scan takes from the cache: all of a whole table's, and else the changed
+// ones. The first scan makes the tree, so a table that is never scanned does not pay for it.
+type orderedKeys struct {
+	tree  *btreemap.BTreeMap[string, struct{}]
+	bytes int
+}
+
+const orderedOverhead = 32
+
+func (t *Table) order() {
+	t.ordered.tree = btreemap.New[string, struct{}](16, strings.Compare)
+	add := func(c cell) {
+		if !c.is(moved | deleted) {
+			t.ordered.add(c.key())
+		}
+	}
+	if t.whole {
+		for c := range t.cache.cells() {
+			add(c)
+		}
+		return
+	}
+	for _, p := range t.changed {
+		add(t.cache.at(p))
+	}
+}
+
+func (o *orderedKeys) add(key []byte) {
+	if o.tree == nil {
+		return
+	}
+	if _, _, replaced := o.tree.ReplaceOrInsert(string(key), struct{}{}); !replaced {
+		o.bytes += len(key) + orderedOverhead
+	}
+}
+
+func (o *orderedKeys) remove(key []byte) {
+	if o.tree == nil {
+		return
+	}
+	if _, _, found := o.tree.Delete(string(key)); found {
+		o.bytes -= len(key) + orderedOverhead
+	}
 }
 
 // Page reads on through the table from a cursor, which is nil at first. It

@@ -14,6 +14,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -23,19 +24,33 @@ import (
 // cacheBytes is roughly how much memory one table may hold between batches.
 const cacheBytes = 32 << 20
 
-// Scope is the state of one query.
-type Scope struct {
-	reader *store.Store
-	prefix []byte
-	fresh  bool
-	tables []*Table
-	err    error
+// A Reader is a [store.Store], or stands in front of one.
+type Reader interface {
+	Get(space store.Space, key []byte) (value []byte, found bool, err error)
+	Scan(space store.Space, r store.Range, visit store.Visitor) error
 }
 
-// Open returns the state stored under an id. If it is known to be fresh, no
-// read goes to the store until something has been evicted.
-func Open(reader *store.Store, id uint64, fresh bool) *Scope {
-	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), fresh: fresh}
+// Scope is the state of one query.
+type Scope struct {
+	reader     Reader
+	prefix     []byte
+	cacheBytes int
+	glance     bool
+	tables     []*Table
+	clocks     []*Clock
+	err        error
+}
+
+// Open returns the state stored under an id, for the one query that changes it.
+func Open(reader Reader, id uint64) *Scope {
+	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), cacheBytes: cacheBytes}
+}
+
+// Glance is Open for a few reads of another query's state. It caches no entry.
+func Glance(reader Reader, id uint64) *Scope {
+	s := Open(reader, id)
+	s.glance = true
+	return s
 }
 
 // Drop deletes the state of the ids from first up to, and including, last.
@@ -57,14 +72,29 @@ func (s *Scope) fail(err error) {
 
 // Oversized reports whether a table holds more than its share of memory.
 func (s *Scope) Oversized() bool {
-	return slices.ContainsFunc(s.tables, func(t *Table) bool { return t.size > cacheBytes })
+	for _, t := range s.tables {
+		if t.size() > s.cacheBytes {
+			return true
+		}
+	}
+	return false
 }
 
-// Flush adds every change to tx and trims the caches. Nothing may be read
-// until tx has committed.
+// Changed returns roughly how many bytes a flush would write.
+func (s *Scope) Changed() (size int) {
+	for _, t := range s.tables {
+		size += t.changedBytes
+	}
+	return size
+}
+
+// Flush adds every change to tx and trims the caches. From then on, the scope's reader must see tx.
 func (s *Scope) Flush(tx *store.Tx) {
+	for _, c := range s.clocks {
+		c.save()
+	}
+	slices.SortFunc(s.tables, func(a, b *Table) int { return bytes.Compare(a.prefix, b.prefix) })
 	for _, t := range s.tables {
 		t.flush(tx)
-		t.evict()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -22,7 +23,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func openStore(t *rapid.T) *store.Store {
+// testingT is what *testing.T and *rapid.T share.
+type testingT interface {
+	Fatal(args ...any)
+	Cleanup(func())
+}
+
+func openStore(t testingT) *store.Store {
 	s, err := store.OpenMemory()
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +38,7 @@ func openStore(t *rapid.T) *store.Store {
 	return s
 }
 
-func flush(t *rapid.T, s *store.Store, scope *state.Scope) {
+func flush(t testingT, s *store.Store, scope *state.Scope) {
 	tx := s.Begin()
 	scope.Flush(tx)
 	if err := tx.Commit(); err != nil || scope.Err() != nil {
@@ -41,16 +48,17 @@ func flush(t *rapid.T, s *store.Store, scope *state.Scope) {
 
 func TestTableActsAsASortedMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s, model := openStore(t), map[string]int64{}
-		scope := state.Open(s, 1, true)
+		s, model := openStore(t), map[string]string{}
+		scope, cache := state.Open(s, 1), rapid.SampledFrom([]int{1, 600, 1 << 20, 32 << 20}).Draw(t, "cache")
+		scope.LimitCache(cache)
 		table, neighbour := scope.Table("t"), scope.Table("t2")
 		neighbour.Put([]byte("a"), state.Entry{Time: -1})
 		keys := rapid.StringOfN(rapid.SampledFrom([]rune("ab\x00")), 1, 2, -1)
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
-				key := keys.Draw(t, "key")
-				model[key] = rapid.Int64().Draw(t, "time")
-				table.Put([]byte(key), state.Entry{Time: model[key]})
+				key, size := keys.Draw(t, "key"), rapid.SampledFrom([]int{0, 1, 5, 130, 500, 300_000}).Draw(t, "size")
+				model[key] = strings.Repeat(rapid.StringN(1, 1, 1).Draw(t, "letter"), size)
+				table.Put([]byte(key), state.Entry{Values: []types.Value{types.NewString(model[key])}})
 			},
 			"delete": func(t *rapid.T) {
 				key := keys.Draw(t, "key")
@@ -60,14 +68,15 @@ func TestTableActsAsASortedMap(t *testing.T) {
 			"get": func(t *rapid.T) {
 				key := keys.Draw(t, "key")
 				want, exists := model[key]
-				if got, found := table.Get([]byte(key)); found != exists || got.Time != want {
-					t.Fatalf("got %v, %v", got, found)
+				if got, found := table.Get([]byte(key)); found != exists || found && got.Values[0].Text() != want {
+					t.Fatalf("got %.20v, %v", got, found)
 				}
 			},
 			"flush": func(t *rapid.T) { flush(t, s, scope) },
 			"reopen": func(t *rapid.T) {
 				flush(t, s, scope)
-				scope = state.Open(s, 1, false)
+				scope = state.Open(s, 1)
+				scope.LimitCache(cache)
 				table = scope.Table("t")
 			},
 			"page": func(t *rapid.T) {
@@ -76,7 +85,9 @@ func TestTableActsAsASortedMap(t *testing.T) {
 					var items []state.Item
 					items, cursor = table.Page(cursor, 2)
 					for _, item := range items {
-						got = append(got, string(item.Key))
+						if got = append(got, string(item.Key)); item.Values[0].Text() != model[string(item.Key)] {
+							t.Fatalf("got %.20v", item)
+						}
 					}
 				}
 				if want := slices.Sorted(maps.Keys(model)); !slices.Equal(got, want) {
@@ -87,10 +98,53 @@ func TestTableActsAsASortedMap(t *testing.T) {
 	})
 }
 
+// counting is a store that counts its reads.
+type counting struct {
+	*store.Store
+	reads int
+}
+
+func (c *counting) Get(space store.Space, key []byte) ([]byte, bool, error) {
+	c.reads++
+	return c.Store.Get(space, key)
+}
+
+func TestCacheStaysWithinItsLimit(t *testing.T) {
+	const limit = 100_000
+	for name, expiring := range map[string]bool{"what has expired makes room": true, "the rest is read back": false} {
+		t.Run(name, func(t *testing.T) {
+			s := &counting{Store: openStore(t)}
+			scope := state.Open(s, 1)
+			scope.LimitCache(limit)
+			table := scope.Table("t")
+			for n := range int64(20_000) {
+				table.Put(state.AppendTime(nil, n), state.Entry{Time: n})
+				wanted := n / 2
+				if expiring {
+					wanted = max(0, n-500)
+					table.Expire(state.AppendTime(nil, 0), state.AppendTime(nil, wanted))
+				}
+				if entry, found := table.Get(state.AppendTime(nil, wanted)); !found || entry.Time != wanted {
+					t.Fatalf("at %d: got %v, %v", n, entry, found)
+				}
+				if n%100 != 0 {
+					continue
+				}
+				if flush(t, s.Store, scope); table.Size() > limit {
+					t.Fatalf("at %d: the cache has %d bytes", n, table.Size())
+				}
+			}
+			if expiring != (s.reads == 0) {
+				t.Errorf("there were %d reads of the store", s.reads)
+			}
+		})
+	}
+}
+
 func TestTimelineKeepsExactlyItsRetention(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, retention := openStore(t), rapid.Int64Range(1, 400).Draw(t, "seconds")*1000
-		scope := state.Open(s, 1, true)
+		scope := state.Open(s, 1)
 		timeline, now := scope.Timeline("t", retention), int64(0)
 		var times []int64
 		for tie := range int64(30) {
@@ -139,7 +193,7 @@ func everyKind(t testing.TB) []types.Value {
 
 func TestValuesComeBack(t *testing.T) {
 	want := everyKind(t)
-	got, err := state.ReadValues(state.AppendValues(nil, want))
+	got, err := state.ReadValues(nil, state.AppendValues(nil, want))
 	if err != nil || !slices.EqualFunc(got, want, types.Equal) || fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -148,12 +202,12 @@ func TestValuesComeBack(t *testing.T) {
 func FuzzReadValues(f *testing.F) {
 	f.Add(state.AppendValues(nil, everyKind(f)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		values, err := state.ReadValues(data)
+		values, err := state.ReadValues(nil, data)
 		if err != nil {
 			return
 		}
 		written := state.AppendValues(nil, values)
-		if again, err := state.ReadValues(written); err != nil || !bytes.Equal(state.AppendValues(nil, again), written) {
+		if again, err := state.ReadValues(nil, written); err != nil || !bytes.Equal(state.AppendValues(nil, again), written) {
 			t.Errorf("%v came back as %v, %v", values, again, err)
 		}
 	})

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/RaduBerinde/btreemap"
-
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/types"
 )
@@ -21,134 +19,187 @@ type Entry struct {
 type Table struct {
 	scope  *Scope
 	prefix []byte
-	cache  map[string]*cached
-	dirty  []*cached
-	// ordered has the dirty entries by key. It is built by the first Scan, so
-	// a table that is never scanned does not pay for it.
-	ordered *btreemap.BTreeMap[string, *cached]
-	expired map[string][]byte // the start of a range to delete, and its end
-	size    int
-	whole   bool // the cache has every entry
-	buffer  []byte
-}
 
-type cached struct {
-	Entry
-	key     string
-	size    int
-	deleted bool
-	dirty   bool
+	cache  cache
+	loaded bool
+	whole  bool // the cache has every entry
+	unread bool // by this scope, so the cache only gathers the changes between flushes
+	// changed has the places of the dirty cells, and changedBytes roughly their size.
+	changed      []place
+	changedBytes int
+	ordered      orderedKeys
+	expired      expiredRanges
+	sweepAt      int // a size of the cache
+
+	// Scratch space.
+	buffer []byte
+	values []types.Value
 }
 
 // Table returns the table with a name, which no other in the scope may have.
 func (s *Scope) Table(name string) *Table {
-	t := &Table{
-		scope: s, prefix: slices.Concat(s.prefix, []byte(name), []byte{0}), whole: s.fresh,
-		cache: map[string]*cached{}, expired: map[string][]byte{},
-	}
+	t := &Table{scope: s, prefix: slices.Concat(s.prefix, []byte(name), []byte{0}), loaded: s.glance}
 	s.tables = append(s.tables, t)
 	return t
 }
 
-// Get returns the entry at a key. Its values must not be changed.
+// WriteOnly says that the table is for other scopes to read, so that nothing of it need stay in memory.
+func (t *Table) WriteOnly() { t.unread, t.loaded = true, true }
+
+// load takes in the stored entries at first use. If they all fit, no later read goes to the store.
+func (t *Table) load() {
+	if t.loaded {
+		return
+	}
+	t.loaded, t.whole = true, true
+	t.scope.fail(t.scope.reader.Scan(store.State, store.Prefix(t.prefix), func(key, value []byte) error {
+		if t.cache.put(key[len(t.prefix):], value); t.size() > t.scope.cacheBytes/2 {
+			t.whole = false
+			return store.ErrStop
+		}
+		return nil
+	}))
+}
+
+func (t *Table) size() int { return t.cache.size() + t.ordered.bytes }
+
+// Get returns the entry at a key. The slice of its values is valid until the next Get.
 func (t *Table) Get(key []byte) (Entry, bool) {
-	if c, ok := t.cache[string(key)]; ok {
-		return c.Entry, !c.deleted
-	}
-	if t.whole {
+	data, found := t.find(key)
+	if !found {
 		return Entry{}, false
 	}
-	data, found, err := t.scope.reader.Get(store.State, t.storeKey(string(key)))
-	if err != nil || !found {
-		t.scope.fail(err)
-		return Entry{}, false
-	}
-	entry := t.decode(data)
-	t.remember(key, entry)
+	entry := t.decode(t.values, data)
+	t.values = entry.Values
 	return entry, true
 }
 
-// Put sets the entry at a key, and keeps its values.
-func (t *Table) Put(key []byte, entry Entry) { t.touch(t.remember(key, entry)) }
+func (t *Table) find(key []byte) (data []byte, found bool) {
+	t.load()
+	if c := t.cache.find(key); c != nil {
+		return c.value(), !c.is(deleted)
+	}
+	if t.whole {
+		return nil, false
+	}
+	data, found, err := t.scope.reader.Get(store.State, t.storeKey(key))
+	if t.scope.fail(err); found && !t.scope.glance {
+		t.cache.put(key, data)
+	}
+	return data, found
+}
+
+// Put sets the entry at a key. It keeps neither argument.
+func (t *Table) Put(key []byte, entry Entry) {
+	t.buffer = AppendValues(binary.AppendVarint(t.buffer[:0], entry.Time), entry.Values)
+	if before := t.change(key, t.buffer, 0); before&dirty == 0 || before&deleted != 0 {
+		t.ordered.add(key)
+	}
+}
 
 // Delete removes the entry at a key, if there is one.
 func (t *Table) Delete(key []byte) {
-	c := t.remember(key, Entry{})
-	c.deleted = true
-	t.touch(c)
+	t.change(key, nil, deleted)
+	t.ordered.remove(key)
+}
+
+// change returns the marks that the key had before.
+func (t *Table) change(key, value []byte, marks byte) (before byte) {
+	t.load()
+	p, before, existed := t.cache.put(key, value)
+	if !existed && t.whole {
+		before = unsaved
+	}
+	c := t.cache.at(p)
+	if !c.is(dirty) {
+		t.changed, t.changedBytes = append(t.changed, p), t.changedBytes+len(t.prefix)+len(key)+len(value)
+	}
+	c.unmark(deleted)
+	c.mark(marks | dirty | before&unsaved)
+	return before
 }
 
 // Expire frees the keys from one up to another, at the next flush. They must
-// not be read or written again.
-func (t *Table) Expire(from, to []byte) { t.expired[string(from)] = slices.Clone(to) }
+// not be read or written again. Two such ranges begin alike, or do not overlap.
+func (t *Table) Expire(from, to []byte) { t.expired.add(from, to) }
 
-func (t *Table) remember(key []byte, entry Entry) *cached {
-	c, ok := t.cache[string(key)]
-	if !ok {
-		c = &cached{key: string(key)}
-		t.cache[c.key] = c
-	}
-	const overhead = 128
-	size := overhead + len(key) + sizeOf(entry.Values)
-	t.size += size - c.size
-	c.Entry, c.size, c.deleted = entry, size, false
-	return c
+// storeKey is valid until the buffer is next used.
+func (t *Table) storeKey(key []byte) []byte {
+	t.buffer = append(append(t.buffer[:0], t.prefix...), key...)
+	return t.buffer
 }
 
-func (t *Table) touch(c *cached) {
-	if c.dirty {
-		return
+func (t *Table) storeRange(r store.Range) store.Range {
+	if r.To == nil {
+		return store.Range{From: slices.Concat(t.prefix, r.From), To: store.Prefix(t.prefix).To}
 	}
-	c.dirty, t.dirty = true, append(t.dirty, c)
-	if t.ordered != nil {
-		t.ordered.ReplaceOrInsert(c.key, c)
-	}
+	return store.Range{From: slices.Concat(t.prefix, r.From), To: slices.Concat(t.prefix, r.To)}
 }
-
-func (t *Table) storeKey(key string) []byte { return append(slices.Clip(t.prefix), key...) }
 
 func (t *Table) flush(tx *store.Tx) {
-	for _, c := range t.dirty {
-		c.dirty = false
-		t.buffer = append(append(t.buffer[:0], t.prefix...), c.key...)
-		if keySize := len(t.buffer); c.deleted {
-			tx.Delete(store.State, t.buffer)
-			t.forget(c)
-		} else {
-			t.buffer = AppendValues(binary.AppendVarint(t.buffer, c.Time), c.Values)
-			tx.Set(store.State, t.buffer[:keySize], t.buffer[keySize:])
+	for _, p := range t.cache.sort(t.changed) {
+		c := t.cache.at(p)
+		switch key := c.key(); {
+		case c.is(moved), c.is(deleted) && c.is(unsaved), t.expired.has(key):
+		case c.is(deleted):
+			tx.Delete(store.State, t.storeKey(key))
+		default:
+			tx.Set(store.State, t.storeKey(key), c.value())
 		}
+		c.unmark(dirty | unsaved)
 	}
-	for from, to := range t.expired {
-		tx.DeleteRange(store.State, store.Range{From: t.storeKey(from), To: t.storeKey(string(to))})
+	for r := range t.expired.takeNew() {
+		tx.DeleteRange(store.State, t.storeRange(r))
 	}
-	clear(t.expired)
-	t.dirty, t.ordered = nil, nil
-}
-
-// evict drops entries at random, which costs nothing to keep track of.
-func (t *Table) evict() {
-	if t.size <= cacheBytes {
-		return
+	t.changed, t.changedBytes = t.changed[:0], 0
+	if t.unread {
+		t.cache.empty()
+	} else if t.size() > t.sweepAt {
+		t.sweep()
 	}
-	t.whole = false
-	for _, c := range t.cache {
-		if t.forget(c); t.size <= cacheBytes/2 {
-			return
-		}
+	if !t.whole {
+		t.ordered = orderedKeys{}
 	}
 }
 
-func (t *Table) forget(c *cached) {
-	delete(t.cache, c.key)
-	t.size -= c.size
+// sweep frees what was deleted or has expired. If the rest is still too much, the oldest entries go as well.
+func (t *Table) sweep() {
+	excess := -t.scope.cacheBytes / 2
+	for c := range t.cache.cells() {
+		excess += t.worth(c)
+	}
+	if excess <= t.scope.cacheBytes/4 {
+		excess = 0
+	}
+	t.whole = t.whole && excess == 0
+	t.cache.sweep(func(c cell) bool {
+		worth := t.worth(c)
+		excess -= worth
+		return worth > 0 && excess < 0
+	})
+	t.ordered, t.sweepAt = orderedKeys{}, min(2*t.cache.size()+pageSize, t.scope.cacheBytes)
 }
 
-func (t *Table) decode(data []byte) Entry {
+// worth returns roughly the memory that it takes to keep a cell, or zero if it is of no more use.
+func (t *Table) worth(c cell) int {
+	key, _, size := c.parts()
+	switch {
+	case c.is(deleted) || t.expired.has(key):
+		return 0
+	case t.ordered.tree != nil:
+		size += len(key) + orderedOverhead
+	}
+	return size + indexOverhead
+}
+
+var errDamagedState = errors.New("a query's stored state is damaged")
+
+// decode reuses the slice that it is given, which may be nil.
+func (t *Table) decode(values []types.Value, data []byte) Entry {
 	time, n := binary.Varint(data)
-	values, err := ReadValues(data[max(n, 0):])
+	values, err := ReadValues(values, data[max(n, 0):])
 	if err != nil || n <= 0 {
-		t.scope.fail(errors.New("a query's stored state is damaged"))
+		t.scope.fail(errDamagedState)
 	}
 	return Entry{time, values}
 }

@@ -11,31 +11,6 @@ import (
 // All is the limit of a scan that has none.
 const All = math.MaxInt
 
-// Clock is stream time: the latest record time seen in each partition. Its keys
-// are the partitions.
-type Clock struct{ table *Table }
-
-// Clock returns the clock with a name.
-func (s *Scope) Clock(name string) Clock { return Clock{s.Table(name)} }
-
-// Now returns a partition's stream time, which is -1 before its first record.
-func (c Clock) Now(partition int) int64 {
-	var key [4]byte
-	if entry, ok := c.table.Get(AppendPartition(key[:0], partition)); ok {
-		return entry.Time
-	}
-	return -1
-}
-
-// Advance takes in a record's time, and returns stream time before and after.
-func (c Clock) Advance(partition int, time int64) (before, now int64) {
-	if before = c.Now(partition); time > before {
-		var key [4]byte
-		c.table.Put(AppendPartition(key[:0], partition), Entry{Time: time})
-	}
-	return before, max(before, time)
-}
-
 // Timeline holds entries by key and time, and forgets them a retention after
 // stream time has passed them.
 //
@@ -44,8 +19,9 @@ func (c Clock) Advance(partition int, time int64) (before, now int64) {
 // reads at most three ranges, and expiry deletes one.
 type Timeline struct {
 	table              *Table
-	clock              Clock
+	clock              *Clock
 	retention, segment int64
+	buffer             []byte
 }
 
 // Spot is an entry's place in a Timeline.
@@ -64,15 +40,21 @@ type Event struct {
 // Timeline returns the timeline with a name. Its retention is part of its layout.
 func (s *Scope) Timeline(name string, retention int64) *Timeline {
 	const leastSegment = 60_000
-	return &Timeline{s.Table(name), s.Clock(name + "-time"), retention, max(retention/2, leastSegment)}
+	return &Timeline{s.Table(name), s.Clock(name + "-time"), retention, max(retention/2, leastSegment), nil}
 }
+
+// WriteOnly is as for a [Table].
+func (l *Timeline) WriteOnly() { l.table.WriteOnly() }
 
 func (l *Timeline) segmentKey(partition int, segment int64) []byte {
 	return AppendTime(AppendPartition(nil, partition), segment)
 }
 
+// key is valid until the next call.
 func (l *Timeline) key(s Spot) []byte {
-	return AppendTime(AppendTime(append(l.segmentKey(s.Partition, s.Time/l.segment), s.Key...), s.Time), s.Tie)
+	segment := AppendTime(AppendPartition(l.buffer[:0], s.Partition), s.Time/l.segment)
+	l.buffer = AppendTime(AppendTime(append(segment, s.Key...), s.Time), s.Tie)
+	return l.buffer
 }
 
 // oldest returns the earliest time that is still kept at a stream time.
@@ -84,7 +66,7 @@ func (l *Timeline) Put(s Spot, entry Entry) {
 	if s.Time >= l.oldest(now) {
 		l.table.Put(l.key(s), entry)
 	}
-	if kept := l.oldest(now) / l.segment; kept > l.oldest(before)/l.segment {
+	if kept := l.oldest(now) / l.segment; now > before && kept > l.oldest(before)/l.segment {
 		l.table.Expire(l.segmentKey(s.Partition, 0), l.segmentKey(s.Partition, kept))
 	}
 }

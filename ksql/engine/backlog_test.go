@@ -1,0 +1,80 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"ksqlworkbench/ksql/engine"
+	"ksqlworkbench/ksql/topic"
+)
+
+const (
+	backlogSource = `CREATE STREAM s (k STRING KEY, n BIGINT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='JSON', PARTITIONS=2, TIMESTAMP='n');`
+	backlogSize   = 30_000 // several pages of each partition
+)
+
+// backlog numbers its records, of which every thousandth is not JSON.
+func backlog() []topic.Record {
+	records := make([]topic.Record, backlogSize)
+	for n := range records {
+		records[n] = topic.Record{Partition: n % 2, Key: fmt.Append(nil, n%10), Value: fmt.Appendf(nil, `{"n":%d}`, n)}
+		if n%1000 == 999 {
+			records[n].Value = []byte("{")
+		}
+	}
+	return records
+}
+
+func TestReadingAheadKeepsEachRowInItsPlace(t *testing.T) {
+	r := newRig(t, engine.Config{})
+	r.exec(backlogSource)
+	r.produce("s", backlog()...)
+	n, skipped := 0, ""
+	for _, line := range r.query("SELECT k, n FROM s;") {
+		if strings.HasPrefix(line, "skipped") {
+			skipped = line
+			continue
+		}
+		if n%1000 == 999 {
+			n++
+		}
+		equalLines(t, []string{line}, fmt.Sprintf("K=%d N=%d", n%10, n))
+		n++
+	}
+	if n != backlogSize-1 || !strings.Contains(skipped, "offset 14999 of partition 1") {
+		t.Errorf("the rows end before %d, and the last notice is %q", n, skipped)
+	}
+}
+
+func TestNoBatchIsCommittedAfterOneThatFailed(t *testing.T) {
+	for _, room := range []int32{2, 5, 11} {
+		memory, syncs := vfs.NewCrashableMem(), errorfs.OnIndex(-1)
+		r := newRigOn(t, errorfs.Wrap(memory, errorfs.InjectorFunc(func(op errorfs.Op) error {
+			if op.Kind == errorfs.OpFileSyncData && strings.HasSuffix(op.Path, ".log") && syncs.Evaluate(op) {
+				return syscall.EIO
+			}
+			return nil
+		})), engine.Config{})
+		r.batchSize = 1000
+		r.restart()
+		r.exec(backlogSource)
+		r.produce("s", backlog()...)
+		syncs.Store(room)
+		r.exec("CREATE TABLE totals AS SELECT k, COUNT(*) AS total FROM s GROUP BY k;")
+		if err := r.Drain(t.Context()); err == nil || !strings.Contains(err.Error(), "cannot be written") {
+			t.Fatalf("with room for %d syncs: got %v", room, err)
+		}
+		_ = r.Close() // It may fail again.
+
+		after := newRigOn(t, memory.CrashClone(vfs.CrashCloneCfg{}), engine.Config{})
+		equalLines(t, after.query("SELECT total FROM totals WHERE k IN ('0', '9');"), "TOTAL=3000", "TOTAL=2970")
+		if written := len(after.records("TOTALS")); written != backlogSize-30 {
+			t.Errorf("with room for %d syncs: %d changes were written", room, written)
+		}
+	}
+}

@@ -1,0 +1,6 @@
+package state
+
+// LimitCache lets a test fill a cache with a few entries.
+func (s *Scope) LimitCache(bytes int) { s.cacheBytes = bytes }
+
+func (t *Table) Size() int { return t.size() }
