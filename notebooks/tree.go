@@ -108,10 +108,14 @@ func (w *Workspace) describe(entry *Entry) {
 	if err != nil {
 		return
 	}
-	entry.Title = doc.Title
-	for _, cell := range doc.Cells {
+	entry.Title, entry.SQLCells = doc.Title, doc.sqlCells()
+}
+
+func (nb *Notebook) sqlCells() (count int) {
+	for _, cell := range nb.Cells {
 		if cell.Kind == SQL {
-			entry.SQLCells++
+			count++
 		}
 	}
+	return count
 }

@@ -181,4 +181,24 @@ func TestExamplesNeverReplaceAFile(t *testing.T) {
 	writeFile(t, w, "tour.md", "mine")
 	must(t, w.AddExamples())
 	wantFile(t, w, "tour.md", "mine")
+
+	const edited = "# A tour of KSQL\n\nWith my notes.\n"
+	writeFile(t, w, "tour-2.md", edited)
+	if path, err := w.AddExample(Tour); path != "tour-2.md" || err != nil {
+		t.Errorf("adding the tour again gave %q, %v", path, err)
+	}
+	if path, changed := w.FindExample(Examples()[0]); path != "tour-2.md" || !changed {
+		t.Errorf("found the tour at %q, edited: %v", path, changed)
+	}
+	wantFile(t, w, "tour-2.md", edited)
+}
+
+func TestEveryExampleIsListed(t *testing.T) {
+	files, err := examples.ReadDir("examples")
+	must(t, err)
+	for _, file := range files {
+		if !slices.ContainsFunc(Examples(), func(e Example) bool { return e.Name == file.Name() }) {
+			t.Errorf("%s is not among the Examples", file.Name())
+		}
+	}
 }

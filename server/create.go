@@ -15,11 +15,16 @@ type located struct {
 	Path string `json:"path"`
 }
 
-func (s *Server) addTour(c echo.Context) error {
-	if err := s.config.Workspace.AddExamples(); err != nil {
+func (s *Server) addExample(c echo.Context) error {
+	var request located
+	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	return c.JSON(http.StatusCreated, located{tourPath})
+	path, err := s.config.Workspace.AddExample(request.Path)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, located{path})
 }
 
 func (s *Server) createNotebook(c echo.Context) error {

@@ -11,10 +11,7 @@ import (
 	"ksqlworkbench/web/templates"
 )
 
-const (
-	tourPath  = "tour.md"
-	maxRecent = 10
-)
+const maxRecent = 10
 
 func (s *Server) showHome(c echo.Context, conn Connection) error {
 	page := s.page(c.Request())
@@ -34,8 +31,9 @@ func (s *Server) showHome(c echo.Context, conn Connection) error {
 		Colors:    cluster.Colors,
 		Version:   s.config.Version,
 	}
-	if slices.Contains(files.Notebooks, tourPath) {
-		view.Tour = tourPath
+	for _, example := range notebooks.Examples() {
+		path, _ := s.config.Workspace.FindExample(example)
+		view.Examples = append(view.Examples, templates.Example{Example: example, Path: path})
 	}
 	if view.Files, err = files.view(); err != nil {
 		return err
@@ -52,6 +50,14 @@ func (s *Server) showRecent(c echo.Context, _ Connection) error {
 	return render(c, templates.RecentNotebooks(s.page(c.Request()), s.recent(tree)))
 }
 
+// recent leaves out the tutorials that are as they came, since those have a list of their own.
 func (s *Server) recent(tree notebooks.Tree) templates.Recent {
-	return templates.Recent{Entries: s.config.Workspace.Recent(tree, maxRecent), Total: len(tree.Notebooks)}
+	total := len(tree.Notebooks)
+	tree.Notebooks = slices.Clone(tree.Notebooks)
+	for _, example := range notebooks.Examples() {
+		if path, edited := s.config.Workspace.FindExample(example); example.Name != notebooks.Tour && !edited {
+			tree.Notebooks = slices.DeleteFunc(tree.Notebooks, func(name string) bool { return name == path })
+		}
+	}
+	return templates.Recent{Entries: s.config.Workspace.Recent(tree, maxRecent), Total: total}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,16 +24,29 @@ func TestHome(t *testing.T) {
 		{name: "a remote server has no reset", with: remote, request: "GET /", accept: html, status: 200, wantNot: []string{"Reset engine data"}},
 		{
 			name: "read-only says so and offers no write", with: readOnly, request: "GET /", accept: html, status: 200,
-			want: []string{"Read-only"}, wantNot: []string{"Reset engine data", `"newNotebook"`, `"startTour"`},
+			want: []string{"Read-only"}, wantNot: []string{"Reset engine data", `"newNotebook"`, `"addExample"`, "Sample data"},
 		},
 	})
 }
 
-func TestTourIsAddedOnlyWhenAskedFor(t *testing.T) {
+func TestExamplesAreAddedOnlyWhenAskedFor(t *testing.T) {
 	s := newServer(t)
-	exchange{request: "GET /", accept: html, status: 200, want: []string{`"startTour"`}, wantNot: []string{"tour.md"}}.check(t, s)
-	exchange{request: "POST /tour", status: 201, want: []string{`"path":"tour.md"`}}.check(t, s)
-	exchange{request: "GET /", accept: html, status: 200, want: []string{`href="/notebooks/tour.md"`}, wantNot: []string{`"startTour"`}}.check(t, s)
+	writeFile(t, filepath.Join(s.config.Workspace.Dir(), "push-queries.md"), "# My own")
+	for _, e := range []exchange{
+		{request: "GET /", accept: html, status: 200, want: []string{`data-name="tour.md"`, `data-name="push-queries.md"`}, wantNot: []string{"/notebooks/tour.md"}},
+		{request: "POST /examples", body: `{"path":"tour.md"}`, status: 201, want: []string{`"path":"tour.md"`}},
+		{request: "POST /examples", body: `{"path":"push-queries.md"}`, status: 201, want: []string{`"path":"push-queries-2.md"`}},
+		{request: "POST /examples", body: `{"path":"notes.md"}`, status: 400, want: []string{"there is no example"}},
+		{
+			request: "GET /", accept: html, status: 200,
+			want:    []string{`href="/notebooks/tour.md"`, `href="/notebooks/push-queries-2.md"`, `data-name="stopped-cars.md"`},
+			wantNot: []string{`data-name="tour.md"`, `data-name="push-queries.md"`},
+		},
+		{request: "GET /files/recent", status: 200, want: []string{"My own", "tour.md"}, wantNot: []string{"push-queries-2.md"}},
+	} {
+		e.check(t, s)
+	}
+	wantFile(t, s, "push-queries.md", "# My own")
 }
 
 func TestNotebookFiles(t *testing.T) {

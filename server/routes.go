@@ -43,7 +43,7 @@ func (s *Server) routes() []route {
 		{http.MethodDelete, "/history", s.writes(s.clearHistory)},
 
 		// The workspace.
-		{http.MethodPost, "/tour", s.writes(s.addTour)},
+		{http.MethodPost, "/examples", s.writes(s.addExample)},
 		{http.MethodPost, "/notebooks", s.writes(s.here(s.createNotebook))},
 		{http.MethodPost, "/cells", s.writes(s.here(s.addCells))},
 		{http.MethodGet, "/files", s.here(s.showTree)},
@@ -151,6 +151,12 @@ func (s *Server) routes() []route {
 		{http.MethodGet, conn + "/connectors", s.on(s.showConnectors)},
 		{http.MethodGet, conn + "/connectors/:name", s.on(s.showConnectors)},
 		{http.MethodGet, conn + "/connector-report", s.polled(showConnectorReport)},
+
+		// Sample data.
+		{http.MethodGet, conn + "/samples", s.on(showSampleForm)},
+		{http.MethodGet, conn + "/samples/cells", s.on(writeSample)},
+		{http.MethodGet, conn + "/generators", s.showGenerators},
+		{http.MethodDelete, conn + "/generators/:name", s.changes(s.on(s.stopGenerator))},
 	})
 }
 

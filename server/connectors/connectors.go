@@ -70,6 +70,15 @@ type Status struct {
 // Read lists the connectors. It describes the one that is named or, with no
 // name, as many as it may, and those in trouble first.
 func Read(ctx context.Context, client *ksql.Client, name string) (Report, error) {
+	return read(ctx, client, name, func(string) bool { return true })
+}
+
+// ReadClass is Read for the connectors of some classes, and asks about no other.
+func ReadClass(ctx context.Context, client *ksql.Client, wanted func(class string) bool) (Report, error) {
+	return read(ctx, client, "", wanted)
+}
+
+func read(ctx context.Context, client *ksql.Client, name string, wanted func(class string) bool) (Report, error) {
 	report := Report{Connectors: []Connector{}}
 	entities, err := client.Execute(ctx, "SHOW CONNECTORS;")
 	if lacksConnect(err) {
@@ -80,7 +89,9 @@ func Read(ctx context.Context, client *ksql.Client, name string) (Report, error)
 	}
 	if list, ok := ksql.Find[*ksql.ConnectorList](entities); ok {
 		for _, c := range list.Connectors {
-			report.Connectors = append(report.Connectors, listed(c))
+			if wanted(c.ClassName) {
+				report.Connectors = append(report.Connectors, listed(c))
+			}
 		}
 	}
 	slices.SortFunc(report.Connectors, func(a, b Connector) int { return strings.Compare(a.Name, b.Name) })

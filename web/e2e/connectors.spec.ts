@@ -11,13 +11,15 @@ async function visit(page: Page, workbench: Workbench): Promise<void> {
 
 test("a connector is listed with its topic, and dropped after a yes", async ({ page, workbench }) => {
   await visit(page, workbench);
-  await press(page, "Write one in a notebook");
+  await press(page, "Sample data");
+  await press(page, "Write the cells");
+  await expect(page.locator("#picker input")).toBeFocused();
   await keys(page, "Enter");
   const create = await cell(page, 0).getByRole("textbox").innerText();
-  await workbench.execute(create.replace("sample_users", () => "`a/b, 50% <i>`"));
+  await workbench.execute(create.replace("sample_pageviews_generator", () => "`a/b, 50% <i>`"));
 
   await visit(page, workbench);
-  await expect(page.getByRole("row").nth(1)).toContainText(/a\/b, 50% <i>.*Running.*1 of 1 running.*sample_users/);
+  await expect(page.getByRole("row").nth(1)).toContainText(/a\/b, 50% <i>.*Running.*1 of 1 running.*sample_pageviews/);
   await audit(page);
   await keys(page, "/", "ArrowDown", "Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("a/b, 50% <i>");

@@ -39,6 +39,7 @@ test(
   "files are organised by keyboard while the open notebook stays live",
   failingRequests,
   async ({ page, workbench }) => {
+    workbench.keepOnly("tour.md");
     await workbench.execute(createClicks);
     const source = `---\nparams: {n: 1}\n---\n${fence(watchClicks)}`;
     await open(page, workbench, source);
@@ -171,7 +172,7 @@ test("a search leads to the matching cell, among thousands of notebooks", async 
   for (let n = 1; n <= 2000; n++) workbench.write(`many/${n}.md`, `# Number ${n}\n`);
   workbench.write("many/1999.md", ["# Found\n", fence("SHOW STREAMS;"), fence("SELECT <b>needle;")].join("\n"));
   await page.goto(workbench.printed.href);
-  await press(page, "All 2001 notebooks");
+  await press(page, "All 2006 notebooks");
   await page.keyboard.type("NEEDLE");
   await expect(page.getByRole("option")).toContainText(["many/1999.md", "SELECT <b>needle;line 8"]);
   await keys(page, "ArrowDown", "Enter");

@@ -18,7 +18,7 @@ const shop = `
 /** Goes to the list of streams and tables, and on to a path under it. */
 async function visit(page: Page, workbench: Workbench, path = ""): Promise<void> {
   await page.goto(workbench.printed.href);
-  const list = await page.getByRole("link", { name: "Streams and tables" }).getAttribute("href");
+  const list = await page.getByRole("link", { name: "Streams and tables", exact: true }).getAttribute("href");
   await page.goto(workbench.url(`${list}${path}`));
 }
 

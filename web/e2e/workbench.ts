@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -66,13 +66,18 @@ export class Workbench {
   }
 
   write(file: string, text: string): void {
-    mkdirSync(dirname(this.#path(file)), { recursive: true });
-    writeFileSync(this.#path(file), text);
+    mkdirSync(dirname(this.path(file)), { recursive: true });
+    writeFileSync(this.path(file), text);
+  }
+
+  /** Removes the other notebooks that the workspace began with. */
+  keepOnly(file: string): void {
+    for (const name of readdirSync(this.path(""))) if (name.endsWith(".md") && name !== file) rmSync(this.path(name));
   }
 
   /** A file that is not there reads as empty. */
   read(file: string): string {
-    return existsSync(this.#path(file)) ? readFileSync(this.#path(file), "utf8") : "";
+    return existsSync(this.path(file)) ? readFileSync(this.path(file), "utf8") : "";
   }
 
   /** Runs statements through the ksqlDB API, as another client would. */
@@ -88,7 +93,7 @@ export class Workbench {
 
   /** Runs "workbench test" on a file of the workspace. */
   test(file: string): SpawnSyncReturns<string> {
-    return spawnSync(binary(), ["test", this.#path(file)], { env: { HOME: this.#home }, encoding: "utf8" });
+    return spawnSync(binary(), ["test", this.path(file)], { env: { HOME: this.#home }, encoding: "utf8" });
   }
 
   /** Runs another command of the program, which must succeed, and gives its output. */
@@ -103,7 +108,7 @@ export class Workbench {
     return queries.filter((query) => query.queryType === "PUSH").map((query) => query.id);
   }
 
-  #path(file: string): string {
+  path(file: string): string {
     return join(this.#home, "ksql-workbench", file);
   }
 }

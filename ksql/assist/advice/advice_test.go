@@ -2,7 +2,7 @@ package advice_test
 
 import (
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,32 +121,35 @@ func checkFix(t *testing.T, cell string, fix advice.Fix) string {
 	return fixed
 }
 
+// The only notes are those on the traps that a tutorial shows on purpose.
 func TestExamplesAreLeftInPeace(t *testing.T) {
-	catalog := catalogAfter(t, "")
-	for _, cell := range tourCells(t) {
-		for _, f := range advice.Check(t.Context(), cell, scopeOf(catalog)) {
-			t.Errorf("%s: %s, at %q", f.Rule, f.Title, f.Span.In(cell))
+	meant := map[string][]string{
+		"streams-and-tables.md": {"shared-topic"},
+		"push-queries.md":       {"and-before-or"},
+		"pull-queries.md":       {"pull-on-stream"},
+		"stopped-cars.md":       {"spread-of-one-row"},
+	}
+	empty := catalogAfter(t, "")
+	for _, example := range notebooks.Examples() {
+		notebook, err := notebooks.Parse(example.Source)
+		if err != nil {
+			t.Fatal(err)
 		}
-		for _, piece := range syntax.Split(cell) {
-			catalog.Apply(piece.Text)
+		var rules []string
+		catalog := empty.Clone()
+		for _, cell := range notebook.Cells {
+			if cell.Kind != notebooks.SQL {
+				continue
+			}
+			for _, f := range advice.Check(t.Context(), cell.Text, scopeOf(catalog)) {
+				rules = append(rules, f.Rule)
+			}
+			for _, piece := range syntax.Split(cell.Text) {
+				catalog.Apply(piece.Text)
+			}
+		}
+		if !slices.Equal(rules, meant[example.Name]) {
+			t.Errorf("%s has the findings %q, want %q", example.Name, rules, meant[example.Name])
 		}
 	}
-}
-
-func tourCells(t *testing.T) (cells []string) {
-	t.Helper()
-	src, err := os.ReadFile("../../../notebooks/examples/tour.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	tour, err := notebooks.Parse(src)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, cell := range tour.Cells {
-		if cell.Kind == notebooks.SQL {
-			cells = append(cells, cell.Text)
-		}
-	}
-	return cells
 }

@@ -5,22 +5,12 @@ import type { ListSpec } from "../explore/filtered-list";
 import { ListTable } from "../explore/list-table";
 import { anchor, notReported } from "../explore/parts";
 import { SideList } from "../explore/side-list";
-import { sendToNotebook } from "../explore/to-notebook";
 import { notice } from "../notice";
+import { offerSampleNotebook } from "../samples/dialog";
 import { ConnectorDetail } from "./detail";
 import { type Connector, type Report, stateBadge, stateWord, tasksRunning } from "./report";
 
 const everyMs = 10_000;
-
-const sampleData = `CREATE SOURCE CONNECTOR sample_users WITH (
-  'connector.class' = 'io.confluent.kafka.connect.datagen.DatagenConnector',
-  'kafka.topic' = 'sample_users',
-  'quickstart' = 'users',
-  'key.converter' = 'org.apache.kafka.connect.storage.StringConverter',
-  'value.converter' = 'org.apache.kafka.connect.json.JsonConverter',
-  'value.converter.schemas.enable' = 'false',
-  'max.interval' = 1000
-);`;
 
 /** The list of connectors or, with a name, one connector beside the list. */
 export class ConnectorsPage extends HTMLElement {
@@ -62,7 +52,7 @@ export class ConnectorsPage extends HTMLElement {
     this.#noConnect = noConnect;
     this.classList.toggle("no-connect", noConnect !== "");
     if (!noConnect) {
-      const add = button("btn", () => sendToNotebook("Sample data", [{ text: sampleData }]), "Write one in a notebook");
+      const add = button("btn", () => offerSampleNotebook(explorer().route("samples")), "Sample data");
       const sentence = h("p", "", "No connectors. One brings data into a topic, or takes it out.");
       this.#none.replaceChildren(sentence, ...(explorer().readOnly ? [] : [add]));
       explorer().banners.clear("connect");

@@ -18,6 +18,7 @@ import { Outline } from "./outline";
 import { allCommands, cellMenu, type Page, shareMenu } from "./page-commands";
 import { Params } from "./params";
 import { RunAll } from "./run-all";
+import { addSampleData } from "./sample-data";
 
 /** The notebook page. It joins the cells to the socket, the file, the catalog and the keyboard. */
 export class Notebook extends HTMLElement implements Page {
@@ -102,6 +103,7 @@ export class Notebook extends HTMLElement implements Page {
       zone: pickZone,
       appendSql: () => this.cells.add(this.cells.all.length, "sql").edit(),
       appendMarkdown: () => this.cells.add(this.cells.all.length, "markdown").edit(),
+      appendSamples: () => addSampleData(this.cells, this.cells.all.length),
       share: (opener) => openMenu(opener, shareMenu(this)),
       menu: (opener) => {
         opener.focus(); // Which selects its cell.

@@ -22,6 +22,7 @@ import { isOnScreen, toggleOnScreen } from "./on-screen";
 import type { Outline } from "./outline";
 import type { Params } from "./params";
 import type { RunAll } from "./run-all";
+import { addSampleData, samplesRoute } from "./sample-data";
 
 /** The parts of the notebook page that its commands use. */
 export interface Page {
@@ -88,7 +89,8 @@ function running(page: Page) {
 }
 
 function finding({ cells, outline, loaded }: Page) {
-  const insert = (sql: string) => cells.add(cells.selected ? cells.position + 1 : cells.all.length, "sql", sql).edit();
+  const below = () => (cells.selected ? cells.position + 1 : cells.all.length);
+  const insert = (sql: string) => cells.add(below(), "sql", sql).edit();
   const filter = () => find(document, "ksql-catalog input").focus();
   return {
     history: {
@@ -96,6 +98,12 @@ function finding({ cells, outline, loaded }: Page) {
       icon: "history",
       keys: "H",
       run: () => pickFromHistory(loaded.connection, insert),
+    },
+    samples: {
+      label: "Add sample data",
+      icon: "waves",
+      disabled: !samplesRoute(),
+      run: () => addSampleData(cells, below()),
     },
     clearHistory: { label: "Clear the history", icon: "trash-2", disabled: loaded.readOnly, run: clearHistory },
     outline: { label: "Show the outline", icon: "list-tree", run: inSidebar(() => outline.show()) },

@@ -2,13 +2,15 @@ import { call, messageOf, notebookPath, request, url } from "../api";
 import { pickConnection } from "../connections/picker";
 import { find, isTyping, onActions } from "../dom";
 import { newNotebook } from "../files";
+import { offerSampleNotebook } from "../samples/dialog";
 import { announce } from "./announce";
 import { confirm } from "./confirm";
 import { bindSectionKeys } from "./sections";
 
 /** Binds what is the same on every page: the rail, the dialogs and the actions of the home page. */
 export function bindShell(): void {
-  onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, startTour, reset, pickConnection });
+  onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, addExample, reset, pickConnection });
+  onActions(document.body, { sampleNotebook: ({ dataset }) => offerSampleNotebook(dataset.samples ?? "") });
   document.addEventListener("keydown", (event) => {
     const shortcut = { n: newNotebook, "?": showShortcuts }[event.key];
     if (!shortcut || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -28,12 +30,12 @@ export function closeDialog(button: HTMLElement): void {
   button.closest("dialog")?.close();
 }
 
-async function startTour(): Promise<void> {
+async function addExample({ dataset }: HTMLElement): Promise<void> {
   try {
-    const { path } = await call<{ path: string }>("POST", "/tour");
+    const { path } = await call<{ path: string }>("POST", "/examples", { path: dataset.name });
     location.assign(url(notebookPath(path)));
   } catch (error) {
-    announce("error", "The tour could not be added", messageOf(error));
+    announce("error", "The notebook could not be added", messageOf(error));
   }
 }
 

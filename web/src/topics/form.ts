@@ -22,6 +22,13 @@ export class FormDialog {
     return find(this.element, `[name=${name}]`);
   }
 
+  complain(problem: string): void {
+    setText(
+      this.#problem,
+      problem.replace(/^./, (first) => first.toUpperCase()),
+    );
+  }
+
   /** changed keeps the fields in step with each other. submit resolves to false if the user thinks better of it. */
   open(changed: () => void, submit: () => Promise<boolean>): void {
     const form = find<HTMLFormElement>(this.element, "form");
@@ -34,10 +41,7 @@ export class FormDialog {
       try {
         if (await submit()) this.element.close();
       } catch (error) {
-        setText(
-          this.#problem,
-          messageOf(error).replace(/^./, (first) => first.toUpperCase()),
-        );
+        this.complain(messageOf(error));
       }
       form.ariaBusy = null;
     };

@@ -41,6 +41,11 @@ func (s *suite) run(ctx context.Context) (results map[int]*result, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = errors.Join(err, e.Close()) }()
+	return s.runOn(ctx, e)
+}
+
+func (s *suite) runOn(ctx context.Context, e *engine.Engine) (results map[int]*result, err error) {
 	client := ksql.NewInProcess(restapi.New(e))
 	r := &run{suite: s, engine: e, session: client.NewSession(), generated: generatedTopics{}}
 	defer func() {
@@ -48,7 +53,6 @@ func (s *suite) run(ctx context.Context) (results map[int]*result, err error) {
 			err = errors.Join(err, q.cursor.Close())
 		}
 		client.Close()
-		err = errors.Join(err, e.Close())
 	}()
 	results = map[int]*result{}
 	for i, cell := range s.notebook.Cells {

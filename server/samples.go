@@ -1,0 +1,87 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"ksqlworkbench/server/results"
+	"ksqlworkbench/server/samples"
+	"ksqlworkbench/web/templates"
+)
+
+// suggestionTimeout keeps a slow server from holding up the form.
+const suggestionTimeout = 2 * time.Second
+
+func showSampleForm(c echo.Context, conn Connection) error {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), suggestionTimeout)
+	defer cancel()
+	return render(c, templates.SampleDialog(samples.Registry(ctx, conn.Client), samples.MaxRate, conn.API == nil))
+}
+
+// writeSample answers a form that is still wrong with its problem, and no error, since it is asked at each key.
+func writeSample(c echo.Context, _ Connection) error {
+	var form samples.Form
+	if err := c.Bind(&form); err != nil {
+		return err
+	}
+	cells, err := form.Cells()
+	if err != nil {
+		return c.JSON(http.StatusOK, echo.Map{"problem": err.Error()})
+	}
+	return c.JSON(http.StatusOK, echo.Map{"cells": cells})
+}
+
+// showGenerators fills the home page's list, which also says why it cannot be read.
+func (s *Server) showGenerators(c echo.Context) error {
+	var view templates.GeneratorsView
+	request := c.Request()
+	err := s.polled(func(c echo.Context, conn Connection) error {
+		all, connect, err := readGenerators(c, conn)
+		view.Connect, view.Shared = connect, conn.API == nil
+		for _, g := range all {
+			view.All = append(view.All, templates.Generator{
+				Name: g.Name, State: string(g.State), Topic: g.Topic, Problem: g.Problem, Ended: g.State == samples.Finished || g.State == samples.Failed,
+			})
+		}
+		return err
+	})(c)
+	c.SetRequest(request) // The poll's own has been cancelled.
+	if err != nil {
+		status, message := statusOf(err, c.Request().Method)
+		if status != http.StatusBadGateway {
+			return err
+		}
+		view.Problem = message
+	}
+	return render(c, templates.Generators(s.page(c.Request()), view))
+}
+
+func readGenerators(c echo.Context, conn Connection) (all []samples.Generator, connect bool, err error) {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), catalogTimeout)
+	defer cancel()
+	if all, connect, err = samples.Generators(ctx, conn.Client); err != nil {
+		return nil, false, echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+	}
+	return all, connect, nil
+}
+
+// stopGenerator drops no connector of another class, whose settings could not be brought back so easily.
+func (s *Server) stopGenerator(c echo.Context, conn Connection) error {
+	all, _, err := readGenerators(c, conn)
+	if err != nil {
+		return err
+	}
+	for _, g := range all {
+		if g.Name != pathName(c, "name") {
+			continue
+		}
+		_, err := conn.Client.Execute(c.Request().Context(), g.Drop)
+		if s.remember(conn)(g.Drop, err != nil); err != nil {
+			return echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+		}
+	}
+	return c.NoContent(http.StatusNoContent)
+}
