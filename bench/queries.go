@@ -51,14 +51,18 @@ func measureLookups(ctx context.Context, dir string) error {
 		if _, err := w.finish(ctx, "CREATE TABLE results AS SELECT * FROM users;"); err != nil {
 			return err
 		}
-		for _, clients := range []int{1, 16} {
-			const period = 5 * time.Second
-			times, err := w.lookUpTogether(ctx, clients, keys, period)
-			if err != nil {
-				return err
-			}
-			fmt.Printf("%2d clients%9.0f look-ups/s, median %v, 99th percentile %v\n",
-				clients, float64(len(times))/period.Seconds(), percentile(times, 50), percentile(times, 99))
+		lookUp := func() error {
+			own := workbench{Session: w.Clone()}
+			_, err := own.expect(ctx, 1, fmt.Sprintf("SELECT * FROM results WHERE userid = '%s';", workload.Key(rand.IntN(keys))))
+			return err
+		}
+		// What HTTP alone costs, on these cores.
+		askInfo := func() error {
+			_, err := w.client.Info(ctx)
+			return err
+		}
+		if err := errors.Join(together(1, "look-ups", lookUp), together(16, "look-ups", lookUp), together(16, "GET /info", askInfo)); err != nil {
+			return err
 		}
 		return nil
 	})
@@ -66,20 +70,25 @@ func measureLookups(ctx context.Context, dir string) error {
 	return err
 }
 
-func (w *workbench) lookUpTogether(ctx context.Context, clients, keys int, period time.Duration) ([]time.Duration, error) {
-	times, errs := make([][]time.Duration, clients), make([]error, clients)
+// together has each client make one request after another.
+func together(clients int, what string, request func() error) error {
+	const period = 5 * time.Second
+	each, errs := make([][]time.Duration, clients), make([]error, clients)
 	var all sync.WaitGroup
 	for i := range clients {
 		all.Go(func() {
-			own := workbench{Session: w.Clone()}
 			for end := time.Now().Add(period); errs[i] == nil && time.Now().Before(end); {
-				took, err := own.expect(ctx, 1, fmt.Sprintf("SELECT * FROM results WHERE userid = '%s';", workload.Key(rand.IntN(keys))))
-				times[i], errs[i] = append(times[i], took), err
+				began := time.Now()
+				errs[i] = request()
+				each[i] = append(each[i], time.Since(began))
 			}
 		})
 	}
 	all.Wait()
-	return slices.Concat(times...), errors.Join(errs...)
+	times := slices.Concat(each...)
+	fmt.Printf("%-10s%2d clients%7.0f a second, median %v, 99th percentile %v\n", what, clients,
+		float64(len(times))/period.Seconds(), percentile(times, 50).Round(time.Microsecond), percentile(times, 99).Round(time.Microsecond))
+	return errors.Join(errs...)
 }
 
 // expect times a query that must give a number of rows.

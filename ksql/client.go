@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ksqlworkbench/ksql/internal/wire"
 )
 
 const (
@@ -34,6 +36,7 @@ type Client struct {
 
 	// lastCommand is shared by the client's sessions, so each sees what the others created.
 	lastCommand sequenceNumber
+	schemas     wire.SchemaMemo
 
 	// life ends with Close, and every request with it.
 	life context.Context

@@ -84,7 +84,7 @@ func (r *Rows) readHeader() error {
 	if !strings.HasPrefix(r.queryID, "query_") {
 		r.stream.closeID = r.queryID
 	}
-	r.row.schema, err = wire.ParseSchema(first.Header.Schema)
+	r.row.schema, err = r.stream.client.schemas.Parse(first.Header.Schema)
 	return err
 }
 

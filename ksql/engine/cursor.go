@@ -22,6 +22,8 @@ type Cursor struct {
 	Columns types.Schema
 	// TablePull is set for a pull query on a table, which ksqlDB ends without a final message.
 	TablePull bool
+	// Brief is set for one that looks up keys, which does not keep its reader waiting.
+	Brief bool
 
 	statement *Statement
 	query     *plan.Query
@@ -97,7 +99,7 @@ func (e *Engine) Query(ctx context.Context, s *Statement) (c *Cursor, err error)
 		return nil, s.Blame(err)
 	}
 	c = &Cursor{
-		ID: transientID(tree), Columns: query.Columns, TablePull: query.TablePull,
+		ID: transientID(tree), Columns: query.Columns, TablePull: query.TablePull, Brief: query.TablePull && query.Lookups != nil,
 		statement: s, query: query, engine: e, remaining: query.Limit,
 	}
 	if c.TablePull {

@@ -112,16 +112,17 @@ func (j *job) step(ctx context.Context, limit int) (processed int, err error) {
 // The sizes of a batch. It never waits for records, so only a backlog fills one.
 const (
 	defaultBatchSize = 1 << 20
-	// The bytes of output. A key costs the same to commit however often it has changed, so a batch that has changed many takes more.
-	leastBatchBytes, mostBatchBytes = 2 << 20, 24 << 20
-	longestBatch                    = 500 * time.Millisecond
+	longestBatch     = 500 * time.Millisecond
+	// A key costs the same to commit however often it has changed, so a batch that has changed many takes more output.
+	leastOutput, mostBytes = 2 << 20, 28 << 20
 	// recordsPerLog is the fewest that a batch takes after it has filled its share of the processing log.
 	recordsPerLog = 8192
 )
 
 func (j *job) full(processed int, deadline time.Time) bool {
-	return j.written >= leastBatchBytes && j.written >= min(leastBatchBytes+2*j.state.Changed(), mostBatchBytes) ||
-		j.state.Oversized() || processed >= recordsPerLog && j.mishaps.full() || j.overdue(processed, deadline)
+	changed := j.state.Changed()
+	return j.written >= leastOutput+2*changed || j.written+changed >= mostBytes || j.state.Oversized() ||
+		processed >= recordsPerLog && j.mishaps.full() || j.overdue(processed, deadline)
 }
 
 func (j *job) begin() *store.Tx {

@@ -30,6 +30,13 @@ func (o *outbox) put(longer []byte) {
 	}
 }
 
+// close leaves what is pending to go with the end of the reply.
+func (o *outbox) close() {
+	if !o.gone {
+		_, _ = o.w.Write(o.pending) // A client that has left cannot be told.
+	}
+}
+
 // flush sends what is pending, if only the headers, and reports whether the client is still there.
 func (o *outbox) flush() bool {
 	if !o.gone {

@@ -82,8 +82,10 @@ func (a *api) streamRows(w http.ResponseWriter, r *http.Request, s *engine.State
 	}
 	_, enveloped := frame.(*envelope)
 	out, wantsNotices := openOutbox(w, media, enveloped), wantsAdditions(r)
-	defer out.flush()
-	for out.put(frame.header(nil, cursor.ID)); out.flush(); {
+	defer out.close()
+	out.put(frame.header(nil, cursor.ID))
+	// The header of a look-up waits for its rows, since one packet costs a third of what three do.
+	for waiting := cursor.Brief; waiting || out.flush(); waiting = false {
 		batch, err := cursor.Next(r.Context())
 		if !wantsNotices {
 			batch.Notices = nil

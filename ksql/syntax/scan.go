@@ -32,7 +32,7 @@ type Token struct {
 
 // Is reports whether the token is a keyword, in any case, or a symbol.
 func (t Token) Is(text string) bool {
-	return (t.Kind == Word || t.Kind == Symbol) && strings.EqualFold(t.Text, text)
+	return (t.Kind == Word || t.Kind == Symbol) && len(t.Text) == len(text) && strings.EqualFold(t.Text, text)
 }
 
 // Value returns a word in upper case, a string or quoted name without its

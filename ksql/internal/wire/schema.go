@@ -3,8 +3,10 @@ package wire
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"ksqlworkbench/ksql/types"
 )
@@ -35,6 +37,29 @@ func ParseSchema(text string) (types.Schema, error) {
 		return nil, fmt.Errorf("cannot read the schema at %.40q", p.rest)
 	}
 	return schema, nil
+}
+
+// A SchemaMemo spares a client that asks much the same again and again from parsing each header.
+// Its zero value is ready, and it is safe for concurrent use.
+type SchemaMemo struct{ last atomic.Pointer[parsedSchema] }
+
+type parsedSchema struct {
+	text   string
+	schema types.Schema
+}
+
+// Parse is [ParseSchema].
+func (m *SchemaMemo) Parse(text string) (types.Schema, error) {
+	last := m.last.Load()
+	if last == nil || last.text != text {
+		schema, err := ParseSchema(text)
+		if err != nil {
+			return nil, err
+		}
+		last = &parsedSchema{text, schema}
+		m.last.Store(last)
+	}
+	return slices.Clone(last.schema), nil
 }
 
 type schemaParser struct {
