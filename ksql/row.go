@@ -1,6 +1,7 @@
 package ksql
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/go-faster/jx"
@@ -34,10 +35,7 @@ func (r Row) Values() ([]types.Value, error) {
 
 // Value decodes one column.
 func (r Row) Value(column int) (types.Value, error) {
-	d := jx.GetDecoder()
-	defer jx.PutDecoder(d)
-	d.ResetBytes(r.Columns[column])
-	v, err := wire.DecodeValue(d, r.schema[column].Type)
+	v, err := wire.DecodeColumn(r.Columns[column], &r.schema[column].Type)
 	if err != nil {
 		return types.Value{}, fmt.Errorf("column %s: %w", r.schema[column].Name, err)
 	}
@@ -54,6 +52,25 @@ func (r Row) AppendJSON(dst []byte) []byte {
 		dst = append(dst, column...)
 	}
 	return append(dst, ']')
+}
+
+// readUsual reports whether a message was a row with nothing but its columns, and in the usual spelling.
+func (r *Row) readUsual(d *jx.Decoder, message []byte) bool {
+	rest, usual := bytes.CutPrefix(message, []byte(`{"row":{"columns":[`))
+	r.Columns, r.Tombstone = r.Columns[:0], false
+	for usual && len(rest) > 0 && rest[0] > ' ' {
+		d.ResetBytes(rest)
+		column, err := d.Raw()
+		if err != nil {
+			return false
+		}
+		r.Columns = append(r.Columns, column)
+		rest, usual = bytes.CutPrefix(rest[len(column):], []byte(","))
+		if !usual {
+			return string(rest) == "]}}" && len(r.Columns) == len(r.schema)
+		}
+	}
+	return false
 }
 
 // read takes {"columns":[…],"tombstone":true} apart, with no copy.

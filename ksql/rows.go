@@ -134,6 +134,9 @@ func (r *Rows) Close() { r.stream.close() }
 
 // readMessage reports whether the message was a row.
 func (r *Rows) readMessage(data []byte) (isRow bool) {
+	if r.row.readUsual(&r.decoder, data) {
+		return true
+	}
 	r.decoder.ResetBytes(data)
 	err := r.decoder.ObjBytes(func(d *jx.Decoder, name []byte) error {
 		if string(name) != "row" || d.Next() == jx.Null {

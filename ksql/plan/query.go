@@ -184,7 +184,7 @@ func (b *builder) scan(relation *syntax.Relation) flow {
 	}
 	b.query.Scans = append(b.query.Scans, scan)
 
-	f := flow{step: scan, scope: &scope{sources: map[string]*Source{relation.Qualifier(): source}}}
+	f := flow{step: scan, scope: &scope{columns: make([]column, 0, len(scan.Row)), sources: map[string]*Source{relation.Qualifier(): source}}}
 	for slot, c := range scan.Row {
 		entry := column{qualifier: relation.Qualifier(), name: c.Name, typ: c.Type, slot: slot}
 		if slot >= SlotFirstColumn {

@@ -60,8 +60,13 @@ func (s Schema) Values() Schema { return s.withRole(ValueRole) }
 // Headers returns the columns that live in a record's headers.
 func (s Schema) Headers() Schema { return s.withRole(HeaderRole) }
 
-func (s Schema) withRole(role Role) Schema {
-	return slices.DeleteFunc(slices.Clone(s), func(c Column) bool { return c.Role != role })
+func (s Schema) withRole(role Role) (columns Schema) {
+	for i := range s {
+		if s[i].Role == role {
+			columns = append(columns, s[i])
+		}
+	}
+	return columns
 }
 
 // String spells the schema as a query's header does: "`ID` STRING KEY, `N` BIGINT".

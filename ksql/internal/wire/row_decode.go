@@ -39,6 +39,26 @@ func DecodeValue(d *jx.Decoder, t types.Type) (types.Value, error) {
 	return parseScalar(text, t)
 }
 
+// DecodeColumn is [DecodeValue] for one well-formed value by itself. The usual ones need no decoder.
+func DecodeColumn(raw []byte, t *types.Type) (types.Value, error) {
+	switch quoted := len(raw) >= 2 && raw[0] == '"'; {
+	case quoted && t.Kind == types.String && isPlain(raw[1:len(raw)-1]):
+		return types.NewString(string(raw[1 : len(raw)-1])), nil
+	case t.Kind == types.Integer, t.Kind == types.Bigint:
+		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil && (t.Kind == types.Bigint || n == int64(int32(n))) {
+			return types.NewWhole(t.Kind, n), nil
+		}
+	case t.Kind == types.Double:
+		if f, err := strconv.ParseFloat(string(raw), 64); err == nil {
+			return types.NewDouble(f), nil
+		}
+	}
+	d := jx.GetDecoder()
+	defer jx.PutDecoder(d)
+	d.ResetBytes(raw)
+	return DecodeValue(d, *t)
+}
+
 type valueDecoder func(*jx.Decoder, types.Type) (types.Value, error)
 
 func decodeArray(d *jx.Decoder, elem types.Type, decode valueDecoder) (types.Value, error) {

@@ -121,10 +121,23 @@ func comma(dst []byte, index int) []byte {
 }
 
 func appendString(dst []byte, s string) []byte {
+	if isPlain(s) {
+		return append(append(append(dst, '"'), s...), '"')
+	}
 	if !utf8.ValidString(s) {
 		s = strings.ToValidUTF8(s, string(utf8.RuneError))
 	}
 	w := jx.Writer{Buf: dst}
 	w.Str(s)
 	return w.Buf
+}
+
+// isPlain reports whether text is ASCII that JSON writes as it is.
+func isPlain[Text string | []byte](text Text) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }

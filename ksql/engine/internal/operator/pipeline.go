@@ -17,6 +17,7 @@ type Pipeline struct {
 	inputs  []Push // for each of the query's scans
 	query   *plan.Query
 	options Options
+	steps   []plan.Step
 	names   map[plan.Step]string
 	tallies map[plan.Step]*tally
 	nulls   nullWatch
@@ -37,7 +38,7 @@ type Options struct {
 
 // New connects the operators of a query to out.
 func New(query *plan.Query, options Options, out Push) *Pipeline {
-	p := &Pipeline{query: query, options: options, names: query.StepNames(), tallies: map[plan.Step]*tally{}}
+	p := &Pipeline{query: query, options: options, steps: plan.Steps(query.Root), names: query.StepNames(), tallies: map[plan.Step]*tally{}}
 	p.nulls = nullWatch{witness: &p.witness, inspect: options.Inspect}
 	p.build(query.Root, out, options.Upgradable && !hasJoin(query))
 	return p
@@ -71,9 +72,10 @@ func (p *Pipeline) Unwritten(cause error) {
 func (p *Pipeline) Failed(err error) { p.nulls.failed(err) }
 
 // Activity says what each step has done, inputs first. The pipeline does not change what it returns.
-func (p *Pipeline) Activity() (steps []ksql.StepActivity) {
-	for _, step := range plan.Steps(p.query.Root) {
-		steps = append(steps, p.tallies[step].activity(p.names[step]))
+func (p *Pipeline) Activity() []ksql.StepActivity {
+	steps := make([]ksql.StepActivity, len(p.steps))
+	for i, step := range p.steps {
+		steps[i] = p.tallies[step].activity(p.names[step])
 	}
 	return steps
 }
