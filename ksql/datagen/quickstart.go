@@ -124,11 +124,11 @@ func counter(name string, kind types.Kind, first, step int64) field {
 // withDigits follows a prefix with up to two digits, neither of them 0.
 func withDigits(name, prefix string) field {
 	return field{name: name, kind: types.String, generate: func(random *rand.Rand, _ int64) types.Value {
-		text := prefix
+		text := []byte(prefix)
 		for range random.IntN(3) {
-			text += strconv.Itoa(1 + random.IntN(9))
+			text = append(text, byte('1'+random.IntN(9)))
 		}
-		return types.NewString(text)
+		return types.NewString(string(text))
 	}}
 }
 

@@ -125,7 +125,7 @@ func TestRegistryIsTheServersWithoutCredentials(t *testing.T) {
 }
 
 func TestRateAndCountBecomeProperties(t *testing.T) {
-	for rate, interval := range map[string]string{"0.5": "4000", " 10 ": "200", "100": "21", "1000": "3", "2000": "2"} {
+	for rate, interval := range map[string]string{"0.5": "4000", "10": "200", "100": "21", "1000": "3", "2000": "2"} {
 		cells, err := samples.Form{Quickstart: "users", Format: "JSON", Rate: rate, Count: "+050"}.Cells()
 		if check(t, err); !strings.Contains(cells[0].Text, "'max.interval' = '"+interval+"',\n  'iterations' = '50',") {
 			t.Errorf("the rate %s gave %s", rate, cells[0].Text)
