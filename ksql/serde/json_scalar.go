@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 	"github.com/go-faster/jx"
 
+	"ksqlworkbench/ksql/internal/texts"
 	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
@@ -17,6 +18,15 @@ import (
 // scalarReader takes the usual spelling of a type by a short way.
 func scalarReader(t *types.Type) jsonReader {
 	switch t.Kind {
+	case types.String:
+		var maker texts.Maker
+		return func(raw []byte) (types.Value, error) {
+			if raw[0] != '"' {
+				return readJSONScalar(raw, t)
+			}
+			text, err := scalar.UnquoteJSON(raw)
+			return types.NewString(maker.String(text)), err
+		}
 	case types.Integer, types.Bigint:
 		return func(raw []byte) (types.Value, error) {
 			if digits, scale, ok := plainNumber(raw); ok && scale == 0 {

@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"unicode/utf8"
 
+	"ksqlworkbench/ksql/internal/texts"
 	"ksqlworkbench/ksql/serde/internal/scalar"
 	"ksqlworkbench/ksql/types"
 )
@@ -39,10 +41,10 @@ func newKafka(columns types.Schema) (layout, error) {
 		return nil, fmt.Errorf("the KAFKA format cannot carry column %s of type %s: it takes INT, BIGINT, DOUBLE, STRING or BYTES, so use JSON",
 			c.Name, c.Type.Kind)
 	}
-	return kafkaLayout{column: c, width: width}, nil
+	return &kafkaLayout{column: c, width: width}, nil
 }
 
-func (l kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {
+func (l *kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {
 	v := row[0]
 	if v.IsNull() {
 		return dst, true, nil
@@ -61,14 +63,19 @@ func (l kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null boo
 	}
 }
 
-func (l kafkaLayout) decoder(wanted []bool) decodeFunc {
+func (l *kafkaLayout) decoder(wanted []bool) decodeFunc {
+	var maker texts.Maker
 	return func(data []byte, row []types.Value) (bool, error) {
 		if l.width != 0 && len(data) != l.width {
 			return false, fmt.Errorf("column %s: %s in the KAFKA format is %d bytes, not %d",
 				l.column.Name, l.column.Type, l.width, len(data))
 		}
-		if wanted[0] {
-			row[0] = kafkaValue(l.column.Type.Kind, data)
+		switch kind := l.column.Type.Kind; {
+		case !wanted[0]:
+		case kind == types.String && utf8.Valid(data):
+			row[0] = types.NewString(maker.String(data))
+		default:
+			row[0] = kafkaValue(kind, data)
 		}
 		return false, nil
 	}

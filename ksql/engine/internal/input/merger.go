@@ -137,7 +137,7 @@ func (m *Merger) Pop(ctx context.Context) error {
 		return m.stall(ctx, err)
 	case !more:
 		heap.Pop(&m.ready)
-	case len(m.ready) > 1:
+	case m.ready.overtaken():
 		heap.Fix(&m.ready, 0)
 	}
 	return nil
@@ -172,6 +172,9 @@ func (h feedHeap) Less(i, j int) bool {
 		return cmp.Or(a.index-b.index, a.partition-b.partition) < 0
 	}
 }
+
+// overtaken reports whether the first feed should no longer be.
+func (h feedHeap) overtaken() bool { return len(h) > 1 && h.Less(1, 0) || len(h) > 2 && h.Less(2, 0) }
 
 func (h *feedHeap) Pop() any {
 	last := (*h)[len(*h)-1]

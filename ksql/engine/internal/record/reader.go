@@ -17,14 +17,16 @@ type Reader struct {
 	scan       *plan.Scan
 	key, value part
 	headers    []int // the columns to fill from headers
-	row        operator.Row
+
+	// What Read returns.
+	row    operator.Row
+	values []types.Value
 }
 
 // part decodes a key or a value into its slots of a row.
 type part struct {
 	decoder *serde.Decoder
 	slots   []int
-	values  []types.Value
 }
 
 // NewReader decodes the key and the columns that the scan uses or, with all, every column.
@@ -33,7 +35,7 @@ func NewReader(scan *plan.Scan, all bool, schemas registry.Registry) (*Reader, e
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{scan: scan, row: operator.Row{Values: make([]types.Value, len(scan.Row))}}
+	r := &Reader{scan: scan, values: make([]types.Value, len(scan.Row))}
 	var wantedValues []bool
 	for i, column := range scan.Source.Schema {
 		wanted := all || scan.Wanted[i] || scan.Time.Read != nil && scan.Time.Column == i
@@ -51,16 +53,21 @@ func NewReader(scan *plan.Scan, all bool, schemas registry.Registry) (*Reader, e
 	return r, nil
 }
 
-func (p *part) add(column int) {
-	p.slots, p.values = append(p.slots, plan.SlotFirstColumn+column), append(p.values, types.Value{})
-}
+func (p *part) add(column int) { p.slots = append(p.slots, plan.SlotFirstColumn+column) }
 
-func (p *part) decode(data []byte, row []types.Value) (null bool, err error) {
-	null, err = p.decoder.Decode(data, p.values)
-	for i, slot := range p.slots {
-		row[slot] = p.values[i]
+// decode also returns the part's own values.
+func (p *part) decode(data []byte, row []types.Value) (values []types.Value, null bool, err error) {
+	if n := len(p.slots); n > 0 && p.slots[n-1]-p.slots[0] == n-1 {
+		values = row[p.slots[0]:][:n:n]
+		null, err = p.decoder.Decode(data, values)
+		return values, null, err
 	}
-	return null, err
+	values = make([]types.Value, len(p.slots))
+	null, err = p.decoder.Decode(data, values)
+	for i, slot := range p.slots {
+		row[slot] = values[i]
+	}
+	return values, null, err
 }
 
 // Time returns the time of a record's row. A record that makes no row gets the
@@ -82,39 +89,46 @@ func (r *Reader) Time(record *topic.Record) (int64, error) {
 // Read returns a record's row, which is valid until the next call. Any error
 // but a *DecodeError is about the row's time.
 func (r *Reader) Read(record *topic.Record) (*operator.Row, error) {
-	row := &r.row
-	if err := r.readKey(record.Key); err != nil {
-		return nil, &DecodeError{Key, err}
-	}
-	var err error
-	if row.Deleted, err = r.value.decode(record.Value, row.Values); err != nil {
-		return nil, &DecodeError{Value, err}
-	}
-	for _, column := range r.headers {
-		row.Values[plan.SlotFirstColumn+column] = serde.HeaderValue(r.scan.Source.Schema[column], record.Headers)
-	}
-	if row.Time, err = r.rowTime(record); err != nil {
+	if err := r.fill(&r.row, r.values, record); err != nil {
 		return nil, err
 	}
-	row.Values[plan.SlotRowTime] = types.NewBigint(row.Time)
-	row.Values[plan.SlotRowPartition] = types.NewInteger(int32(record.Partition))
-	row.Values[plan.SlotRowOffset] = types.NewBigint(record.Offset)
-	return row, nil
+	return &r.row, nil
 }
 
-func (r *Reader) readKey(data []byte) (err error) {
-	row, window := &r.row, r.scan.Source.Window
-	row.Key, row.Window = nil, operator.Window{}
-	row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.Value{}, types.Value{}
-	if window.Present() && data != nil {
-		if data, row.Window, err = cutWindow(data, window); err != nil {
-			return err
-		}
-		row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.NewBigint(row.Window.Start), types.NewBigint(row.Window.End)
+// fill makes a row whose values lie in a slice of the scan's width.
+func (r *Reader) fill(row *operator.Row, values []types.Value, record *topic.Record) (err error) {
+	*row = operator.Row{Values: values}
+	if err := r.readKey(row, record.Key); err != nil {
+		return &DecodeError{Key, err}
 	}
-	null, err := r.key.decode(data, row.Values)
+	if _, row.Deleted, err = r.value.decode(record.Value, values); err != nil {
+		return &DecodeError{Value, err}
+	}
+	for _, column := range r.headers {
+		values[plan.SlotFirstColumn+column] = serde.HeaderValue(r.scan.Source.Schema[column], record.Headers)
+	}
+	if row.Time, err = r.rowTime(row, record); err != nil {
+		return err
+	}
+	values[plan.SlotRowTime] = types.NewBigint(row.Time)
+	values[plan.SlotRowPartition] = types.NewInteger(int32(record.Partition))
+	values[plan.SlotRowOffset] = types.NewBigint(record.Offset)
+	return nil
+}
+
+func (r *Reader) readKey(row *operator.Row, data []byte) (err error) {
+	if window := &r.scan.Source.Window; window.Present() {
+		row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.Value{}, types.Value{}
+		if data != nil {
+			if data, row.Window, err = cutWindow(data, *window); err != nil {
+				return err
+			}
+			row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.NewBigint(row.Window.Start), types.NewBigint(row.Window.End)
+		}
+	}
+	key, null, err := r.key.decode(data, row.Values)
 	if !null {
-		row.Key = r.key.values
+		row.Key = key
 	}
 	return err
 }
@@ -129,10 +143,10 @@ func cutWindow(data []byte, windowing plan.Windowing) (key []byte, w operator.Wi
 	return key, w, err
 }
 
-func (r *Reader) rowTime(record *topic.Record) (int64, error) {
-	switch column := r.scan.Time; {
-	case column.Read != nil && !r.row.Deleted:
-		return column.Read(r.row.Values[plan.SlotFirstColumn+column.Column])
+func (r *Reader) rowTime(row *operator.Row, record *topic.Record) (int64, error) {
+	switch column := &r.scan.Time; {
+	case column.Read != nil && !row.Deleted:
+		return column.Read(row.Values[plan.SlotFirstColumn+column.Column])
 	case record.Time < 0:
 		return 0, errors.New("its timestamp is before 1970")
 	default:

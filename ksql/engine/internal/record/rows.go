@@ -28,15 +28,6 @@ func (r *Rows) At(i int) *operator.Row {
 	return &r.rows[i]
 }
 
-func (r *Rows) keep(values []types.Value) []types.Value {
-	if values == nil {
-		return nil
-	}
-	start := len(r.values)
-	r.values = append(r.values, values...)
-	return slices.Clip(r.values[start:])
-}
-
 // Readers decodes the records of one scan, on any number of goroutines.
 type Readers struct {
 	// New is called for each goroutine that finds no reader idle.
@@ -46,20 +37,22 @@ type Readers struct {
 	idle []*Reader
 }
 
-// Read fills rows from the first records, until they hold about a number of values.
+// Read fills empty rows from the first records, with at most a number of values.
 func (p *Readers) Read(rows *Rows, records []topic.Record, values int) {
 	reader, err := p.take()
 	if err != nil {
 		return
 	}
-	for i := 0; i < len(records) && len(rows.values) < values && !errors.Is(err, registry.ErrUnavailable); i++ {
-		var row *operator.Row
-		if row, err = reader.Read(&records[i]); err != nil {
-			rows.rows = append(rows.rows, operator.Row{})
-			continue
+	width := len(reader.values)
+	count := min(len(records), values/width)
+	rows.rows, rows.values = slices.Grow(rows.rows, count)[:count], slices.Grow(rows.values, count*width)[:count*width]
+	for i := range rows.rows {
+		if !errors.Is(err, registry.ErrUnavailable) {
+			err = reader.fill(&rows.rows[i], rows.values[i*width:][:width:width], &records[i])
 		}
-		rows.rows = append(rows.rows, *row)
-		rows.rows[i].Key, rows.rows[i].Values = rows.keep(row.Key), rows.keep(row.Values)
+		if err != nil {
+			rows.rows[i].Values = nil
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ksqlworkbench/ksql/internal/texts"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -96,22 +97,25 @@ func appendText(dst []byte, text string) []byte {
 
 var errDamaged = errors.New("damaged values")
 
-// ReadValues reads what AppendValues wrote, over a slice that may be nil. The values do not point into data.
-func ReadValues(over []types.Value, data []byte) ([]types.Value, error) {
-	r := valueReader{data: data}
+// A ValueReader reads what AppendValues wrote. Its zero value is ready.
+type ValueReader struct {
+	data    []byte
+	damaged bool
+	texts   texts.Maker
+}
+
+// Read reuses a slice, which may be nil. The values do not point into data.
+func (r *ValueReader) Read(over []types.Value, data []byte) ([]types.Value, error) {
+	r.data, r.damaged = data, false
 	values := r.values(over)
 	if r.damaged || len(r.data) > 0 {
 		return nil, errDamaged
 	}
+	r.data = nil
 	return values, nil
 }
 
-type valueReader struct {
-	data    []byte
-	damaged bool
-}
-
-func (r *valueReader) take(n int) []byte {
+func (r *ValueReader) take(n int) []byte {
 	if n <= 0 || n > len(r.data) {
 		r.damaged = r.damaged || n != 0
 		return nil
@@ -122,7 +126,7 @@ func (r *valueReader) take(n int) []byte {
 }
 
 // length reads a count of things that each take at least a byte.
-func (r *valueReader) length() int {
+func (r *ValueReader) length() int {
 	n, size := binary.Uvarint(r.data)
 	if r.take(size) == nil || n > uint64(len(r.data)) {
 		r.damaged = true
@@ -131,13 +135,13 @@ func (r *valueReader) length() int {
 	return int(n)
 }
 
-func (r *valueReader) varint() int64 {
+func (r *ValueReader) varint() int64 {
 	n, size := binary.Varint(r.data)
 	r.damaged = r.take(size) == nil || r.damaged
 	return n
 }
 
-func (r *valueReader) values(over []types.Value) []types.Value {
+func (r *ValueReader) values(over []types.Value) []types.Value {
 	if over == nil {
 		over = []types.Value{} // An entry with no values is still an entry.
 	}
@@ -151,7 +155,7 @@ func (r *valueReader) values(over []types.Value) []types.Value {
 	return values
 }
 
-func (r *valueReader) value(kind types.Kind) types.Value {
+func (r *ValueReader) value(kind types.Kind) types.Value {
 	switch kind {
 	case types.Null:
 		return types.Value{}
@@ -160,7 +164,7 @@ func (r *valueReader) value(kind types.Kind) types.Value {
 	case types.Integer, types.Bigint, types.Time, types.Date, types.Timestamp:
 		return types.NewWhole(kind, r.varint())
 	case types.String:
-		return types.NewString(string(r.take(r.length())))
+		return types.NewString(r.texts.String(r.take(r.length())))
 	case types.Bytes:
 		return types.NewBytes(append([]byte{}, r.take(r.length())...))
 	case types.Array:

@@ -193,7 +193,7 @@ func everyKind(t testing.TB) []types.Value {
 
 func TestValuesComeBack(t *testing.T) {
 	want := everyKind(t)
-	got, err := state.ReadValues(nil, state.AppendValues(nil, want))
+	got, err := new(state.ValueReader).Read(nil, state.AppendValues(nil, want))
 	if err != nil || !slices.EqualFunc(got, want, types.Equal) || fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -202,12 +202,12 @@ func TestValuesComeBack(t *testing.T) {
 func FuzzReadValues(f *testing.F) {
 	f.Add(state.AppendValues(nil, everyKind(f)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		values, err := state.ReadValues(nil, data)
+		values, err := new(state.ValueReader).Read(nil, data)
 		if err != nil {
 			return
 		}
 		written := state.AppendValues(nil, values)
-		if again, err := state.ReadValues(nil, written); err != nil || !bytes.Equal(state.AppendValues(nil, again), written) {
+		if again, err := new(state.ValueReader).Read(nil, written); err != nil || !bytes.Equal(state.AppendValues(nil, again), written) {
 			t.Errorf("%v came back as %v, %v", values, again, err)
 		}
 	})

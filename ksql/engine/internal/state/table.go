@@ -34,6 +34,7 @@ type Table struct {
 	// Scratch space.
 	buffer []byte
 	values []types.Value
+	reader ValueReader
 }
 
 // Table returns the table with a name, which no other in the scope may have.
@@ -197,7 +198,7 @@ var errDamagedState = errors.New("a query's stored state is damaged")
 // decode reuses the slice that it is given, which may be nil.
 func (t *Table) decode(values []types.Value, data []byte) Entry {
 	time, n := binary.Varint(data)
-	values, err := ReadValues(values, data[max(n, 0):])
+	values, err := t.reader.Read(values, data[max(n, 0):])
 	if err != nil || n <= 0 {
 		t.scope.fail(errDamagedState)
 	}
