@@ -113,7 +113,7 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 	if err != nil {
 		return 0, err
 	}
-	defer j.close()
+	defer r.retire(j, j.saved)
 	for ; ctx.Err() == nil; limit = r.engine.batchSize {
 		switch processed, err = j.step(ctx, limit); {
 		case isInterruption(err):
@@ -135,6 +135,14 @@ func (r *runner) work(ctx context.Context, limit int) (processed int, err error)
 		}
 	}
 	return 0, ctx.Err()
+}
+
+// retire closes a job and reports its last commit, which may have been on its way until now.
+// A job that has made none leaves the counts alone, so that a retry does not wipe them.
+func (r *runner) retire(j *job, opened progress) {
+	if j.close(); j.saved.activity != opened.activity {
+		r.update(func(next *report) { next.progress = j.saved })
+	}
 }
 
 // waitOut makes one fault of a whole outage, and reports whether to ask again.

@@ -29,6 +29,9 @@ func TestFailingRecordStopsItsQueryAfterTheRecordsBeforeIt(t *testing.T) {
 		t.Errorf("the fault is %q", fault.Message)
 	}
 	equalLines(t, r.changes("STRICT"), "STRICT @1 TS=1", "STRICT @2 TS=2")
+	if strict := r.Queries()[1]; strict.Offsets[0][0] != 2 || len(strict.Activity.Steps) == 0 || strict.Activity.Steps[0].Emitted != 2 {
+		t.Errorf("it is said to be at %v, after %+v", strict.Offsets, strict.Activity.Steps)
+	}
 	equalLines(t, r.query("SELECT * FROM lenient;"), "TS=1", "TS=2", "TS=4")
 }
 
