@@ -4,16 +4,26 @@ import { pairUp } from "./pair-up";
 import { ProseCell } from "./prose-cell";
 import { SqlCell, type SqlContext } from "./sql-cell";
 
+/** So many cells have their editors from the start. The others get theirs as they come near the view. */
+const eagerCells = 20;
+
 /** The cells in their order, and which one is selected. Every change dispatches "edit" on the element. */
 export class CellList {
   readonly #element: HTMLElement;
   readonly #context: SqlContext;
   readonly #deleted: { data: CellData; position: number }[] = [];
+  readonly #nearness: IntersectionObserver;
   #selected?: Cell;
 
   constructor(element: HTMLElement, context: SqlContext) {
     this.#element = element;
     this.#context = context;
+    this.#nearness = new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting } of entries) if (isIntersecting) this.#cameNear(target as Cell);
+      },
+      { root: element.closest(".scroller"), rootMargin: "100%" },
+    );
     element.addEventListener("focusin", ({ target }) =>
       this.#mark(this.all.find((cell) => cell.contains(target as Node))),
     );
@@ -52,9 +62,12 @@ export class CellList {
       loaded,
     ).map((position) => old[position]);
     for (const cell of old) if (!partners.includes(cell)) cell.dispose();
-    for (const [i, data] of loaded.entries()) {
+    // A new editor has the page laid out if that has changed, so all are built before any cell is placed.
+    const cells = loaded.map((data, i) => {
       partners[i]?.load(data);
-      const cell = partners[i] ?? this.#create(data);
+      return partners[i] ?? this.#create(data, i < eagerCells);
+    });
+    for (const [i, cell] of cells.entries()) {
       const occupant = this.#element.children[i] ?? null;
       if (occupant !== cell) this.#element.insertBefore(cell, occupant);
     }
@@ -151,8 +164,17 @@ export class CellList {
     return id && this.sql.some((cell) => cell.data.attrs?.id === id) ? { ...data, attrs: others } : data;
   }
 
-  #create(cell: LoadedCell): Cell {
-    return cell.kind === "sql" ? new SqlCell(cell, this.#context) : new ProseCell(cell);
+  #create(data: LoadedCell, eager = true): Cell {
+    if (data.kind !== "sql") return new ProseCell(data);
+    const cell = new SqlCell(data, this.#context);
+    if (eager) cell.buildEditor();
+    else this.#nearness.observe(cell);
+    return cell;
+  }
+
+  #cameNear(cell: Cell): void {
+    this.#nearness.unobserve(cell);
+    if (cell.isConnected) cell.buildEditor();
   }
 
   #mark(cell: Cell | undefined): void {

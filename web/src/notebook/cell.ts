@@ -1,5 +1,5 @@
 import type { Extension } from "@codemirror/state";
-import { cloneTemplate, find } from "../dom";
+import { cloneTemplate, fill, find, h } from "../dom";
 import { Editor } from "../editor/editor";
 import type { CellData, LoadedCell } from "./document";
 
@@ -48,6 +48,12 @@ export abstract class Cell extends HTMLElement {
   protected abstract mode(): Extension;
 
   get editor(): Editor {
+    return this.#editor ?? this.buildEditor();
+  }
+
+  /** An editor is costly, so it is built when it is first needed. */
+  buildEditor(): Editor {
+    this.querySelector(".stand-in")?.remove();
     this.#editor ??= new Editor(
       find(this, ".editor"),
       this.mode(),
@@ -55,6 +61,11 @@ export abstract class Cell extends HTMLElement {
       (text) => text === this.data.text || this.change({ text }),
     );
     return this.#editor;
+  }
+
+  /** Until there is an editor, plain text takes up its room and can be searched. */
+  protected showStandIn(): void {
+    if (!this.#editor) fill(find(this, ".editor"), h("pre", "stand-in", `${this.data.text}\n`));
   }
 
   protected change(changes: Partial<CellData>): void {

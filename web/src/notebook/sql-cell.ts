@@ -56,7 +56,7 @@ export class SqlCell extends Cell {
     });
     this.addEventListener("edit", () => this.#paint());
     this.describe(cell.description);
-    this.editor.underline(null);
+    this.showStandIn();
   }
 
   get manual(): boolean {
@@ -103,6 +103,7 @@ export class SqlCell extends Cell {
 
   override load(cell: LoadedCell): void {
     super.load(cell);
+    this.showStandIn();
     this.#paint();
   }
 
