@@ -113,8 +113,11 @@ func TestFailures(t *testing.T) {
 func TestStaticFilesAreCompressedAndRevalidated(t *testing.T) {
 	s := newServer(t)
 	r := newRequest("GET /static/app.js", "")
-	r.Header.Set("Accept-Encoding", "gzip")
+	r.Header.Set("Accept-Encoding", "gzip, deflate, br, zstd") // As Chromium does.
 	first := serve(s, r)
+	if size := first.Body.Len(); size > 300_000 {
+		t.Errorf("the script is sent as %d bytes, which is over its budget", size)
+	}
 	unzipped, err := gzip.NewReader(first.Body)
 	if err != nil {
 		t.Fatal(err)

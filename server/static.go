@@ -15,7 +15,9 @@ import (
 // staticFiles lets a browser keep each file for as long as its content stays
 // the same, so that a new release never meets an old script.
 func (s *Server) staticFiles() echo.HandlerFunc {
-	files := gzhttp.GzipHandler(http.StripPrefix(s.base+"/static", http.FileServerFS(static.Files)))
+	// The default, a quick zstd, makes the script a tenth larger than its budget allows for. These options are valid.
+	compress, _ := gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(7))
+	files := compress(http.StripPrefix(s.base+"/static", http.FileServerFS(static.Files)))
 	return func(c echo.Context) error {
 		content, err := fs.ReadFile(static.Files, c.Param("*"))
 		if err != nil {
