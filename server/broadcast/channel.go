@@ -87,6 +87,9 @@ func (c *channel) Put(row live.Row, expireBefore int64) {
 	}
 	row.Time = cmp.Or(row.Time, now.UnixMilli())
 	c.pending = pending{append(c.pending.rows, row), c.pending.bytes + row.Size(), expireBefore}
+	if len(c.pending.rows) == 1 {
+		c.hub.announce()
+	}
 	if len(c.pending.rows) >= c.hub.limits.rows/2 || c.pending.bytes >= c.hub.limits.bytes/2 {
 		c.publish()
 	}

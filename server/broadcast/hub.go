@@ -45,7 +45,7 @@ func (q Query) ID() string {
 
 // Timing holds the delays, which tests shorten.
 type Timing struct {
-	// Tick is the time between batches.
+	// Tick is the time between batches. Rows that end a longer silence do not wait for one.
 	Tick time.Duration
 	// Linger is how long a query outlives its last viewer, so that a reload does not restart it.
 	Linger time.Duration
@@ -78,6 +78,8 @@ type Hub struct {
 	life   context.Context
 	end    context.CancelFunc
 	tasks  sync.WaitGroup
+	// news holds an element once a channel has rows for the next tick.
+	news chan struct{}
 
 	mu       sync.Mutex
 	channels map[string]*channel
@@ -89,7 +91,7 @@ func NewHub(config Config) *Hub {
 	if config.Timing == (Timing{}) {
 		config.Timing = DefaultTiming
 	}
-	h := &Hub{Config: config, limits: defaultLimits, channels: map[string]*channel{}, ticked: make(chan struct{})}
+	h := &Hub{Config: config, limits: defaultLimits, news: make(chan struct{}, 1), channels: map[string]*channel{}, ticked: make(chan struct{})}
 	h.life, h.end = context.WithCancel(context.Background())
 	h.tasks.Go(h.keepTime)
 	h.tasks.Go(h.keepWatch)
@@ -146,7 +148,8 @@ func (h *Hub) Tick() <-chan struct{} {
 
 // keepTime publishes all channels together, so that a viewer needs one write for all of its panels.
 func (h *Hub) keepTime() {
-	for sleep(h.life, h.Timing.Tick) {
+	for busy := false; h.life.Err() == nil; {
+		busy = h.awaitTick(busy)
 		h.endUnwatched()
 		for _, c := range h.all() {
 			c.tick()
@@ -155,6 +158,28 @@ func (h *Hub) keepTime() {
 		close(h.ticked)
 		h.ticked = make(chan struct{})
 		h.mu.Unlock()
+	}
+}
+
+// awaitTick reports whether the tick has rows. If the last had none, the first row brings it on.
+func (h *Hub) awaitTick(lastWasBusy bool) (busy bool) {
+	due, cancel := context.WithTimeout(h.life, h.Timing.Tick)
+	defer cancel()
+	select {
+	case <-h.news:
+	case <-due.Done():
+		return false
+	}
+	if lastWasBusy {
+		<-due.Done()
+	}
+	return true
+}
+
+func (h *Hub) announce() {
+	select {
+	case h.news <- struct{}{}:
+	default:
 	}
 }
 

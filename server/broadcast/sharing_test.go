@@ -65,6 +65,21 @@ func TestAQueryOutlastsAReload(t *testing.T) {
 	b.watch(watchClicks, "").reach(Live).want("a 1")
 }
 
+func TestOnlyTheRowThatEndsASilenceGoesBeforeItsTick(t *testing.T) {
+	b := newBench(t, createClicks, func(timing *Timing) { timing.Tick, timing.Linger = time.Hour, patience })
+	v := b.watch(watchClicks, "").reach(Live)
+	b.execute(click("a", 1))
+	v.show("a 1")
+	b.execute(click("b", 2))
+	eventually(t, "the channel has the second row", func() bool {
+		v.channel.mu.Lock()
+		defer v.channel.mu.Unlock()
+		return v.channel.meter.total == 2
+	})
+	v.drain()
+	v.want("a 1")
+}
+
 func TestAPullIsRepeatedForAllAndSendsOnlyAnotherAnswer(t *testing.T) {
 	b := newBench(t, createClicks+createSums+click("a", 1))
 	query := b.query("SELECT k, total FROM sums;", "")

@@ -44,7 +44,7 @@ type Connection struct {
 type timing struct {
 	ping     time.Duration // between pings, which also keep proxies from closing a quiet socket
 	deadline time.Duration // for a pong, and for the browser to take a message
-	batch    time.Duration // between a query's batches
+	batch    time.Duration // after a full batch of a query's rows
 	waiting  time.Duration // before a statement is said to be waiting
 }
 

@@ -55,9 +55,12 @@ func (q *queue) Put(row Row, expireBefore int64) {
 	}
 }
 
-func (q *queue) fullerThan(fraction float64) bool {
-	return float64(len(q.batch.Rows)) >= fraction*maxQueuedRows || float64(q.bytes) >= fraction*maxQueuedBytes
+// fullness is the share of a queue that some rows take.
+func fullness(rows, bytes int) float64 {
+	return max(float64(rows)/maxQueuedRows, float64(bytes)/maxQueuedBytes)
 }
+
+func (q *queue) fullerThan(share float64) bool { return fullness(len(q.batch.Rows), q.bytes) >= share }
 
 func (q *queue) makeRoom() {
 	if !q.fullerThan(1) {
@@ -140,6 +143,17 @@ func (q *queue) take() (batch Batch, notices []Notice, more bool) {
 	clear(q.notices)
 	q.changed.Broadcast()
 	return batch, notices, q.isOpen()
+}
+
+// rest returns how long the browser is left alone after a batch. It grows with
+// the batch, so a trickle of rows is shown at once and a flood is still bounded.
+func (b Batch) rest(afterFull time.Duration) time.Duration {
+	const leastShare = 0.2
+	bytes := 0
+	for _, row := range b.Rows {
+		bytes += row.Size()
+	}
+	return time.Duration(float64(afterFull) * min(max(fullness(len(b.Rows), bytes), leastShare), 1))
 }
 
 // pause lets the next batch gather, unless it is the last.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 	"testing/synctest"
+	"time"
 )
 
 // drainSlowly lets fill go as far as it can before each batch is taken.
@@ -26,6 +27,21 @@ func drainSlowly(t *testing.T, overflow overflow, fill func(*queue)) (batches []
 		}
 	})
 	return batches
+}
+
+func TestTheRestAfterABatchGrowsWithIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		rows []Row
+		want time.Duration
+	}{
+		"one row":              {make([]Row, 1), 10 * time.Millisecond},
+		"half of the rows":     {make([]Row, maxQueuedRows/2), 25 * time.Millisecond},
+		"a row past the bytes": {[]Row{{Values: make([]byte, 2*maxQueuedBytes)}}, 50 * time.Millisecond},
+	} {
+		if got := (Batch{Rows: c.rows}).rest(50 * time.Millisecond); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
 }
 
 func TestAKeyedViewStaysExactHoweverSlowTheBrowser(t *testing.T) {

@@ -99,6 +99,6 @@ func (r *run) deliver(ctx context.Context, st *statement, pending *queue) {
 		if !more {
 			return
 		}
-		pending.pause(ctx, r.socket.hub.timing.batch)
+		pending.pause(ctx, batch.rest(r.socket.hub.timing.batch))
 	}
 }

@@ -20,6 +20,9 @@ const freshMs = 1000;
 /** After arranging rows, the grid waits this many times as long before it does so again. The rest is for taking rows in. */
 const restFactor = 8;
 
+/** More changes than there are rows in view cannot be read as they come, so the grid then leaves out frames for this long. */
+const floodRestMs = 40;
+
 let grids = 0;
 
 export interface GridOptions extends RowTraits {
@@ -47,6 +50,8 @@ export class Grid extends HTMLElement {
   readonly #newer = button("btn small grid-newer", () => this.#catchUp(), icon("arrow-up"), this.#newerLabel);
   #stale = true;
   #restUntil = 0;
+  /** How many changes have come since the last paint, and when a flood of them is next painted. */
+  #flood = { changes: 0, restUntil: 0 };
   #frame = 0;
   #fading = 0;
 
@@ -62,7 +67,10 @@ export class Grid extends HTMLElement {
     table.prepend(this.#head.element);
     Object.assign(table, { role: "grid", ariaLabel: "Rows", ariaMultiSelectable: "true", ariaReadOnly: "true" });
     table.tabIndex = 0;
-    element.addEventListener("scroll", () => this.#schedule());
+    element.addEventListener("scroll", () => {
+      this.#flood.restUntil = 0;
+      this.#schedule();
+    });
     this.#bindInput();
     this.append(element, this.#newer);
   }
@@ -87,8 +95,9 @@ export class Grid extends HTMLElement {
   }
 
   /** Call it after the store has changed. */
-  refresh(): void {
+  refresh(changes = 0): void {
     this.#stale = true;
+    this.#flood.changes += changes;
     this.#schedule();
   }
 
@@ -175,7 +184,8 @@ export class Grid extends HTMLElement {
   #schedule(): void {
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
-      this.#paint();
+      if (performance.now() < this.#flood.restUntil) this.#schedule();
+      else this.#paint();
     });
   }
 
@@ -191,6 +201,7 @@ export class Grid extends HTMLElement {
   #paint(): void {
     if (!this.isConnected) return;
     const now = performance.now();
+    this.#flood = { changes: 0, restUntil: this.#flood.changes > visibleRows ? now + floodRestMs : 0 };
     const hold = this.#viewport.top > 0 || !this.#selection.empty;
     if (this.#arrangement.behind && !hold) this.#arrange(false);
     else if (this.#stale && now >= this.#restUntil) this.#arrange(hold);

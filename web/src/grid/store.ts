@@ -30,7 +30,9 @@ export interface RowStore extends RowList {
 }
 
 export function characters(row: Row): number {
-  return row.values.reduce((sum, value) => sum + (value?.length ?? 0), 0);
+  let sum = 0;
+  for (const value of row.values) sum += value?.length ?? 0;
+  return sum;
 }
 
 export function listed(rows: RowList): StoredRow[] {

@@ -94,7 +94,7 @@ export class Views {
 
   apply(batch: Batch, now: number): void {
     for (const { store } of this.#sheets) store.apply(batch, now);
-    if (!this.#paused) this.#refresh();
+    if (!this.#paused) this.#refresh(batch.rows.length);
   }
 
   togglePause(): void {
@@ -136,8 +136,9 @@ export class Views {
     if (tab === "chart") this.#chart?.refresh();
   }
 
-  #refresh(): void {
-    if (this.#tab !== "plan") (this.grid ?? this.#chart)?.refresh();
+  #refresh(changes = 0): void {
+    if (this.#tab === "chart") this.#chart?.refresh();
+    else this.grid?.refresh(changes);
   }
 }
 
