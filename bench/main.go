@@ -40,6 +40,10 @@ var measurements = []measurement{
 	{"lookup", measureLookups},
 	{"start", measureStart},
 	{"scale", measureScale},
+	{"crowd", measureCrowd},
+	{"latency", inBrowser("latency.bench.ts")},
+	{"grid", inBrowser("grid.bench.ts")},
+	{"opening", inBrowser("opening.bench.ts")},
 }
 
 func main() {

@@ -1,87 +1,119 @@
-// Measures how a result keeps up with the most that the server sends one: 10,000 rows every 50 ms. After a build:
-//   npx esbuild grid.bench.ts --bundle --packages=external --platform=node --format=esm | node --input-type=module
-import { chromium, type Page } from "@playwright/test";
-import { build } from "esbuild";
-import config from "./playwright.config";
-import type { Header } from "./src/live/messages";
-import type { QueryContext, QueryResult } from "./src/results/query-result";
+// Measures how one live cell keeps up with the engine, and how soon it then stops: make bench ONLY=grid
+import { deepEqual } from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Locator, Page } from "@playwright/test";
+import { cell, expectLive, fence, open, press } from "./e2e/fixtures";
+import { now, percentile, processorTime, watchPaints, withBrowser, withPage } from "./e2e/measuring";
+import type { Workbench } from "./e2e/workbench";
 
-declare const results: { QueryResult: typeof QueryResult };
-declare let result: QueryResult;
+const rowsPerSecond = 110_000;
+const seconds = 4;
+const keys = 10_000;
 
-const cases: { view: Header["view"]; sort?: string; filter?: string }[] = [
-  { view: "feed" },
-  { view: "feed", sort: "AMOUNT" },
-  { view: "feed", sort: "PAGE" },
-  { view: "feed", filter: "page_7" },
-  { view: "feed", sort: "ID", filter: "AMOUNT > 100" },
-  { view: "keyed" },
-  { view: "keyed", sort: "AMOUNT", filter: "page" },
-];
+/** A seed becomes so many events, so that making them takes little from what is measured. */
+const eventsPerSeed = 1000;
+const pipeline = `
+CREATE STREAM seeds (serial BIGINT) WITH (KAFKA_TOPIC='seeds', VALUE_FORMAT='JSON', PARTITIONS=1);
+CREATE STREAM events AS SELECT serial * ${eventsPerSeed} + EXPLODE(GENERATE_SERIES(1, ${eventsPerSeed})) AS id FROM seeds;`;
 
-function mount(view: Header["view"]): void {
-  const columns = [
-    { name: "ROWTIME", type: "BIGINT", time: true },
-    { name: "USER", type: "STRING", key: true },
-    { name: "PAGE", type: "STRING" },
-    { name: "ID", type: "BIGINT" },
-    { name: "AMOUNT", type: "DECIMAL(10, 2)" },
-  ];
-  const context = { cell: { attrs: () => ({}) }, startedAt: 0 } as QueryContext;
-  result = new results.QueryResult({ view, columns }, context);
-  document.body.append(result.element);
-}
+const user = `'User_' + CAST(id * 7919 % ${keys} AS STRING)`;
+const feed = `SELECT ROWTIME, id, ${user} AS userid, 'Page_' + CAST(id % 100 AS STRING) AS page, id * 31 % 99991 / 1e2 AS amount
+FROM events EMIT CHANGES;`;
+const table = `SELECT ${user} AS userid, COUNT(*) AS views, MAX(id) AS newest, SUM(id % 97) AS amount
+FROM events GROUP BY ${user} EMIT CHANGES;`;
 
-/** Batches are parsed from JSON, as from the socket. One that is late delays the next, so the rate falls. */
-async function stream(keyed: boolean) {
-  const random = (below: number) => Math.floor(Math.random() * below);
-  const row = (_: unknown, i: number) => {
-    const user = `User_${random(10_000)}`;
-    const id = `${2n ** 62n + BigInt(random(1e12))}`;
-    const values = [`${1.8e12 + i}`, user, `Page_${random(100)}`, id, (random(1e5) / 100).toFixed(2)];
-    return keyed ? { values, key: user } : { values };
-  };
-  const batches = Array.from({ length: 4 }, () => JSON.stringify({ rows: Array.from({ length: 10_000 }, row) }));
-  const counts = { batches: 0, frames: 0, updates: 0 };
-  const frame = () => requestAnimationFrame(() => ++counts.frames && frame());
-  frame();
-  result.element.addEventListener("arranged", () => counts.updates++);
-  setInterval(() => result.add(JSON.parse(batches[counts.batches++ % batches.length] as string)), 50);
-  setInterval(() => result.tick(), 250);
-  const began = performance.now();
-  await new Promise((resolve) => setTimeout(resolve, 5000));
-  const perSecond = (n: number) => Math.round((1000 * n) / (performance.now() - began));
-  return {
-    "rows/s": perSecond(10_000 * counts.batches),
-    "frames/s": perSecond(counts.frames),
-    "updates/s": perSecond(counts.updates),
-  };
-}
+const cases: Record<string, { query: string; sort?: string; filter?: string }> = {
+  feed: { query: feed },
+  "feed, sorted and filtered": { query: feed, sort: "AMOUNT", filter: "page_7" },
+  table: { query: table },
+  "table, sorted": { query: table, sort: "AMOUNT" },
+};
 
-async function measure(page: Page, script: string, { view, sort, filter }: (typeof cases)[number]) {
-  await page.addStyleTag({ path: "static/assets/app.css" });
-  await page.addScriptTag({ content: script });
-  await page.evaluate(mount, view);
-  if (sort) await page.getByText(sort, { exact: true }).click();
-  if (filter) {
-    await page.getByRole("button", { name: "Filter" }).click();
-    await page.getByRole("searchbox").fill(filter);
+/** Keeps to the rate by the clock, and returns how many events it caused. */
+async function sow(workbench: Workbench, seconds: number): Promise<number> {
+  const [began, seedsPerMs] = [now(), rowsPerSecond / eventsPerSeed / 1000];
+  let sown = 0;
+  while (now() < began + 1000 * seconds) {
+    const due = Math.ceil((now() - began) * seedsPerMs) - sown;
+    if (due > 0)
+      await workbench.execute(Array.from({ length: due }, () => `INSERT INTO seeds VALUES (${sown++});`).join(""));
+    await sleep(5);
   }
-  return { view, sort: sort ?? "", filter: filter ?? "", ...(await page.evaluate(stream, view === "keyed")) };
+  return sown * eventsPerSeed;
 }
 
-const { outputFiles } = await build({
-  entryPoints: ["src/results/query-result.ts"],
-  bundle: true,
-  globalName: "results",
-  write: false,
-});
-const browser = await chromium.launch(config.use?.launchOptions);
-const figures = [];
-for (const each of cases) {
-  const page = await browser.newPage();
-  figures.push(await measure(page, outputFiles[0]?.text ?? "", each));
-  await page.close();
+/** Notes when each frame begins, and each time that the grid shows newer rows. */
+function watchFrames() {
+  const seen = { frames: [] as number[], updates: [] as number[] };
+  const frame = () => seen.frames.push(performance.now()) && requestAnimationFrame(frame);
+  requestAnimationFrame(frame);
+  document.addEventListener("arranged", () => seen.updates.push(performance.timeOrigin + performance.now()));
+  return seen;
 }
-await browser.close();
-console.table(figures);
+
+/** Fails unless the cell accounts for every row, and returns how many it says that it skipped. */
+async function audit(result: Locator, sent: number): Promise<number> {
+  await result.locator(".flow", { hasText: `${sent.toLocaleString("en-US")} total` }).waitFor();
+  const totals = await result.locator(".totals").innerText();
+  const stated = (words: string) => Number(totals.match(`([\\d,]+) ${words}`)?.[1]?.replaceAll(",", "") ?? 0);
+  const skipped = stated("rows? skipped");
+  if (stated("keys")) deepEqual([stated("keys"), skipped], [keys, 0], totals);
+  else deepEqual(stated("rows ·") + stated("older rows evicted") + skipped, sent, totals);
+  return skipped;
+}
+
+/** From the press of the mouse button until STOPPED is on the display, while rows keep coming. */
+async function timeStop(page: Page, workbench: Workbench, result: Locator): Promise<number> {
+  const paints = await watchPaints(page, ".state", /STOPPED/);
+  const pressed = await page.evaluateHandle(() => {
+    const pressed = { at: 0 };
+    addEventListener("pointerdown", ({ timeStamp }) =>
+      Object.assign(pressed, { at: performance.timeOrigin + timeStamp }),
+    );
+    return pressed;
+  });
+  await result.getByRole("button", { name: "Stop", exact: true }).hover();
+  const sowing = sow(workbench, 1);
+  await sleep(600);
+  await Promise.all([page.mouse.down(), page.mouse.up(), sowing]);
+  return ((await paints("STOPPED")).STOPPED as number) - (await pressed.jsonValue()).at;
+}
+
+async function measure(page: Page, workbench: Workbench, { query, sort, filter }: (typeof cases)[string]) {
+  await open(page, workbench, fence(query));
+  const result = cell(page, 0);
+  await press(result, "Run");
+  await expectLive(result);
+  if (sort) await result.getByRole("grid").getByText(sort, { exact: true }).click();
+  if (filter) {
+    await press(result, "Filter");
+    await result.getByRole("searchbox").fill(filter);
+  }
+
+  const busyMs = await processorTime(page);
+  const watched = await page.evaluateHandle(watchFrames);
+  const began = now();
+  const sent = await sow(workbench, seconds);
+  const { frames } = await watched.jsonValue();
+  const busy = (await busyMs()) / (now() - began);
+  const skipped = await audit(result, sent);
+  const { updates } = await watched.jsonValue();
+  const took = ((updates.at(-1) as number) - began) / 1000;
+  const lengths = frames.slice(1).map((at, i) => at - (frames[i] as number));
+  return {
+    "rows/s": Math.round((sent - skipped) / took),
+    skipped,
+    "updates/s": Math.round(updates.length / took),
+    "99% of frames, ms": percentile(lengths, 99),
+    "main thread, %": Math.round(100 * busy),
+    "Stop, ms": Math.round(await timeStop(page, workbench, result)),
+  };
+}
+
+await withBrowser(async (browser, workbench) => {
+  await workbench.execute(pipeline);
+  const figures: Record<string, object> = {};
+  for (const [name, each] of Object.entries(cases))
+    figures[name] = await withPage(browser, (page) => measure(page, workbench, each));
+  console.table(figures);
+});
