@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
@@ -14,14 +13,17 @@ var reference = regexp.MustCompile(`\$\{\w+\}`)
 type variables map[string]string
 
 // takeOn carries out a DEFINE or UNDEFINE, and reports whether the statement is one.
-// It goes by tokens, as ksql-migrations takes a reserved word such as topic for a name.
 func (v variables) takeOn(statement string) bool {
 	filled, _ := syntax.Substitute(statement, v) // If that fails, so will preparing it.
-	switch t := slices.Collect(syntax.Code(filled)); {
-	case len(t) == 5 && t[0].Is("DEFINE") && t[2].Is("=") && t[3].Kind == syntax.String:
-		v[strings.ToUpper(t[1].Value())] = t[3].Value()
-	case len(t) == 3 && t[0].Is("UNDEFINE"):
-		delete(v, strings.ToUpper(t[1].Value()))
+	tree, err := syntax.ParseStatement(filled)
+	if err != nil {
+		return false
+	}
+	switch tree := tree.(type) {
+	case *syntax.Define:
+		v[strings.ToUpper(tree.Name)] = tree.Value
+	case *syntax.Undefine:
+		delete(v, strings.ToUpper(tree.Name))
 	default:
 		return false
 	}

@@ -62,6 +62,8 @@ var statements = []struct{ text, printed string }{
 	{"unset 'a'", "UNSET 'a';"},
 	{"define xY='1'", "DEFINE xY = '1';"},
 	{"undefine xY", "UNDEFINE xY;"},
+	{"define topic='t'", "DEFINE topic = 't';"},
+	{"undefine topic", "UNDEFINE topic;"},
 }
 
 func TestFormat(t *testing.T) {

@@ -171,8 +171,9 @@ func (p *parser) undefine() Statement {
 	return &Undefine{Name: p.variableName()}
 }
 
+// variableName takes a reserved word too: a variable is only ever used inside ${}.
 func (p *parser) variableName() string {
-	if !isPlainName(p.tok.Text) {
+	if !isWord(p.tok.Text) {
 		p.expected("a variable's name")
 	}
 	return p.nextName().Text

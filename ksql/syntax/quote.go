@@ -40,6 +40,6 @@ func QuoteString(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-func isPlainName(s string) bool {
-	return s != "" && isLetter(s[0]) && countWhile(s, isWordPart) == len(s) && !IsReserved(s)
-}
+func isPlainName(s string) bool { return isWord(s) && !IsReserved(s) }
+
+func isWord(s string) bool { return s != "" && isLetter(s[0]) && countWhile(s, isWordPart) == len(s) }
