@@ -40,10 +40,14 @@ type Runner struct {
 
 	Results  *output.Writer
 	Messages io.Writer
+
+	// reused has the streams that a CREATE found to exist, until an insert has warned of that.
+	reused map[string]bool
 }
 
 // Run runs the scripts in order, each in a new session. Its error is an [*Error].
 func (r *Runner) Run(ctx context.Context, scripts []*Script) error {
+	r.reused = map[string]bool{}
 	remaining := 0
 	for _, s := range scripts {
 		remaining += len(s.statements)
@@ -153,6 +157,7 @@ func (e *execution) run(ctx context.Context, session *ksql.Session) error {
 	if err != nil {
 		return e.explain(limited, err)
 	}
+	e.noteReuse(outcome)
 	if !outcome.Send {
 		return e.showOutcome(outcome.Result)
 	}
@@ -188,6 +193,20 @@ func (e *execution) settle(ctx context.Context, session *ksql.Session) (rerun.Ou
 		return rerun.Outcome{Send: true}, nil
 	}
 	return rerun.Settle(ctx, session, rerun.Statement{Text: e.sql, Tree: e.tree}, e.agree)
+}
+
+// noteReuse warns where the page would ask before it repeats an insert. Scripts rely on
+// their inserts being sent, and a run has no record of earlier ones, so it goes by the CREATE.
+func (e *execution) noteReuse(outcome rerun.Outcome) {
+	switch tree := e.tree.(type) {
+	case *syntax.CreateSource:
+		e.reused[tree.Name.Text] = outcome.Result.Idle && tree.Type == syntax.Stream
+	case *syntax.InsertValues:
+		if e.reused[tree.Target.Text] {
+			e.note("warning: the stream %s existed already, so these inserts add to the rows of any earlier run", tree.Target)
+		}
+		delete(e.reused, tree.Target.Text)
+	}
 }
 
 // agree answers for the user where the page would show a plan.
