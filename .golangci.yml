@@ -80,7 +80,7 @@ linters:
         plan:
           files: ["${base-path}/ksql/plan/*.go", "!$test"]
           list-mode: lax
-          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types]
+          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/topic$, ksqlworkbench/ksql/types]
           deny: *own-packages
         udf:
           files: ["${base-path}/ksql/udf/**", "!$test"]

@@ -43,7 +43,7 @@ func (e *Engine) ListTopics(ctx context.Context, internal bool) ([]TopicInfo, er
 		if _, onCluster := t.(clusterTopic); !onCluster {
 			return false
 		}
-		if internal || !plan.IsInternalTopic(t.Name()) {
+		if internal || !topic.IsInternal(t.Name()) {
 			remote = append(remote, t)
 		}
 		return true

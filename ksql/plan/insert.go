@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/types"
 )
 
@@ -56,13 +56,8 @@ func writableSource(name syntax.Name, env Env) *Source {
 // ProcessingLogTopic is where queries report skipped records and failed expressions.
 const ProcessingLogTopic = "default_ksql_processing_log"
 
-var internalTopic = regexp.MustCompile(`^(__?confluent.*|_schemas|__consumer_offsets|__transaction_state|connect-(configs|offsets|status|statuses))$`)
-
-// IsInternalTopic reports whether a topic is one that ksqlDB by default neither lists nor writes to.
-func IsInternalTopic(name string) bool { return internalTopic.MatchString(name) }
-
 func checkWritableTopic(at syntax.Node, target *Source) {
-	if IsInternalTopic(target.Topic) || target.Topic == ProcessingLogTopic {
+	if topic.IsInternal(target.Topic) || target.Topic == ProcessingLogTopic {
 		refuse(at, "%s is on the topic %s, which only the system writes to", target, target.Topic)
 	}
 }

@@ -81,7 +81,7 @@ var Fields = []Field{
 	{KsqlDB, "key", PEM, "that certificate's key `FILE`"},
 
 	{Kafka, "brokers", Address, "read the topics of these `BROKERS`; with no --ksqldb, on the embedded engine"},
-	{Kafka, "sasl", Text, "sign in to Kafka with `PLAIN|SCRAM-SHA-256|SCRAM-SHA-512`"},
+	{Kafka, "sasl", Text, "sign in to Kafka by this `MECHANISM`: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
 	{Kafka, "user", Text, "Kafka's user `NAME`, or an API key"},
 	{Kafka, "password", Text, "that user's `PASSWORD`"},
 	{Kafka, "tls", Switch, "reach Kafka over TLS"},

@@ -59,6 +59,7 @@ func TestTopicsAndSourcesHaveTheirPlaces(t *testing.T) {
 	far := newBench(t, clicks+"INSERT INTO clicks VALUES ('a', 1);")
 	topictest.Create(t, far.engine.Log(), "views", 3)
 	topictest.Create(t, far.engine.Log(), "unused", 1)
+	topictest.Create(t, far.engine.Log(), "_schemas", 1) // It is not listed.
 	cluster := &losableLog{Log: far.engine.Log()}
 	r := overCluster(t, cluster)
 	_, err := r.client.Execute(t.Context(), clicks+`CREATE STREAM views (n INT) WITH (KAFKA_TOPIC='views', VALUE_FORMAT='JSON');

@@ -112,7 +112,8 @@ func (r *Reader) readTopics(ctx context.Context, sources map[string]*ksql.Source
 	return topics, nil
 }
 
-// topicsOfLog asks first for the offsets of the topics that have a source. A log can list some topics and still fail.
+// topicsOfLog asks first for the offsets of the topics that have a source, and leaves out the other internal ones.
+// A log can list some topics and still fail.
 func topicsOfLog(ctx context.Context, log topic.Log, sources map[string]*ksql.SourceDescription) ([]listedTopic, error) {
 	all, err := log.List(ctx)
 	used := map[string]bool{}
@@ -120,7 +121,7 @@ func topicsOfLog(ctx context.Context, log topic.Log, sources map[string]*ksql.So
 		used[source.Topic] = true
 	}
 	first := slices.DeleteFunc(slices.Clone(all), func(t topic.Topic) bool { return !used[t.Name()] })
-	rest := slices.DeleteFunc(all, func(t topic.Topic) bool { return used[t.Name()] })
+	rest := slices.DeleteFunc(all, func(t topic.Topic) bool { return used[t.Name()] || topic.IsInternal(t.Name()) })
 
 	ctx, cancel := context.WithTimeout(ctx, offsetsBudget)
 	defer cancel()

@@ -130,10 +130,9 @@ func TestThousandsOfTopicsTakeAFewRequests(t *testing.T) {
 	must(t, err)
 	_, errs := topic.DescribeAll(t.Context(), list)
 	must(t, errors.Join(errs...))
-	if len(list) != 2000 || requests.Load() > 500 {
+	if len(list) != len(names) || requests.Load() > 500 {
 		t.Errorf("%d topics took %d requests", len(list), requests.Load())
 	}
-	must(t, errOf(log.Topic(t.Context(), "_schemas")))
 }
 
 func TestReadersAtTheEndShareOnePoll(t *testing.T) {

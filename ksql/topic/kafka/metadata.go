@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
@@ -14,15 +13,12 @@ import (
 	"ksqlworkbench/ksql/topic"
 )
 
-// plumbing matches the topics in which Kafka, Connect, Schema Registry and ksqlDB keep their own state.
-var plumbing = regexp.MustCompile(`^(__?confluent.*|_schemas|__consumer_offsets|__transaction_state|__share_group_state|connect-(configs|offsets|status|statuses))$`)
-
-// List implements [topic.Log] with one request. It leaves out internal topics, which [Log.Topic] still finds.
+// List implements [topic.Log] with one request.
 func (l *Log) List(ctx context.Context) ([]topic.Topic, error) {
 	found, err := l.lookUp(ctx, nil)
 	var list []topic.Topic
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		if t := found[name].topic; t != nil && !t.internal {
+		if t := found[name].topic; t != nil {
 			list = append(list, t)
 		}
 	}

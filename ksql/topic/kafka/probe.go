@@ -27,7 +27,7 @@ type Cluster struct {
 	ID string
 	// Brokers are the addresses that the cluster gives for itself, as host:port.
 	Brokers []string
-	// Topics counts those that List returns.
+	// Topics counts those that are not internal.
 	Topics int
 }
 
@@ -47,7 +47,7 @@ func (l *Log) Probe(ctx context.Context) (Cluster, error) {
 		cluster.Brokers = append(cluster.Brokers, net.JoinHostPort(b.Host, strconv.Itoa(int(b.Port))))
 	}
 	visible := slices.DeleteFunc(reply.Topics, func(t kmsg.MetadataResponseTopic) bool {
-		return t.Topic == nil || t.IsInternal || plumbing.MatchString(*t.Topic)
+		return t.Topic == nil || topic.IsInternal(*t.Topic)
 	})
 	cluster.Topics = len(visible)
 	if err := l.checkAdvertised(ctx, cluster.Brokers); err != nil {

@@ -25,7 +25,6 @@ type Topic struct {
 	name       string
 	id         [16]byte
 	partitions int
-	internal   bool
 	found      time.Time
 
 	inflation atomic.Int64 // how much larger the last fetch was in memory than on the wire
@@ -59,8 +58,7 @@ type partitionState struct {
 func newTopic(l *Log, meta *kmsg.MetadataResponseTopic) *Topic {
 	t := &Topic{
 		log: l, name: *meta.Topic, id: meta.TopicID, partitions: len(meta.Partitions), found: time.Now(),
-		internal: meta.IsInternal || plumbing.MatchString(*meta.Topic),
-		ended:    make(chan struct{}), states: make([]partitionState, len(meta.Partitions)),
+		ended: make(chan struct{}), states: make([]partitionState, len(meta.Partitions)),
 	}
 	t.setLeaders(meta)
 	return t
