@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -48,6 +49,33 @@ func TestReadingAheadKeepsEachRowInItsPlace(t *testing.T) {
 	}
 	if n != backlogSize-1 || !strings.Contains(skipped, "offset 14999 of partition 1") {
 		t.Errorf("the rows end before %d, and the last notice is %q", n, skipped)
+	}
+}
+
+func liveBytes() int {
+	runtime.GC()
+	runtime.GC() // The first only marks what is in pools.
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestAQueryThatHasCaughtUpLetsGoOfItsBacklog(t *testing.T) {
+	r := newRig(t, engine.Config{})
+	r.exec(backlogSource)
+	r.produce("s", backlog()...)
+	const queries = 4
+	before := liveBytes()
+	for range queries {
+		cursor := r.start("SELECT k, n FROM s EMIT CHANGES;")
+		for rows := 0; rows < backlogSize-30; {
+			batch, err := cursor.Next(t.Context())
+			r.check(err)
+			rows += len(batch.Rows)
+		}
+	}
+	if each := (liveBytes() - before) / queries; each > 2<<20 {
+		t.Errorf("each query holds %d KB", each>>10)
 	}
 }
 

@@ -22,6 +22,12 @@ func (p *page) read(ctx context.Context, t topic.Topic, partition int, offset in
 	p.records, p.next, p.err = t.Read(ctx, p.records[:0], partition, offset, limit)
 }
 
+// free clears the records first, as an operator may still point at one of them.
+func (p *page) free() {
+	clear(p.records[:cap(p.records)])
+	*p = page{}
+}
+
 func (p *page) at(i int) (*topic.Record, *operator.Row) { return &p.records[i], p.rows.At(i) }
 
 // A crew reads and decodes the next pages of a backlog, on other cores, while the query works on the last.

@@ -36,6 +36,7 @@ func (f *feed) load(ctx context.Context) (_ bool, err error) {
 		}
 	}
 	if f.empty() {
+		f.rest()
 		return false, nil
 	}
 	r, row := f.page.at(f.head)
@@ -48,6 +49,15 @@ func (f *feed) load(ctx context.Context) (_ bool, err error) {
 		f.time, err = f.Time(r)
 	}
 	return err == nil, err
+}
+
+// rest frees the pages once all has been read, since a query may then be idle for days.
+func (f *feed) rest() {
+	if f.ahead == nil {
+		f.page.free()
+		f.spare.free()
+		f.head = 0
+	}
 }
 
 func (f *feed) limit() topic.Limit {
