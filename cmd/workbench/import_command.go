@@ -70,7 +70,8 @@ func (o *importOptions) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(o.target.settle(), o.options.Validate()); err != nil {
 		return err
 	}
-	if o.target.workspace == "" && o.target.settings.KsqlDB == nil && !o.dryRun {
+	needsSource := !o.dryRun || !o.options.Creates()
+	if needsSource && o.target.workspace == "" && o.target.settings.KsqlDB == nil {
 		return errors.New("say where the rows go, with --workspace DIR or --ksqldb URL")
 	}
 	file, closeFile, err := openImported(args[1], cmd.InOrStdin())

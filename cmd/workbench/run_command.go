@@ -12,6 +12,7 @@ import (
 
 	"ksqlworkbench/cmd/workbench/internal/output"
 	"ksqlworkbench/cmd/workbench/internal/script"
+	"ksqlworkbench/ksql/syntax"
 )
 
 // sampleTime is how long a query with no LIMIT may hold up a run by default.
@@ -37,7 +38,7 @@ runs on an empty engine that is thrown away afterwards.
 
 A push query or PRINT with no LIMIT runs for the --timeout. Without that flag it
 runs for ` + sampleTime.String() + `, or until Ctrl-C if it is the last statement and not in a notebook.`,
-		Example: `  workbench run ~/ksql-workbench/tour.md
+		Example: `  workbench run --workspace ~/ksql-workbench ~/ksql-workbench/tour.md
   workbench run --workspace ~/ksql-workbench --format csv -e 'SELECT * FROM users'
   workbench run --ksqldb http://localhost:8088 --yes --param region=Region_1 setup.sql`,
 		RunE: o.run,
@@ -116,12 +117,23 @@ func readScript(name string, stdin io.Reader) (*script.Script, error) {
 	if name == "-" {
 		return script.Read("<stdin>", stdin)
 	}
+	switch info, err := os.Stat(name); {
+	case err != nil && isSQL(name):
+		return nil, errors.New("there is no such file: to run SQL, put -e before it")
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder: name its files, in the order to run them", name)
+	}
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	return script.Read(name, file)
+}
+
+func isSQL(text string) bool {
+	_, err := syntax.ParseStatement(text)
+	return err == nil
 }
 
 func (o *runOptions) setParams(scripts []*script.Script) error {

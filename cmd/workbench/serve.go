@@ -119,7 +119,7 @@ func (o *serveOptions) serverConfig(ws *workspace) (config server.Config, err er
 	if config.Workspace, err = notebooks.OpenWorkspace(ws.dir); err != nil {
 		return config, err
 	}
-	if o.dir == "" && ws.fresh {
+	if ws.markServed() && o.dir == "" {
 		if err := config.Workspace.AddExamples(); err != nil {
 			return config, errors.Join(err, config.Workspace.Close())
 		}

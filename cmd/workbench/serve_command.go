@@ -79,6 +79,8 @@ func (o *serveOptions) readArgs(cmd *cobra.Command, args []string) error {
 	switch {
 	case strings.Contains(o.dir, "://"):
 		return errors.New("DIR is a folder: to connect to a server, use --ksqldb URL")
+	case err != nil && slices.Contains([]string{"serve", "start"}, o.dir):
+		return fmt.Errorf("there is no command or folder %q: 'workbench [DIR]' starts the server. For a new folder, write ./%[1]s", o.dir)
 	case err != nil && suggestion != "":
 		return fmt.Errorf("there is no command or folder %q: %s For a new folder, write ./%[1]s", o.dir, suggestion)
 	case len(args) > 1:

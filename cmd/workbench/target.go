@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -171,6 +172,9 @@ func (t *target) openWorkspace(options []ksql.Option) (*connection, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if ws.fresh { // Its name may be misspelt.
+		slog.Info("the workspace is new, and so has no data", "dir", ws.dir)
 	}
 	local, err := openEmbedded(ws.engineDir(t.settings), ws.functionsDir(), t.settings, options...)
 	if err != nil {

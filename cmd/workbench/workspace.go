@@ -55,13 +55,18 @@ func claimWorkspace(dir string) (*workspace, error) {
 	forgetInstance(dir) // One that was killed has left its address behind.
 
 	w := &workspace{dir: dir, lock: lock}
-	if err := w.hideFromGit(); err != nil {
+	if err := w.setUp(); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the workspace: %w", err), lock.Close())
 	}
 	return w, nil
 }
 
 func makeFolder(dir string) (string, error) {
+	if top, _, _ := strings.Cut(filepath.ToSlash(dir), "/"); top == "~" {
+		if _, err := os.Stat(top); err != nil { // A folder of that name is a hazard to remove.
+			return "", fmt.Errorf("the shell did not expand the ~ in %s: write the path of your home folder", dir)
+		}
+	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
@@ -72,13 +77,23 @@ func makeFolder(dir string) (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-func (w *workspace) hideFromGit() error {
+// setUp hides new data from git, and marks it as never served.
+func (w *workspace) setUp() error {
 	path := filepath.Join(w.dir, dataFolder, ".gitignore")
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	w.fresh = true
-	return os.WriteFile(path, []byte("*\n"), 0o644)
+	return errors.Join(os.WriteFile(w.unservedFile(), nil, 0o644), os.WriteFile(path, []byte("*\n"), 0o644))
+}
+
+// markServed reports whether this is the first time. Other commands may have opened the workspace before.
+func (w *workspace) markServed() (first bool) {
+	return os.Remove(w.unservedFile()) == nil
+}
+
+func (w *workspace) unservedFile() string {
+	return filepath.Join(w.dir, dataFolder, "unserved")
 }
 
 func (w *workspace) engineDir(settings cluster.Settings) string {
