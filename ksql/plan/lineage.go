@@ -85,7 +85,7 @@ func (s *scope) field(e syntax.Expr) (Field, types.Type, bool) {
 }
 
 func (b *builder) terms(condition syntax.Expr) (terms []Term) {
-	parts := conjuncts(nil, condition)
+	parts := syntax.Conjuncts(condition)
 	for _, e := range parts[:min(len(parts), maxTerms)] {
 		// HAVING can use a whole GROUP BY expression, whose parts it cannot.
 		if term, err := attempt(func() Term { return b.term(e) }); err == nil {
@@ -93,13 +93,6 @@ func (b *builder) terms(condition syntax.Expr) (terms []Term) {
 		}
 	}
 	return terms
-}
-
-func conjuncts(dst []syntax.Expr, e syntax.Expr) []syntax.Expr {
-	if both, ok := e.(*syntax.Binary); ok && both.Op == syntax.And {
-		return conjuncts(conjuncts(dst, both.Left), both.Right)
-	}
-	return append(dst, e)
 }
 
 func (b *builder) term(e syntax.Expr) Term {

@@ -204,6 +204,16 @@ func flatten(pairs []Pair) []Expr {
 	return exprs
 }
 
+// Conjuncts returns the conditions that must all hold for e to: the operands of its outermost ANDs, in order.
+func Conjuncts(e Expr) []Expr { return appendConjuncts(nil, e) }
+
+func appendConjuncts(dst []Expr, e Expr) []Expr {
+	if both, ok := e.(*Binary); ok && both.Op == And {
+		return appendConjuncts(appendConjuncts(dst, both.Left), both.Right)
+	}
+	return append(dst, e)
+}
+
 // Walk yields an expression and all those inside it, parents first. A nil
 // expression yields nothing.
 func Walk(e Expr) iter.Seq[Expr] {

@@ -17,14 +17,6 @@ func binary(e syntax.Expr, ops ...syntax.Op) *syntax.Binary {
 	return nil
 }
 
-// conjuncts returns the conditions that must all hold.
-func conjuncts(e syntax.Expr) []syntax.Expr {
-	if and := binary(e, syntax.And); and != nil {
-		return append(conjuncts(and.Left), conjuncts(and.Right)...)
-	}
-	return []syntax.Expr{e}
-}
-
 // andBeforeOr speaks of a OR b AND c. It passes over a AND b OR c AND d, which is meant as it reads.
 func andBeforeOr(s *statement) *draft {
 	for or := range each[*syntax.Binary](s.roots()...) {
@@ -32,7 +24,7 @@ func andBeforeOr(s *statement) *draft {
 		if or.Op != syntax.Or || and == nil || and.End != or.End || binary(or.Left, syntax.And) != nil {
 			continue
 		}
-		word := s.tokenAt(conjuncts(and)[0].Range().End)
+		word := s.tokenAt(syntax.Conjuncts(and)[0].Range().End)
 		for word.is(")") {
 			word = word.next
 		}
@@ -52,7 +44,7 @@ func outerJoinFiltered(s *statement) *draft {
 	if q == nil {
 		return nil
 	}
-	for _, condition := range conjuncts(q.Where) {
+	for _, condition := range syntax.Conjuncts(q.Where) {
 		comparison := binary(condition, syntax.Equal, syntax.NotEqual, syntax.Less, syntax.LessEqual, syntax.Greater, syntax.GreaterEqual)
 		if comparison == nil {
 			continue
@@ -83,7 +75,7 @@ func spreadOfOneRow(s *statement) *draft {
 			return nil
 		}
 	}
-	for _, condition := range conjuncts(q.Having) {
+	for _, condition := range syntax.Conjuncts(q.Having) {
 		below := binary(condition, syntax.Less, syntax.LessEqual)
 		if below == nil {
 			continue
