@@ -12,6 +12,7 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/server/results"
 )
 
 // maxSources bounds the streams and tables that are asked for.
@@ -143,12 +144,8 @@ func (c *catalog) explain(ctx context.Context, q *query) error {
 		q.reads = explained.Query.Sources
 	}
 	for _, name := range resultSettings {
-		switch value := explained.Query.OverriddenProperties[name].(type) {
-		case nil:
-		case float64:
-			q.settings = append(q.settings, &syntax.Set{Name: name, Value: fmt.Sprintf("%.0f", value)})
-		default:
-			q.settings = append(q.settings, &syntax.Set{Name: name, Value: fmt.Sprint(value)})
+		if value := explained.Query.OverriddenProperties[name]; value != nil {
+			q.settings = append(q.settings, &syntax.Set{Name: name, Value: results.PropertyText(value)})
 		}
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 
 	"ksqlworkbench/ksql/serde"
 	"ksqlworkbench/ksql/syntax"
-	"ksqlworkbench/ksql/types"
 )
 
 // ksqlDB does not accept its own text for a statement back: it adds CLEANUP_POLICY,
@@ -126,17 +125,7 @@ func columnsOf(s *source) (columns []string) {
 			}
 		}
 		text := syntax.QuoteName(column.Name) + " " + column.Type.Spell(syntax.QuoteName)
-		switch {
-		case column.Role == types.KeyRole && s.Type == string(syntax.Table):
-			text += " PRIMARY KEY"
-		case column.Role == types.KeyRole:
-			text += " KEY"
-		case column.Role == types.HeaderRole && column.HeaderKey == "":
-			text += " HEADERS"
-		case column.Role == types.HeaderRole:
-			text += " HEADER(" + syntax.QuoteString(column.HeaderKey) + ")"
-		}
-		columns = append(columns, text)
+		columns = append(columns, strings.TrimSpace(text+" "+syntax.SpellConstraint(column, s.Type == string(syntax.Table))))
 	}
 	return columns
 }

@@ -3,13 +3,10 @@ package imports
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ksqlworkbench/ksql/importer"
+	"ksqlworkbench/server/results"
 )
 
 // A Reply says how an import ended.
@@ -26,14 +23,14 @@ type Reply struct {
 // Run checks an import and carries it out. cluster names a real one, on which that needs a yes.
 func Run(ctx context.Context, job importer.Import, form *Form, cluster string) Reply {
 	if err := job.Options.Validate(); err != nil {
-		return Reply{Status: http.StatusBadRequest, Message: sentence(err)}
+		return Reply{Status: http.StatusBadRequest, Message: results.Sentence(err)}
 	}
 	plan, err := job.Check(ctx)
 	if refusal, ok := errors.AsType[*importer.Refusal](err); ok {
-		return Reply{Status: http.StatusUnprocessableEntity, Message: sentence(err) + " " + refusal.Summary(), Refusal: refusal}
+		return Reply{Status: http.StatusUnprocessableEntity, Message: results.Sentence(err) + " " + refusal.Summary(), Refusal: refusal}
 	}
 	if err != nil {
-		return Reply{Status: statusOf(err), Message: sentence(err) + " Nothing was written."}
+		return Reply{Status: statusOf(err), Message: results.Sentence(err) + " Nothing was written."}
 	}
 	reply := Reply{Status: http.StatusOK, Create: plan.Create, Outcome: plan.Outcome()}
 	switch {
@@ -44,7 +41,7 @@ func Run(ctx context.Context, job importer.Import, form *Form, cluster string) R
 	default:
 		outcome, err := plan.Write(ctx)
 		if reply.Outcome, reply.Message = outcome, outcome.String(); err != nil {
-			reply.Status, reply.Message = statusOf(err), sentence(err)+" "+reply.Message
+			reply.Status, reply.Message = statusOf(err), results.Sentence(err)+" "+reply.Message
 		}
 	}
 	return reply
@@ -55,10 +52,4 @@ func statusOf(err error) int {
 		return http.StatusConflict
 	}
 	return http.StatusBadGateway
-}
-
-func sentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".")
-	first, size := utf8.DecodeRuneInString(text)
-	return fmt.Sprintf("%c%s.", unicode.ToUpper(first), text[size:])
 }

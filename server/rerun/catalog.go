@@ -3,15 +3,14 @@ package rerun
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/server/results"
 )
 
 // catalog asks the server what it has. It sends only statements that read.
@@ -116,10 +115,7 @@ func (c catalog) propertiesOf(ctx context.Context, id string) (map[string]string
 	}
 	properties := map[string]string{}
 	for name, value := range explained.Query.OverriddenProperties {
-		properties[name] = fmt.Sprint(value)
-		if number, ok := value.(float64); ok {
-			properties[name] = strconv.FormatFloat(number, 'f', -1, 64)
-		}
+		properties[name] = results.PropertyText(value)
 	}
 	return properties, nil
 }

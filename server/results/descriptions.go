@@ -42,11 +42,7 @@ func (t Table) with(facts ...[2]string) Table {
 
 func (r *Result) describeSource(s ksql.SourceDescription) {
 	title := either(s.Type == "TABLE", "Table ", "Stream ") + syntax.QuoteName(s.Name)
-	key := either(s.Type == "TABLE", "PRIMARY KEY", "KEY")
-	if s.WindowType != "" {
-		key += fmt.Sprintf(" (%s window)", strings.ToLower(string(s.WindowType)))
-	}
-	r.addSection(title, columnList(s.Fields, key))
+	r.addSection(title, columnList(s.Fields, s.Type == "TABLE", string(s.WindowType)))
 	if !s.Extended {
 		return
 	}
@@ -74,16 +70,12 @@ func recordsOf(log *ksql.TopicLog) string {
 	return strconv.FormatInt(log.Records, 10)
 }
 
-func columnList(fields []ksql.Field, key string) Table {
+func columnList(fields []ksql.Field, inTable bool, window string) Table {
 	return tableOf(fields, []string{"Column", "Type", "Role"}, func(f ksql.Field) []any {
-		role := ""
-		switch column := f.Column(); {
-		case column.Role == types.KeyRole:
-			role = key
-		case column.HeaderKey != "":
-			role = "HEADER(" + syntax.QuoteString(column.HeaderKey) + ")"
-		case column.Role == types.HeaderRole:
-			role = "HEADERS"
+		column := f.Column()
+		role := syntax.SpellConstraint(column, inTable)
+		if column.Role == types.KeyRole && window != "" {
+			role += fmt.Sprintf(" (%s window)", strings.ToLower(window))
 		}
 		return []any{f.Name, f.Schema.Type(), role}
 	})
@@ -122,15 +114,16 @@ func (r *Result) describeQuery(q ksql.QueryDescription) {
 	r.addSection("Errors", tableOf(q.Errors, []string{"Time (UTC)", "Type", "Message"}, func(f ksql.QueryFault) []any {
 		return []any{types.FormatTimestamp(f.Timestamp), f.Type, maskText(f.Message)}
 	}))
-	r.addSection("Columns", columnList(q.Fields, "KEY"))
+	r.addSection("Columns", columnList(q.Fields, false, ""))
 	r.addSection("Execution plan", Table{Text: strings.TrimRight(q.ExecutionPlan, "\n")})
 	r.addSection("Topology", Table{Text: strings.TrimRight(q.Topology, "\n")})
 	r.addSection("Properties", tableOf(slices.Sorted(maps.Keys(q.OverriddenProperties)), []string{"Name", "Value"}, func(name string) []any {
-		return []any{name, Mask(name, propertyText(q.OverriddenProperties[name]))}
+		return []any{name, Mask(name, PropertyText(q.OverriddenProperties[name]))}
 	}))
 }
 
-func propertyText(value any) string {
+// PropertyText spells one of the properties that a query overrides, as SET would take it.
+func PropertyText(value any) string {
 	if number, ok := value.(float64); ok {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}

@@ -33,7 +33,7 @@ func fieldsOf(source *plan.Source) []Field {
 	for _, column := range source.Schema {
 		at := len(w.fields)
 		w.add(column.Name, column.Type, 0, new(ksql.Col(column.Name)))
-		w.fields[at].Role = roleOf(column, source.IsTable())
+		w.fields[at].Role = syntax.SpellConstraint(column, source.IsTable())
 	}
 	w.addPseudo(types.Timestamp, "ROWTIME")
 	if source.Window.Present() {
@@ -108,20 +108,5 @@ func briefly(t types.Type) string {
 		return "STRUCT"
 	default:
 		return t.String()
-	}
-}
-
-func roleOf(column types.Column, table bool) string {
-	switch {
-	case column.Role == types.KeyRole && table:
-		return "PRIMARY KEY"
-	case column.Role == types.KeyRole:
-		return "KEY"
-	case column.HeaderKey != "":
-		return "HEADER(" + syntax.QuoteString(column.HeaderKey) + ")"
-	case column.Role == types.HeaderRole:
-		return "HEADERS"
-	default:
-		return ""
 	}
 }

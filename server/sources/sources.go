@@ -84,9 +84,9 @@ func sourceOf(d ksql.SourceDescription) *Source {
 		sample = sample.EmitChanges()
 	}
 	s.Sample = sample.String()
-	s.NoSummary = sentence(try(s.planned, summary(s.planned, ksql.CountAll(), ksql.RowTime())))
+	s.NoSummary = results.Sentence(try(s.planned, summary(s.planned, ksql.CountAll(), ksql.RowTime())))
 	_, err := envOf(s.planned).InsertTarget(syntax.Name{Text: s.Name})
-	s.NoWrite = sentence(err)
+	s.NoWrite = results.Sentence(err)
 	return s
 }
 
@@ -122,12 +122,4 @@ func (s *Source) whyNoPull(d ksql.SourceDescription) string {
 	default:
 		return "No query keeps its rows, so there is no state to pull from."
 	}
-}
-
-func sentence(err error) string {
-	if err == nil {
-		return ""
-	}
-	text := err.Error()
-	return strings.ToUpper(text[:1]) + text[1:] + "."
 }
