@@ -109,7 +109,6 @@ func TestASilentConnectionDoesNotKeepTheBrowsersSockets(t *testing.T) {
 	})
 }
 
-// R17.
 func TestAServerThatIsOnlySlowCanBeUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newServer(t, answering(t, func(w http.ResponseWriter, r *http.Request) {

@@ -116,7 +116,6 @@ func runTrials(t *testing.T, part Part, right, others Values, trials map[string]
 	}
 }
 
-// R29.
 func TestEachFaultOfAnHTTPServerReadsDifferently(t *testing.T) {
 	at := func(config *tls.Config) string { return "https://" + listen(t, config, secured) + "/prefix" }
 	usual, plain := at(serverTLS("127.0.0.1", tls.NoClientCert)), at(nil)
@@ -144,7 +143,6 @@ func TestEachFaultOfAnHTTPServerReadsDifferently(t *testing.T) {
 	runTrials(t, KsqlDB, right, Values{}, trials)
 }
 
-// R29.
 func TestEachFaultOfKafkaReadsDifferently(t *testing.T) {
 	broker := kafkatest.Start(t, kfake.TLS(serverTLS("127.0.0.1", tls.NoClientCert)), kfake.SeedTopics(1, "orders"), kfake.EnableSASL(), kfake.EnableACLs(),
 		kfake.Superuser("SCRAM-SHA-512", "admin", "s3cret"), kfake.User("SCRAM-SHA-512", "onlooker", "s3cret")).Brokers[0]
@@ -169,7 +167,6 @@ func TestBrokersOfAnotherClusterAreNoticed(t *testing.T) {
 	}
 }
 
-// R17.
 func TestASilentServerIsAskedOnceAndThenNamed(t *testing.T) {
 	var requests atomic.Int32
 	silent := listen(t, nil, func(_ http.ResponseWriter, r *http.Request) {

@@ -76,7 +76,7 @@ test("a notebook runs on the connection that it names, or on none", async ({ pag
   await expect(cell(page, 0)).toContainText("Stream CLICKS created");
 });
 
-test("R29: the form tells a wrong password, and keeps what it adds", failingRequests, async ({ page, launch }) => {
+test("the form tells a wrong password, and keeps what it adds", failingRequests, async ({ page, launch }) => {
   const [server, workbench] = await Promise.all([launch(), launch()]);
   await page.goto(workbench.printed.href);
   const form = page.locator("ksql-connect");
@@ -113,7 +113,7 @@ test("R29: the form tells a wrong password, and keeps what it adds", failingRequ
   expect((await page.request.get(workbench.url("/connections/staging/health"))).status()).toBe(410);
 });
 
-test("R17: a slow server is asked once, with a timer and a Cancel", async ({ page, launch, serve }) => {
+test("a slow server is asked once, with a timer and a Cancel", async ({ page, launch, serve }) => {
   const waiting = new Set<unknown>();
   let slow = true;
   const address = await serve((request, response) => {
