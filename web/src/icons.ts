@@ -1,11 +1,9 @@
 /** The Lucide icons that the build puts in the sprite, for templates and scripts alike. */
 export const iconNames = [
   "arrow-down",
-  "arrow-down-right",
   "arrow-down-to-line",
   "arrow-right",
   "arrow-up",
-  "arrow-up-right",
   "book-open",
   "braces",
   "bug",
