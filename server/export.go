@@ -39,7 +39,7 @@ type exportFormat struct {
 // exportFormats are named by their files' extensions.
 var exportFormats = map[string]exportFormat{
 	"csv":   {"text/csv; charset=utf-8", export.CSV},
-	"jsonl": {"application/jsonl", export.JSONLines},
+	"jsonl": {jsonLines, export.JSONLines},
 	"md":    {"text/markdown; charset=utf-8", export.Markdown},
 }
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -15,13 +14,10 @@ import (
 	"ksqlworkbench/server/imports"
 )
 
-const (
-	// jsonLines in an Accept header asks for an import's progress, a line at a time, before its reply.
-	jsonLines = "application/jsonl"
-	// maxPreview has room for the part of a file that the page sends, and its options.
-	maxPreview = 4 << 20
-)
+// maxPreview has room for the part of a file that the page sends, and its options.
+const maxPreview = 4 << 20
 
+// importFile sends its progress before its reply, a line at a time, to a client that accepts jsonLines.
 func (s *Server) importFile(c echo.Context, conn Connection) error {
 	ctx, id, done, err := s.imports.Start(c.Request().Context())
 	if err != nil {
@@ -37,15 +33,11 @@ func (s *Server) importFile(c echo.Context, conn Connection) error {
 		reply := s.runImport(ctx, conn, job, form)
 		return c.JSON(reply.Status, reply)
 	}
-	c.Response().Header().Set("Content-Type", jsonLines)
-	c.Response().Header().Set("X-Accel-Buffering", "no")
-	lines := json.NewEncoder(c.Response())
 	job.OnProgress = func(progress importer.Progress) {
 		// A failed write means that the client has gone, which ends ctx.
-		_ = lines.Encode(map[string]any{"id": id, "progress": progress})
-		c.Response().Flush()
+		_ = sendLine(c.Response(), map[string]any{"id": id, "progress": progress})
 	}
-	return lines.Encode(s.runImport(ctx, conn, job, form))
+	return sendLine(c.Response(), s.runImport(ctx, conn, job, form))
 }
 
 func (s *Server) runImport(ctx context.Context, conn Connection, job importer.Import, form *imports.Form) imports.Reply {

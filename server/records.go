@@ -47,14 +47,9 @@ func scanRecords(c echo.Context, t *browse.Topic) error {
 		return err
 	}
 	reply := c.Response()
-	lines := json.NewEncoder(reply)
-	err := t.Scan(c.Request().Context(), request, func(progress browse.Progress) error {
-		reply.Header().Set("Content-Type", "application/x-ndjson")
-		defer reply.Flush()
-		return lines.Encode(progress)
-	})
+	err := t.Scan(c.Request().Context(), request, func(progress browse.Progress) error { return sendLine(reply, progress) })
 	if err != nil && reply.Committed {
-		return lines.Encode(map[string]string{"error": err.Error()})
+		return sendLine(reply, map[string]string{"error": err.Error()})
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -35,14 +34,9 @@ func checkConnection(c echo.Context, conn Connection) error {
 
 // showVerdicts answers with a line of JSON for each, as it comes. Closing the request ends the tests.
 func showVerdicts(c echo.Context, access *cluster.Access) error {
-	reply := c.Response()
-	reply.Header().Set("Content-Type", jsonLines)
-	reply.Header().Set("X-Accel-Buffering", "no")
-	reply.WriteHeader(http.StatusOK)
-	reply.Flush()
+	beginLines(c.Response())
 	access.Check(c.Request().Context(), func(verdict cluster.Verdict) {
-		_ = json.NewEncoder(reply).Encode(verdict) // A failed write means that the client has gone.
-		reply.Flush()
+		_ = sendLine(c.Response(), verdict) // A failed write means that the client has gone.
 	})
 	return nil
 }

@@ -47,7 +47,7 @@ func TestATopicFromItsCreationToItsDeletion(t *testing.T) {
 		{request: "POST " + orders + "/records", body: `{"formats":` + formats + `,"value":"{"}`, status: 400, want: []string{"not well-formed JSON"}},
 		{request: "POST " + orders + "/records", body: `{"formats":` + formats + `,"value":"{\"n\":1}"}`, status: 201, want: []string{`"offset":0`}},
 		{request: "GET " + orders + "/formats", status: 200, want: []string{`"value":"JSON"`}},
-		{request: "POST " + orders + "/scan", body: `{"formats":` + formats + `,"limit":1}`, status: 200, want: []string{"x-ndjson", `"done":true`}},
+		{request: "POST " + orders + "/scan", body: `{"formats":` + formats + `,"limit":1}`, status: 200, want: []string{jsonLines, `"done":true`}},
 		{request: "GET " + orders + "/records/0/0?formats=" + url.QueryEscape(formats), status: 200, want: []string{`"size":7`}},
 		{request: "GET " + orders + "/records/0/0/value", status: 200, want: []string{"filename=orders-0-0-value.bin", "octet-stream", `{"n":1}`}},
 		{request: "GET " + orders + "/records/0/0/key", status: 404},
