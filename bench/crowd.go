@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +38,13 @@ func measureCrowd(ctx context.Context, dir string) error {
 	if err := os.WriteFile(filepath.Join(dir, "wall.md"), []byte(crowdScreen), 0o600); err != nil {
 		return err
 	}
+	ids := make([][]byte, crowdSeeds*eventsPerSeed)
+	for i := range ids {
+		ids[i] = fmt.Appendf(nil, `"%d"`, i+1)
+	}
+	var server *exec.Cmd
 	peak, err := withWorkbench(ctx, dir, nil, func(w *workbench) error {
+		server = w.process
 		if _, err := w.Execute(ctx, fmt.Sprintf(crowdPipeline, eventsPerSeed)); err != nil {
 			return err
 		}
@@ -48,19 +54,19 @@ func measureCrowd(ctx context.Context, dir string) error {
 			if err != nil {
 				return err
 			}
-			all.Go(func() error { return v.expect(crowdSeeds * eventsPerSeed) })
+			all.Go(func() error { return v.expect(ids) })
 		}
 		began := time.Now()
 		all.Go(func() error { return w.sow(ctx) })
 		if err := all.Wait(); err != nil {
 			return err
 		}
-		fmt.Printf("%d viewers each got all %d rows of %v, the last of them after %v\n",
-			crowdViewers, crowdSeeds*eventsPerSeed, crowdTime, time.Since(began).Round(10*time.Millisecond))
+		fmt.Printf("%d viewers each got all %d rows, offered at %d a second for %v. The last had them after %v\n",
+			crowdViewers, len(ids), crowdRate, crowdTime, time.Since(began).Round(10*time.Millisecond))
 		return nil
 	})
 	if err == nil {
-		fmt.Printf("peak memory %d MB\n", peak)
+		fmt.Printf("peak memory %d MB, processor time %.1f s\n", peak, (server.ProcessState.UserTime() + server.ProcessState.SystemTime()).Seconds())
 	}
 	return err
 }
@@ -110,24 +116,24 @@ func (v *viewer) receive() error {
 	return err
 }
 
-// expect reads the rows whose ids are 1 to last.
-func (v *viewer) expect(last int) error {
+// expect reads rows that begin with these values. In a batch, a bracket opens either a row's values or a list of objects.
+func (v *viewer) expect(ids [][]byte) error {
 	if err := v.conn.SetReadDeadline(time.Now().Add(crowdTime + time.Minute)); err != nil {
 		return err
 	}
-	var id []byte
-	for next := 1; next <= last; {
+	for len(ids) > 0 {
 		if err := v.receive(); err != nil {
-			return fmt.Errorf("a viewer was waiting for row %d: %w", next, err)
+			return fmt.Errorf("a viewer was waiting for row %s: %w", ids[0], err)
 		}
-		for rest := v.message.Bytes(); ; next++ {
-			_, row, found := bytes.Cut(rest, []byte(`values":["`))
-			if !found {
+		for rest := v.message.Bytes(); len(ids) > 0; {
+			bracket := bytes.IndexByte(rest, '[')
+			if bracket < 0 {
 				break
 			}
-			id = append(strconv.AppendInt(id[:0], int64(next), 10), '"')
-			if rest, found = bytes.CutPrefix(row, id); !found {
-				return fmt.Errorf("a viewer was waiting for row %d, and got %.20s", next, row)
+			if rest = rest[bracket+1:]; bytes.HasPrefix(rest, ids[0]) {
+				ids = ids[1:]
+			} else if !bytes.HasPrefix(rest, []byte("{")) {
+				return fmt.Errorf("a viewer was waiting for row %s, and got %.20s", ids[0], rest)
 			}
 		}
 	}
