@@ -244,3 +244,17 @@ type (
 		Name string
 	}
 )
+
+// SelectOf returns the query that a statement is or starts, or nil.
+func SelectOf(s Statement) *Select {
+	switch s := s.(type) {
+	case *Select:
+		return s
+	case *CreateSource:
+		return s.As
+	case *InsertSelect:
+		return s.Select
+	default:
+		return nil
+	}
+}

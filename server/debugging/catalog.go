@@ -70,15 +70,7 @@ func newQuery(running ksql.RunningQuery) *query {
 		q.inserts = first.Is("INSERT")
 		break
 	}
-	switch tree := q.tree.(type) {
-	case *syntax.CreateSource:
-		q.selection = tree.As
-	case *syntax.InsertSelect:
-		q.selection = tree.Select
-	case *syntax.Select:
-		q.selection = tree
-	}
-	if q.selection != nil {
+	if q.selection = syntax.SelectOf(q.tree); q.selection != nil {
 		for _, relation := range q.selection.Relations() {
 			q.reads = append(q.reads, relation.Source.Text)
 		}

@@ -45,19 +45,10 @@ func (p *Plan) word(statement string, relations Relations) error {
 
 // queryOf returns nil for a statement that starts no query.
 func queryOf(tree syntax.Statement) *syntax.Select {
-	switch tree := tree.(type) {
-	case *syntax.Select:
-		return tree
-	case *syntax.InsertSelect:
-		return tree.Select
-	case *syntax.CreateSource:
-		if tree.ReadOnly { // The query of a source table keeps a copy of it.
-			return &syntax.Select{Items: []*syntax.SelectItem{{Star: true}}, From: &syntax.Relation{Source: tree.Name}}
-		}
-		return tree.As
-	default:
-		return nil
+	if create, ok := tree.(*syntax.CreateSource); ok && create.ReadOnly { // The query of a source table keeps a copy of it.
+		return &syntax.Select{Items: []*syntax.SelectItem{{Star: true}}, From: &syntax.Relation{Source: create.Name}}
 	}
+	return syntax.SelectOf(tree)
 }
 
 // fits reports whether the steps are a chain of joins that nest to the left, with a filter for each condition.

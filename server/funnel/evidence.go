@@ -120,14 +120,5 @@ func waits(step ksql.StepActivity) bool { return step.Windows != nil && len(step
 
 // selection returns the query's SELECT, which is empty if its text does not parse.
 func (e *evidence) selection() *syntax.Select {
-	switch tree := e.tree.(type) {
-	case *syntax.Select:
-		return tree
-	case *syntax.CreateSource:
-		return cmp.Or(tree.As, &syntax.Select{})
-	case *syntax.InsertSelect:
-		return tree.Select
-	default:
-		return &syntax.Select{}
-	}
+	return cmp.Or(syntax.SelectOf(e.tree), &syntax.Select{})
 }

@@ -92,11 +92,7 @@ func sourceOf(d ksql.SourceDescription) *Source {
 
 // readDefinition takes from the CREATE what DESCRIBE leaves out.
 func (s *Source) readDefinition(statement string) {
-	tree, _ := syntax.ParseStatement(statement)
-	create, ok := tree.(*syntax.CreateSource)
-	if !ok {
-		return
-	}
+	create := syntax.DefinitionIn(statement)
 	if s.Derived = create.As != nil; s.Derived && create.As.Window != nil {
 		s.Window = strings.TrimPrefix(syntax.Format(create.As.Window), "WINDOW ")
 	}

@@ -69,18 +69,7 @@ func (s *statement) spell(name string) string {
 }
 
 // query returns the statement's SELECT, or nil.
-func (s *statement) query() *syntax.Select {
-	switch tree := s.tree.(type) {
-	case *syntax.Select:
-		return tree
-	case *syntax.CreateSource:
-		return tree.As
-	case *syntax.InsertSelect:
-		return tree.Select
-	default:
-		return nil
-	}
-}
+func (s *statement) query() *syntax.Select { return syntax.SelectOf(s.tree) }
 
 // pull returns the statement if it is a pull query, or nil.
 func (s *statement) pull() *syntax.Select {
