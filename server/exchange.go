@@ -3,6 +3,7 @@ package server
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/browse"
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/web/templates"
 )
@@ -21,7 +23,8 @@ const maxBody = 8 * notebooks.MaxSize
 func readJSON(c echo.Context, into any) error {
 	err := json.NewDecoder(http.MaxBytesReader(c.Response(), c.Request().Body, maxBody)).Decode(into)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return notebooks.ErrTooLarge
+		return echo.NewHTTPError(http.StatusRequestEntityTooLarge,
+			fmt.Sprintf("That is too large: the limit is %d MiB for a notebook, and %d MiB for a record.", notebooks.MaxSize>>20, browse.MaxDraftSize>>20))
 	}
 	if err != nil {
 		return echo.NewHTTPError(http.StatusBadRequest, "The request is not the JSON that was expected: "+err.Error())

@@ -175,7 +175,7 @@ func (c *Catalog) selected(item *syntax.SelectItem, query *syntax.Select) types.
 
 // applyBroken takes the name from a CREATE that does not parse.
 func (c *Catalog) applyBroken(statement string) {
-	tokens := slices.Collect(syntax.Code(statement))
+	tokens := slices.Collect(syntax.Code(statement[:min(len(statement), MaxHelpedBytes)]))
 	if !tokens[0].Is("CREATE") {
 		return
 	}

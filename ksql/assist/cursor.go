@@ -33,11 +33,28 @@ type Completion struct {
 	Options []Option
 }
 
+// MaxHelpedBytes is the longest statement that gets more help than its syntax error. Nobody types a longer one.
+const MaxHelpedBytes = 256 << 10
+
+// beyondHelp reports whether the statement at the cursor, or the last before it, is too long.
+func (c Cursor) beyondHelp() (tooLong bool) {
+	for _, piece := range syntax.Split(c.Text) {
+		if piece.Start <= c.At {
+			tooLong = len(piece.Text) > MaxHelpedBytes
+		}
+	}
+	return tooLong
+}
+
 // Complete says what can be written at the cursor.
 func (c Cursor) Complete() Completion {
+	nothing := Completion{Span: syntax.Span{Start: c.At, End: c.At}}
+	if c.beyondHelp() {
+		return nothing
+	}
 	span, ok := c.typed()
 	if !ok {
-		return Completion{Span: syntax.Span{Start: c.At, End: c.At}}
+		return nothing
 	}
 	p := c.place(span)
 	if strings.HasPrefix(span.In(c.Text), "$") {
@@ -59,7 +76,10 @@ var (
 // typed finds what is being typed. Only the text before the cursor is scanned,
 // as a quote that is still open turns the text after it inside out.
 func (c Cursor) typed() (span syntax.Span, ok bool) {
-	last := tokens(slices.Collect(syntax.Scan(c.Text[:c.At]))).last()
+	var last syntax.Token
+	for t := range syntax.Scan(c.Text[:c.At]) {
+		last = t
+	}
 	inComment := strings.HasPrefix(last.Text, "--") || last.Kind == syntax.Unclosed && last.Text[0] == '/'
 	variable := openVariable.FindString(c.Text[max(0, c.At-maxVariableBytes):c.At])
 	switch rest := c.Text[c.At:]; {
@@ -86,6 +106,9 @@ const maxVariableBytes = 256
 // Hover explains the name at the cursor, and says where that name is. The help
 // is nil if there is none.
 func (c Cursor) Hover() (syntax.Span, *Help) {
+	if c.beyondHelp() {
+		return syntax.Span{}, nil
+	}
 	t := c.token()
 	if span, name := variableAt(t, c.At); name != "" {
 		return span, helpFor(c.place(span).variables(), func(o Option) bool { return strings.EqualFold(o.Label, "${"+name+"}") })

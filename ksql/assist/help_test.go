@@ -38,6 +38,15 @@ func checkHelp(t *testing.T, catalog *Catalog, ask func(Cursor) *Help, cases map
 	}
 }
 
+func TestAStatementThatIsTooLongGetsNoHelp(t *testing.T) {
+	for length, helped := range map[int]bool{MaxHelpedBytes - 100: true, MaxHelpedBytes: false} {
+		c := cursorIn(shopCatalog(t), "SELECT '"+strings.Repeat("x", length)+"', ABS(AB^S(1)) FROM orders;")
+		if got := [...]bool{len(c.Complete().Options) > 0, hover(c) != nil, call(c) != nil}; got != [...]bool{helped, helped, helped} {
+			t.Errorf("with %d bytes: got %v", length, got)
+		}
+	}
+}
+
 func hover(c Cursor) *Help { _, help := c.Hover(); return help }
 func call(c Cursor) *Help  { _, help := c.Call(); return help }
 

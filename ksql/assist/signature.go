@@ -29,6 +29,9 @@ type Param struct {
 // says where that name is. The VALUES of an INSERT count as a call. The help is
 // nil if there is none.
 func (c Cursor) Call() (syntax.Span, *Help) {
+	if c.beyondHelp() {
+		return syntax.Span{}, nil
+	}
 	gap := syntax.Span{Start: c.At, End: c.At}
 	t := c.token()
 	if t.Kind != syntax.Symbol && t.Kind != syntax.EOF {

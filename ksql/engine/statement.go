@@ -27,6 +27,9 @@ type Statement struct {
 	warning     string // about what it did to the session
 }
 
+// maxDefinitions bounds the copies of a script's variables, since each statement keeps those that it sees.
+const maxDefinitions = 1000
+
 // Parse reads a script, applying each SET, UNSET, DEFINE and UNDEFINE to the
 // statements after it. Every error is an *Error.
 func Parse(script string, session Session) ([]*Statement, error) {
@@ -37,9 +40,15 @@ func Parse(script string, session Session) ([]*Statement, error) {
 	if session.Properties, err = normalizeProperties(session.Properties); err != nil {
 		return nil, &Error{Msg: err.Error()}
 	}
-	statements := make([]*Statement, len(trees))
+	statements, definitions := make([]*Statement, len(trees)), 0
 	for i, tree := range trees {
 		s := &Statement{Tree: tree, Text: tree.Range().In(script), Span: tree.Range(), Session: session}
+		switch tree.(type) {
+		case *syntax.Define, *syntax.Undefine:
+			if definitions++; definitions > maxDefinitions {
+				return nil, s.Blame(syntax.Errorf(tree, "the script has more DEFINEs and UNDEFINEs than the limit of %d", maxDefinitions))
+			}
+		}
 		if err := s.substitute(); err != nil {
 			return nil, s.Blame(err)
 		}

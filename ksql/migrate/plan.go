@@ -120,7 +120,7 @@ func (st *Statement) prepare(defined variables) (err error) {
 	}
 	switch kind := syntax.Classify(st.SQL); {
 	case len(st.SQL) > syntax.MaxStatementBytes:
-		return fmt.Errorf("the statement is longer than the limit of %d bytes", syntax.MaxStatementBytes)
+		return syntax.CheckLength(st.SQL)
 	case kind == syntax.Setting || kind == syntax.Unknown:
 		_, err = syntax.ParseStatement(st.SQL)
 		return err

@@ -63,7 +63,7 @@ func Classify(text string) Kind {
 		return Unknown
 	}
 	return guessKind(first.Value(), func(word string) bool {
-		for t := range Code(text) {
+		for t := range Code(text[:min(len(text), MaxStatementBytes)]) {
 			if t.Is(word) {
 				return true
 			}

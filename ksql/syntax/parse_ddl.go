@@ -25,7 +25,7 @@ func (p *parser) createSource() Statement {
 	s.Type = p.sourceType("STREAM, TABLE, TYPE or SOURCE CONNECTOR")
 	s.IfNotExists, s.Name = p.ifNotExists(), p.name("a name")
 	if p.accept("(") {
-		s.Columns = closedList(p, ")", p.columnDef)
+		s.Columns = closedList(p, ")", columns(p, p.columnDef))
 	}
 	s.With = p.optionalWith()
 	if s.Columns == nil && !s.ReadOnly && p.accept("AS") {
@@ -105,7 +105,7 @@ func (p *parser) alter() Statement {
 	if p.accept("SYSTEM") {
 		return &AlterSystem{Name: p.stringValue("a property's name"), Value: p.assignedString()}
 	}
-	return &AlterSource{Type: p.sourceType("STREAM, TABLE or SYSTEM"), Name: p.name("a name"), Add: list(p, p.addColumn)}
+	return &AlterSource{Type: p.sourceType("STREAM, TABLE or SYSTEM"), Name: p.name("a name"), Add: list(p, columns(p, p.addColumn))}
 }
 
 func (p *parser) addColumn() *ColumnDef {

@@ -42,8 +42,8 @@ func (p *parser) optionalClause(keyword string, rule func()) {
 }
 
 func (p *parser) selectItems(q *Select) {
-	for more := true; more; more = p.accept(",") {
-		q.Items = append(q.Items, p.selectItem())
+	for item, more := columns(p, p.selectItem), true; more; more = p.accept(",") {
+		q.Items = append(q.Items, item())
 	}
 	if !p.at("FROM") {
 		p.expected("',' or FROM")
@@ -87,6 +87,9 @@ func (p *parser) from(q *Select) {
 		joinType, ok := p.joinType()
 		if !ok {
 			return
+		}
+		if len(q.Joins) == maxJoins {
+			panic(Errorf(p.prev, "the query has more joins than the limit of %d", maxJoins))
 		}
 		join := &Join{Type: joinType, Right: p.relation()}
 		if p.at("WITHIN") {
@@ -186,9 +189,9 @@ func (p *parser) keyList() []Expr {
 	p.expect("BY")
 	if p.atBracketedList() {
 		p.next()
-		return closedList(p, ")", p.value)
+		return closedList(p, ")", columns(p, p.value))
 	}
-	return list(p, p.value)
+	return list(p, columns(p, p.value))
 }
 
 func (p *parser) atBracketedList() bool {

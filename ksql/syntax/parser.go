@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,7 +10,9 @@ import (
 // Limits on one statement.
 const (
 	MaxStatementBytes = 1 << 20
-	MaxDepth          = 1000 // of brackets, and of operators in a row
+	MaxDepth          = 1000   // of brackets, and of operators in a row
+	MaxColumns        = 10_000 // in a list of columns, and fields in a STRUCT
+	maxJoins          = 100
 )
 
 // Parse reads a script as a server does: each statement must end with a
@@ -80,7 +83,7 @@ type parser struct {
 	start     int     // of the current statement
 	depth     int
 	errs      ErrorList
-	asName    []Span // the variables that stand for names
+	asName    []int // where the variables that stand for names start, in order
 	// names, unless it is nil, collects where the words that are not keywords start.
 	names map[int]bool
 }
@@ -97,10 +100,10 @@ func (p *parser) terminatedStatement() Statement {
 		stmt.setSpan(p.since(p.start))
 		return stmt
 	}
-	for p.tok.Kind != EOF && !p.tok.Is(";") {
-		p.advance()
+	if p.tok.Kind != EOF {
+		end, _ := endOfStatement(p.text, p.tok.Start)
+		p.prev, p.tok, p.ahead = Token{Span: Span{end, end}}, codeFrom(p.text, end), nil
 	}
-	p.advance()
 	return stmt
 }
 
@@ -116,14 +119,21 @@ func (p *parser) checkSize() {
 	if len(p.text)-p.start <= MaxStatementBytes {
 		return
 	}
-	for t := p.tok; t.Kind != EOF; t = codeFrom(p.text, t.End) {
-		if t.End-p.start > MaxStatementBytes {
-			panic(Errorf(p.tok, "the statement is longer than the limit of %d bytes", MaxStatementBytes))
-		}
-		if t.Is(";") {
-			return
-		}
+	if end, _ := endOfStatement(p.text, p.tok.Start); end-p.start > MaxStatementBytes {
+		panic(tooLong(p.tok))
 	}
+}
+
+func tooLong(at Node) *Error {
+	return Errorf(at, "the statement is longer than the limit of %d MiB", MaxStatementBytes>>20)
+}
+
+// CheckLength refuses a statement that is too long to parse.
+func CheckLength(statement string) error {
+	if len(statement) > MaxStatementBytes {
+		return tooLong(codeFrom(statement, 0))
+	}
+	return nil
 }
 
 // try runs a rule and reports whether it got through.
@@ -159,7 +169,7 @@ func (p *parser) err() error {
 func (p *parser) advance() {
 	if p.tok.Kind != EOF {
 		next := p.peek(1)
-		p.prev, p.tok, p.ahead = p.tok, next, p.ahead[1:]
+		p.prev, p.tok, p.ahead = p.tok, next, slices.Delete(p.ahead, 0, 1)
 	}
 }
 
@@ -279,7 +289,7 @@ func (p *parser) name(what string) Name {
 	}
 	t := p.nextName()
 	if t.Kind == Variable {
-		p.asName = append(p.asName, t.Span)
+		p.asName = append(p.asName, t.Start)
 		return Name{t.Span, t.Text}
 	}
 	return Name{t.Span, t.Value()}
@@ -297,6 +307,17 @@ func (p *parser) stringValue(what string) string {
 		p.expected(what + " in single quotes")
 	}
 	return p.next().Value()
+}
+
+// columns makes a rule count its uses. Work on columns grows by the square of their number.
+func columns[T any](p *parser, item func() T) func() T {
+	count := 0
+	return func() T {
+		if count++; count > MaxColumns {
+			panic(Errorf(p.tok, "the list has more columns or fields than the limit of %d", MaxColumns))
+		}
+		return item()
+	}
 }
 
 // list reads one or more items with commas between them.

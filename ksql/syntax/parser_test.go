@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"ksqlworkbench/ksql/syntax"
 )
 
@@ -33,6 +35,10 @@ func TestErrorsSayWhereWhatAndWhatToTry(t *testing.T) {
 		{"SELECT " + strings.Repeat("(", 2000) + ";", "(", "nests deeper", ""},
 		{"SELECT " + strings.Repeat("a + ", 2000) + "a FROM s;", "a", "nests deeper", ""},
 		{"SELECT " + strings.Repeat("a,", 600_000) + "a FROM s;", "SELECT", "longer than the limit", ""},
+		{"SELECT " + strings.Repeat("a,", 10_000) + "b FROM s;", "b", "more columns or fields than the limit", ""},
+		{"CREATE STREAM s (" + strings.Repeat("a INT,", 10_000) + "b INT);", "b", "more columns or fields than the limit", ""},
+		{"CREATE TYPE t AS STRUCT<" + strings.Repeat("a INT,", 10_000) + "b INT>;", "b", "more columns or fields than the limit", ""},
+		{"SELECT a FROM s" + strings.Repeat(" JOIN t ON a = b", 101) + ";", "JOIN", "more joins than the limit", ""},
 	}
 	for _, tt := range tests {
 		_, err := syntax.Parse(tt.script)
@@ -75,6 +81,29 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestSplitAgreesWithTheTokens(t *testing.T) {
+	parts := []string{";", "'", "`", `"`, "--", "-", ">", "/*", "*/", "/", "*", "\n", " ", "a", "1e", "5", "é", "\xef", "\ufeff", "${a}"}
+	rapid.Check(t, func(t *rapid.T) {
+		script := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 20).Draw(t, "parts"), "")
+		var got, want []syntax.Span
+		open := false
+		for token := range syntax.Code(script) {
+			if open {
+				want[len(want)-1].End = token.End
+			} else if !token.Is(";") {
+				want = append(want, token.Span)
+			}
+			open = !token.Is(";")
+		}
+		for _, piece := range syntax.Split(script) {
+			got = append(got, piece.Span)
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("%q: got %v, want %v", script, got, want)
+		}
+	})
+}
+
 func TestClassify(t *testing.T) {
 	tests := map[string]syntax.Kind{
 		"SELECT emit FROM s;":                               syntax.Pull,
@@ -97,6 +126,7 @@ func TestClassify(t *testing.T) {
 
 func TestSubstitute(t *testing.T) {
 	variables := map[string]string{"Name": "s", "n": "-1", "quote": "' OR 'a' = 'a'", "again": "${n}", "tail": "1 -- x"}
+	variables["long"] = strings.Repeat("1", 600_000)
 	tests := map[string]string{
 		"SELECT s.${name} FROM ${NAME} WHERE v = 2-${n};": "SELECT s.s FROM s WHERE v = 2- -1;",
 		"SELECT '${quote}', '${again} ${nope}' FROM s;":   "SELECT ''' OR ''a'' = ''a''', '${n} ${nope}' FROM s;",
@@ -106,6 +136,7 @@ func TestSubstitute(t *testing.T) {
 		"SELECT ${quote} FROM s;":                         "error: one literal",
 		"SELECT ${tail} FROM s;":                          "error: one literal",
 		"SELECT * FROM ${n};":                             "error: one name",
+		"SELECT '${long}${long}' FROM s;":                 "error: longer than the limit",
 		"DESCRIBE ${nope};":                               "error: not defined",
 	}
 	for text, want := range tests {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 
 	"ksqlworkbench/ksql/types"
@@ -63,6 +64,9 @@ var ForeignTypes = map[string]string{
 
 func (t *Type) resolveCustom(custom map[string]types.Type) (types.Type, error) {
 	if resolved, ok := custom[t.Custom]; ok {
+		if room := maxTypeParts; !fits(resolved, &room) {
+			return types.Type{}, Errorf(t, "the type %s, written out, has more parts than the limit of %d", QuoteName(t.Custom), maxTypeParts)
+		}
 		return resolved, nil
 	}
 	err := Errorf(t, "there is no type %s", QuoteName(t.Custom)).Because(UnknownType)
@@ -71,6 +75,16 @@ func (t *Type) resolveCustom(custom map[string]types.Type) (types.Type, error) {
 	}
 	names := []string{"BOOLEAN", "INT", "INTEGER", "BIGINT", "DOUBLE", "STRING", "VARCHAR", "BYTES", "TIME", "DATE", "TIMESTAMP"}
 	return types.Type{}, err.WithHint(DidYouMean(t.Custom, names))
+}
+
+// maxTypeParts bounds a custom type where it is used, since each that is made of others can double their size.
+const maxTypeParts = 10_000
+
+// fits takes a type's parts from some room.
+func fits(t types.Type, room *int) bool {
+	*room--
+	return *room >= 0 && (t.Key == nil || fits(*t.Key, room)) && (t.Elem == nil || fits(*t.Elem, room)) &&
+		!slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !fits(f.Type, room) })
 }
 
 func (t *Type) resolveStruct(custom map[string]types.Type) (types.Type, error) {
@@ -114,7 +128,7 @@ func (p *parser) baseType() *Type {
 	case p.accept("STRUCT", "<>"):
 		t.Kind = types.Struct
 	case p.accept("STRUCT", "<"):
-		t.Kind, t.Fields = types.Struct, listUntil(p, ">", p.typedName)
+		t.Kind, t.Fields = types.Struct, listUntil(p, ">", columns(p, p.typedName))
 	case p.accept("DECIMAL"):
 		p.expect("(")
 		t.Kind, t.Precision = types.Decimal, p.smallNumber()

@@ -11,7 +11,7 @@ import (
 // Inside a string a value is only ever text, and an undefined variable stays
 // as it is. Elsewhere a value must be one literal where an expression can
 // stand, and one plain name where only a name can. A value is never expanded
-// again.
+// again. The values may add no more than [MaxStatementBytes].
 func Substitute(text string, variables map[string]string) (string, error) {
 	if !strings.Contains(text, "${") {
 		return text, nil
@@ -20,15 +20,15 @@ func Substitute(text string, variables map[string]string) (string, error) {
 	parsed := p.try(func() { p.soleStatement() }) && p.err() == nil
 
 	var out strings.Builder
-	end := 0
+	end, longest := 0, len(text)+MaxStatementBytes
 	for t := range Scan(text) {
 		replacement := t.Text
 		switch t.Kind {
 		case String:
-			replacement = QuoteString(expand(t.Value(), variables))
+			replacement = QuoteString(expand(t.Value(), variables, longest))
 		case Variable:
 			// In text that we cannot parse, only the server knows which it needs.
-			asName := slices.Contains(p.asName, t.Span)
+			_, asName := slices.BinarySearch(p.asName, t.Start)
 			var err error
 			if replacement, err = bareValue(t, variables, asName || !parsed, !asName || !parsed); err != nil {
 				return "", err
@@ -39,7 +39,9 @@ func Substitute(text string, variables map[string]string) (string, error) {
 		default:
 		}
 		out.WriteString(text[end:t.Start] + replacement)
-		end = t.End
+		if end = t.End; out.Len() > longest {
+			return "", tooLong(t).WithHint("that is with its variables filled in")
+		}
 	}
 	return out.String() + text[end:], nil
 }
@@ -57,9 +59,10 @@ func LookupVariable(variables map[string]string, name string) (string, bool) {
 	return "", false
 }
 
-func expand(text string, variables map[string]string) string {
+// expand stops early once its result is too long.
+func expand(text string, variables map[string]string, longest int) string {
 	var out strings.Builder
-	for i := 0; i < len(text); {
+	for i := 0; i < len(text) && out.Len() <= longest; {
 		size := max(1, variableSize(text[i:]))
 		part := text[i : i+size]
 		if size > 1 {

@@ -95,8 +95,21 @@ func TestDeletingATopicForgetsItsInserts(t *testing.T) {
 func TestAnOversizedStatementIsNotSent(t *testing.T) {
 	server := newMock(nil)
 	got := newBench(t, server).openTab().finish(Request{SQL: "SELECT '" + strings.Repeat("x", syntax.MaxStatementBytes) + "' FROM s;"})
-	wantLines(t, got.only(TypeError).lines(), "0 error the statement is longer than the limit of 1048576 bytes")
+	wantLines(t, got.only(TypeError).lines(), "0 error the statement is longer than the limit of 1 MiB")
 	wantLines(t, server.statements())
+}
+
+func TestAnOversizedCellFailsByItself(t *testing.T) {
+	tab := newBench(t, newMock(nil)).openTab()
+	for sql, want := range map[string]string{
+		strings.Repeat("x", maxRequestSize):              "together larger than the limit of 8 MiB",
+		strings.Repeat("DEFINE a = '1';", maxSettings+1): "more SETs and DEFINEs than the limit",
+	} {
+		if got := tab.finish(Request{SQL: sql}).first(TypeError).Error.Message; !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	wantLines(t, tab.finish(Request{SQL: "DEFINE a = '1';"}).only(TypeError, TypeDone).lines(), "done ok")
 }
 
 func TestAnInsertWhoseAnswerAProxyLostAsksBeforeItIsRepeated(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 )
 
 // maxListRows is the most rows of a pull query that a cell shows.
-const maxListRows = 10_000
+const maxListRows, maxListBytes = 10_000, 64 << 20
 
 // query is a SELECT or PRINT that is open on the server. It knows nothing of
 // sockets: read puts what it gets in a sink.
@@ -142,12 +142,14 @@ func (q *query) read(ctx context.Context, out Sink, log *slog.Logger) (Ending, e
 	}
 	rows := q.result.Rows
 	rows.OnNotice(func(notice ksql.Notice) { out.Notify(Notice(notice)) })
-	for n := 0; rows.Next(); n++ {
-		if n == maxListRows && q.header.View == ViewList {
+	for n, size := 0, 0; rows.Next(); n++ {
+		if (n == maxListRows || size >= maxListBytes) && q.header.View == ViewList {
 			return Ending{Reason: ReasonCut, Message: fmt.Sprintf("Only the first %d rows are shown. "+
-				"Narrow the query, or get them all with workbench run.", maxListRows)}, nil
+				"Narrow the query, or get them all with workbench run.", n)}, nil
 		}
-		out.Put(q.encoder.encode(rows.Row()), 0)
+		row := q.encoder.encode(rows.Row())
+		size += row.Size()
+		out.Put(row, 0)
 	}
 	return endingOf(rows.End()), rows.Err()
 }

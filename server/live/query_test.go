@@ -58,6 +58,15 @@ func TestALongResultIsCutAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestAListOfLargeRowsIsCut(t *testing.T) {
+	large := row(`"` + strings.Repeat("x", maxListBytes/16) + `"`)
+	server := newMock(map[string]http.Handler{"SELECT": reply(header("`T` STRING"), strings.Repeat(large, 17), completed)})
+	got := newBench(t, server).openTab().finish(Request{SQL: "SELECT * FROM t;"}).first(TypeEnded).Ending
+	if got.Reason != ReasonCut || !strings.Contains(got.Message, "first 16 rows") {
+		t.Errorf("it ends with %+v", got)
+	}
+}
+
 func TestRowsBeforeAFailureStand(t *testing.T) {
 	for want, end := range map[string]string{
 		"query was lost": completed,

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"sync"
 	"time"
 
@@ -62,7 +64,7 @@ func (s *socket) serve() {
 		<-s.ctx.Done()
 		s.conn.Close() // This also ends any read or write that is waiting.
 	})
-	if err := s.readRequests(); errors.Is(err, errProtocol) || errors.Is(err, websocket.ErrReadLimit) {
+	if err := s.readRequests(); errors.Is(err, errProtocol) {
 		s.hub.log.Warn("closing a websocket", "error", err)
 	}
 	s.hangUp()
@@ -91,19 +93,46 @@ func sleep(ctx context.Context, d time.Duration) bool {
 func (s *socket) readRequests() error {
 	alive := func(string) error { return s.conn.SetReadDeadline(s.deadline()) }
 	s.conn.SetPongHandler(alive)
-	s.conn.SetReadLimit(maxRequestSize)
 	for {
 		if err := alive(""); err != nil {
 			return err
 		}
-		_, frame, err := s.conn.ReadMessage()
+		_, message, err := s.conn.NextReader() // It passes over what is left of the last.
 		if err != nil {
 			return err
 		}
-		if err := s.handle(frame); err != nil {
+		frame, err := io.ReadAll(io.LimitReader(message, maxRequestSize+1))
+		switch {
+		case err != nil:
+		case len(frame) > maxRequestSize:
+			err = s.refuseLarge(frame)
+		default:
+			err = s.handle(frame)
+		}
+		if err != nil {
 			return err
 		}
 	}
+}
+
+var startOfRun = regexp.MustCompile(`^\{"type":"run","run":"(\w{1,40})"`)
+
+// refuseLarge fails only that run, so that the tab's other queries go on.
+func (s *socket) refuseLarge(start []byte) error {
+	run := startOfRun.FindSubmatch(start)
+	if run == nil {
+		return fmt.Errorf("%w: it is too large", errProtocol)
+	}
+	s.refuse(Request{Run: string(run[1])}, &Failure{
+		Message: fmt.Sprintf("this cell and those above it are together larger than the limit of %d MiB", maxRequestSize>>20),
+		Hint:    "data goes in by an import, and a long script by workbench run",
+	})
+	return nil
+}
+
+func (s *socket) refuse(request Request, why *Failure) {
+	s.send(Message{Type: TypeError, Run: request.Run, Statement: request.firstStatement(), Error: why})
+	s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusFailed})
 }
 
 func (s *socket) handle(frame []byte) error {
@@ -131,10 +160,7 @@ func (s *socket) handle(frame []byte) error {
 	case request.Restart != nil && s.queries.restart(request):
 		s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusOK})
 	case full:
-		s.send(Message{Type: TypeError, Run: request.Run, Statement: request.firstStatement(), Error: &Failure{
-			Message: fmt.Sprintf("this tab is running %d cells, which is the limit", maxRuns), Hint: "stop some of them",
-		}})
-		s.send(Message{Type: TypeDone, Run: request.Run, Status: StatusFailed})
+		s.refuse(request, &Failure{Message: fmt.Sprintf("this tab is running %d cells, which is the limit", maxRuns), Hint: "stop some of them"})
 	default:
 		s.start(request)
 	}

@@ -18,8 +18,10 @@ import (
 	"ksqlworkbench/server/results"
 )
 
-// maxStatements bounds the statements of one cell.
-const maxStatements = 10_000
+const (
+	maxStatements = 10_000 // of one cell
+	maxSettings   = 1000   // of a cell and those above it, since each makes a copy of the session
+)
 
 // statement is one statement of a cell, ready to send.
 type statement struct {
@@ -43,6 +45,7 @@ type script struct {
 	session  *ksql.Session
 	params   []notebooks.Param
 	readOnly bool
+	settings int
 }
 
 // prepareRequest returns a cell's statements, with the settings of the cells above.
@@ -126,8 +129,7 @@ func (s *script) prepareCell(cell string) ([]*statement, error) {
 
 func (s *script) prepare(piece syntax.Piece) *statement {
 	st := &statement{piece: piece, kind: syntax.Unknown, session: s.session}
-	if len(piece.Text) > syntax.MaxStatementBytes {
-		st.err = fmt.Errorf("the statement is longer than the limit of %d bytes", syntax.MaxStatementBytes)
+	if st.err = syntax.CheckLength(piece.Text); st.err != nil {
 		return st
 	}
 	st.bound, st.err = notebooks.Bind(piece.Text, s.params, s.session.Variables())
@@ -138,10 +140,17 @@ func (s *script) prepare(piece syntax.Piece) *statement {
 		st.err = st.inSource(guard.CheckReadOnly(st.bound.Text))
 	}
 	if st.err == nil && st.kind == syntax.Setting {
-		s.session = s.session.Clone()
-		st.err = st.inSource(s.session.Apply(st.bound.Text))
+		st.err = st.inSource(s.apply(st.bound.Text))
 	}
 	return st
+}
+
+func (s *script) apply(setting string) error {
+	if s.settings++; s.settings > maxSettings {
+		return fmt.Errorf("this cell and those above it have more SETs and DEFINEs than the limit of %d", maxSettings)
+	}
+	s.session = s.session.Clone()
+	return s.session.Apply(setting)
 }
 
 func (st *statement) isQuery() bool {

@@ -85,7 +85,7 @@ func Check(ctx context.Context, cell string, scope Scope) []Finding {
 	noted := map[string]bool{}
 	for piece, s := range scope.statements(ctx, cell) {
 		found := slices.Collect(s.errors)
-		if len(found) == 0 {
+		if len(found) == 0 && !s.long {
 			found = s.notes(noted)
 		}
 		for _, f := range found {

@@ -16,6 +16,12 @@ const (
 // errors yields a statement's errors. The parser and the planner stop at their
 // first, so each is mended in a copy, and the copy is read again.
 func (s *statement) errors(yield func(Finding) bool) {
+	if s.long {
+		if s.failure != nil {
+			yield(*s.relay(s.failure).from("syntax"))
+		}
+		return
+	}
 	var trail trail
 	var seen []syntax.Span
 	for range maxBypasses {
@@ -38,7 +44,9 @@ func (s *statement) errors(yield func(Finding) bool) {
 		if len(syntax.Split(mended)) != 1 {
 			return
 		}
-		trail, s = append(trail, next), s.scope.read(mended)
+		if trail, s = append(trail, next), s.scope.read(mended); s.long {
+			return
+		}
 	}
 }
 

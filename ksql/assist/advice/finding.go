@@ -14,7 +14,7 @@ type draft struct {
 
 func (s *statement) fault(at syntax.Node, title, hint string) *draft {
 	span := at.Range()
-	if span.Start >= span.End { // Something is missing, so mark what comes before the gap.
+	if span.Start >= span.End && !s.long { // Something is missing, so mark what comes before the gap.
 		span = s.tokenAt(span.Start).prev.Span
 	}
 	return &draft{Finding{Level: Error, Span: s.Source(span), Title: title, Hint: hint}, s}

@@ -20,6 +20,8 @@ type statement struct {
 	scope    Scope
 	catalog  *assist.Catalog
 	endsCell bool
+	// long is set if it is beyond any rule, and so has no tokens.
+	long bool
 
 	tokens []*token
 	// first is the first token, and end the semicolon or the place where it would be.
@@ -45,6 +47,9 @@ func (scope Scope) read(source string) *statement {
 	}
 	if explain, ok := s.tree.(*syntax.Explain); ok && explain.Statement != nil {
 		s.tree, s.explained = explain.Statement, true
+	}
+	if s.long = max(len(source), len(s.Text)) > assist.MaxHelpedBytes; s.long {
+		return s
 	}
 	s.tokens = tokenize(s.Text)
 	s.first, s.end = s.tokens[0], s.tokens[len(s.tokens)-1]

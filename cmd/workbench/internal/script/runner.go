@@ -92,8 +92,8 @@ func notRun(statements int) string {
 }
 
 func (r *Runner) check(st statement) error {
-	if len(st.Text) > syntax.MaxStatementBytes {
-		return fmt.Errorf("the statement is longer than the limit of %d bytes", syntax.MaxStatementBytes)
+	if err := syntax.CheckLength(st.Text); err != nil {
+		return err
 	}
 	return cmp.Or(r.checkConsent(st.Text), live.CheckFrom(st.from()))
 }
