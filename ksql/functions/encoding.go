@@ -22,12 +22,12 @@ var encodingFunctions = family(Scalar, textCategory,
 		takes("value VARCHAR, encoding VARCHAR -> BYTES", compiling(encodingNamed, toBytes)).
 		example("LEN(TO_BYTES('cafe', 'hex'))", "2"),
 
-	define("FROM_BYTES", "Bytes as text in an encoding. Hexadecimal is in upper case."+encodingsDoc).
+	define("FROM_BYTES", "Bytes as text in an encoding. Hexadecimal is in upper case."+encodingsDoc+textLimitDoc).
 		takes("value BYTES, encoding VARCHAR -> VARCHAR", compiling(encodingNamed, fromBytes)).
 		example("FROM_BYTES(TO_BYTES('ok', 'utf8'), 'hex')", "6F6B"),
 
 	define("ENCODE", "Text in one encoding, turned into another. Hexadecimal may be written 0x… or X'…', and comes out in "+
-		"lower case. The same encoding twice gives NULL."+encodingsDoc).
+		"lower case. The same encoding twice gives NULL."+encodingsDoc+textLimitDoc).
 		takes("str VARCHAR, inputEncoding VARCHAR, outputEncoding VARCHAR -> VARCHAR", tryTernary(recode)).
 		example("ENCODE('0x6f6b', 'hex', 'base64')", "b2s="),
 
@@ -64,26 +64,29 @@ func encodingNamed(name string) (*encoding, error) {
 
 func toBytes(s string, e *encoding) ([]byte, error) { return e.toBytes(s) }
 
-func fromBytes(b []byte, e *encoding) (string, error) { return e.fromBytes(b), nil }
+func fromBytes(b []byte, e *encoding) (types.Value, error) { return LimitedText(e.fromBytes(b)) }
 
-func recode(s, fromName, toName string) (string, error) {
+func recode(s, fromName, toName string) (types.Value, error) {
 	from, fromErr := encodingNamed(fromName)
 	to, toErr := encodingNamed(toName)
 	if err := cmp.Or(fromErr, toErr); err != nil {
-		return "", err
+		return null, err
 	}
 	if from == to {
-		return "", errors.New("the two encodings must differ")
+		return null, errors.New("the two encodings must differ")
 	}
 	decode := from.toBytes
 	if from.loosely != nil {
 		decode = from.loosely
 	}
-	b, err := decode(s)
-	if to == hexEncoding {
-		return hex.EncodeToString(b), err
+	switch b, err := decode(s); {
+	case err != nil:
+		return null, err
+	case to == hexEncoding:
+		return LimitedText(hex.EncodeToString(b))
+	default:
+		return fromBytes(b, to)
 	}
-	return to.fromBytes(b), err
 }
 
 func decodeHexLiteral(s string) ([]byte, error) {

@@ -117,6 +117,9 @@ func concatJSON(args []types.Value) (types.Value, error) {
 	if slices.ContainsFunc(args, types.Value.IsNull) {
 		return null, nil
 	}
+	if err := new(size).add(args...); err != nil {
+		return null, err
+	}
 	var members, elements []jsontree.Node
 	allObjects := true
 	for _, arg := range args {
@@ -129,7 +132,9 @@ func concatJSON(args []types.Value) (types.Value, error) {
 		default:
 			members, elements = append(members, root.Items...), append(elements, root)
 		}
-		allObjects = allObjects && root.Type == jx.Object
+		if allObjects = allObjects && root.Type == jx.Object; len(elements) > maxArrayLength {
+			return null, errArrayLimit
+		}
 	}
 	if allObjects {
 		return LimitedText(jsontree.Object(members).String())

@@ -10,7 +10,7 @@ import (
 
 const lambdaDoc = " If the lambda fails for one element, as arithmetic on NULL does, the whole result is NULL."
 
-var lambdaFunctions = family(Scalar, "LAMBDA",
+var lambdaFunctions = family(Scalar, lambdaCategory,
 	define("TRANSFORM", "An array with a lambda applied to each element, or a map with one lambda giving each new key and "+
 		"another each new value. A map that would have a key twice, or a NULL value, is NULL."+lambdaDoc+sizeLimitDoc).
 		takes("array ARRAY<T>, function LAMBDA (T) => R -> ARRAY<R>", perCall(transformArray)).

@@ -59,3 +59,10 @@ func (s *size) addParts(v types.Value) error {
 	}
 	return cmp.Or(s.add(v.Elems()...), s.add(v.Fields()...))
 }
+
+const regexpCategory, lambdaCategory = "REGULAR EXPRESSION", "LAMBDA"
+
+// CanBeSlow reports whether only a time limit bounds a call of a built-in function.
+func (f *Function) CanBeSlow() bool {
+	return f.Category == regexpCategory || f.Category == lambdaCategory
+}

@@ -26,6 +26,17 @@ func TestLimits(t *testing.T) {
 		{"ARRAY_JOIN(ARRAY[1, 2, 3, 4], " + large + ")", tooLong},
 		{"URL_ENCODE_PARAM(" + large + ")", tooLong},
 		{"TO_JSON_STRING(ARRAY[" + large + ", " + large + "])", tooLong},
+		{"REGEXP_REPLACE(" + large + ", '.+', RPAD('', 20000, '$0'))", tooLong},
+		{"REDUCE(GENERATE_SERIES(1, 99), 'a', (s, x) => ENCODE(s, 'utf8', 'hex'))", tooLong},
+		{"FROM_BYTES(RPAD(TO_BYTES('', 'hex'), 9000000, TO_BYTES('00', 'hex')), 'hex')", tooLong},
+		{"REDUCE(GENERATE_SERIES(1, 99), 'a', (s, x) => CAST(ARRAY[s, s] AS STRING))", tooLong},
+		{"ARRAY_LENGTH(SPLIT(RPAD('', 999999, ','), ','))", "1000000"},
+		{"SPLIT(RPAD('', 1000001, ','), ',')", tooMany},
+		{"SPLIT(" + large + ", '')", tooMany},
+		{"SPLIT(TO_BYTES(" + large + ", 'utf8'), TO_BYTES('', 'utf8'))", tooMany},
+		{"JSON_ITEMS('[' + RPAD('', 2000001, '0,') + ']')", "error: more values than the limit of 1000000"},
+		{"LEN(REGEXP_EXTRACT('(a+)?', RPAD('', 600000, 'a')))", "600000"},
+		{"REGEXP_EXTRACT('(a|b)*', RPAD('', 600000, 'a'))", "error: a group repeats the limit is 500000"},
 		{"JSON_KEYS(RPAD('', 1000000, '['))", "error: nests over 1000 deep"},
 		{"REGEXP_EXTRACT(RPAD('', 1000, '('), 'a')", "error: nests over 200 deep"},
 		{"REGEXP_EXTRACT(RPAD('', 70000, 'a'), 'a')", "error: the limit is 65536"},
@@ -36,8 +47,10 @@ func TestLimits(t *testing.T) {
 }
 
 func TestCubeIsLimited(t *testing.T) {
-	a := must(prepare("CUBE_EXPLODE(ARRAY[1"+strings.Repeat(", 1", 16)+"])", nil))
-	if rows, err := a.Body(a.rows[0]); err == nil {
-		t.Errorf("17 columns give %d rows", len(rows.Elems()))
+	for _, columns := range []string{strings.Repeat(", 1", 16), strings.Repeat(", 1", 15) + strings.Repeat(", NULL", 100)} {
+		a := must(prepare("CUBE_EXPLODE(ARRAY[1"+columns+"])", nil))
+		if rows, err := a.Body(a.rows[0]); err == nil {
+			t.Errorf("1%s gives %d rows", columns, len(rows.Elems()))
+		}
 	}
 }

@@ -10,12 +10,12 @@ import (
 var regexpDoc = fmt.Sprintf(" The pattern is Java's, and its backslashes are not doubled. A bad pattern, or a search that "+
 	"takes over %v, gives NULL.", javaregex.TimeLimit)
 
-var regexpFunctions = family(Scalar, "REGULAR EXPRESSION",
+var regexpFunctions = family(Scalar, regexpCategory,
 	define("REGEXP_EXTRACT", "The first match of a pattern, or one of its groups; NULL if there is none."+regexpDoc).
 		takes("pattern VARCHAR, input VARCHAR, group INT -> VARCHAR", extracting(firstMatch)).defaults(newInt(0)).
 		example(`REGEXP_EXTRACT('(\d+)ms', 'GET 200 13ms', 1)`, "13"),
 
-	define("REGEXP_EXTRACT_ALL", "Every match of a pattern, or one group of each."+regexpDoc).
+	define("REGEXP_EXTRACT_ALL", "Every match of a pattern, or one group of each."+regexpDoc+arrayLimitDoc).
 		takes("pattern VARCHAR, input VARCHAR, group INT -> ARRAY<VARCHAR>", extracting(everyMatch)).defaults(newInt(0)).
 		example(`REGEXP_EXTRACT_ALL('\d+', 'GET 200 13ms')`, "[200, 13]"),
 
@@ -25,7 +25,7 @@ var regexpFunctions = family(Scalar, "REGULAR EXPRESSION",
 		example(`REGEXP_REPLACE('Ada Lovelace', '(\w+) (\w+)', '$2, $1')`, "Lovelace, Ada"),
 
 	define("REGEXP_SPLIT_TO_ARRAY", "The pieces between the matches of a pattern, empty ones included. If the pattern can "+
-		"match empty text, empty pieces at the end are dropped."+regexpDoc).
+		"match empty text, empty pieces at the end are dropped."+regexpDoc+arrayLimitDoc).
 		takes("string VARCHAR, regexp VARCHAR -> ARRAY<VARCHAR>", compiling(javaregex.Compile, splitAtMatches)).
 		example(`REGEXP_SPLIT_TO_ARRAY('a, b;c', '[,;]\s*')`, "[a, b, c]"),
 )
@@ -59,7 +59,9 @@ func everyMatch(p *javaregex.Pattern, text []rune, group int) (types.Value, erro
 		if err != nil {
 			return null, err
 		}
-		all = append(all, captured(m, group))
+		if all = append(all, captured(m, group)); len(all) > maxArrayLength {
+			return null, errArrayLimit
+		}
 	}
 	return types.NewArray(all), nil
 }
@@ -82,7 +84,7 @@ func replaceMatches(call Call) scalar {
 		var out []byte
 		for m, err := range p.Matches(text) {
 			if err == nil {
-				out, err = p.Expand(append(out, string(text[copied:m.Start])...), replacement, m)
+				out, err = p.Expand(append(out, string(text[copied:m.Start])...), replacement, m, maxTextBytes)
 			}
 			if err != nil {
 				return "", err
@@ -110,7 +112,9 @@ func splitAtMatches(s string, p *javaregex.Pattern) (pieces []string, _ error) {
 		if m.End > start || matchesEmpty && m.End > 0 {
 			pieces, start = append(pieces, string(text[start:m.Start])), m.End
 		}
-		endsBare = m.Start == len(text)
+		if endsBare = m.Start == len(text); len(pieces) > maxArrayLength {
+			return nil, errArrayLimit
+		}
 	}
 	if !endsBare {
 		pieces = append(pieces, string(text[start:]))

@@ -25,6 +25,12 @@ func setOf(lists ...[]types.Value) *set {
 	return s
 }
 
+// Membership returns a test of whether a value is one of some, which takes no longer if they are many.
+func Membership(values []types.Value) func(types.Value) bool {
+	s := setOf(values)
+	return func(v types.Value) bool { return s.index(v) >= 0 }
+}
+
 // index returns a value's place, or -1.
 func (s *set) index(v types.Value) int {
 	if s.places == nil {

@@ -9,6 +9,9 @@ import (
 // maxCubeColumns keeps CUBE_EXPLODE to 65,536 rows for each that it reads.
 const maxCubeColumns = 16
 
+// maxCubeElements bounds those rows together, since any number of NULLs can make them wider.
+const maxCubeElements = 4_000_000
+
 var tableFunctions = family(Table, "TABLE",
 	define("CUBE_EXPLODE", "A row for every way to replace some of an array's elements by NULL, so that one GROUP BY "+
 		"can total every combination of columns. The array may have 16 elements that are not NULL.").
@@ -45,6 +48,9 @@ func cube(args []types.Value) (types.Value, error) {
 	}
 	if len(present) > maxCubeColumns {
 		return null, fmt.Errorf("the array has %d elements that are not NULL, and the limit is %d", len(present), maxCubeColumns)
+	}
+	if len(columns)<<len(present) > maxCubeElements {
+		return null, fmt.Errorf("the rows would have more elements than the limit of %d", maxCubeElements)
 	}
 	rows := make([]types.Value, 1<<len(present))
 	for kept := range rows {

@@ -37,9 +37,9 @@ var textSliceFunctions = family(Scalar, textCategory,
 		example("RPAD('a', 4, '.-')", "a.-."),
 
 	define("SPLIT", "The pieces between the delimiters, empty ones included. An empty delimiter splits after every byte "+
-		"or UTF-16 unit.").
-		takes("string VARCHAR, delimiter VARCHAR -> ARRAY<VARCHAR>", binary(splitText)).
-		takes("bytes BYTES, delimiter BYTES -> ARRAY<BYTES>", binary(splitBytes)).
+		"or UTF-16 unit."+arrayLimitDoc).
+		takes("string VARCHAR, delimiter VARCHAR -> ARRAY<VARCHAR>", tryBinary(splitText)).
+		takes("bytes BYTES, delimiter BYTES -> ARRAY<BYTES>", tryBinary(splitBytes)).
 		example("SPLIT('a,,b', ',')", "[a, , b]"),
 
 	define("SPLIT_TO_MAP", "A map from text such as 'a=1&b=2'. Entries with no second delimiter are left out, a value ends "+
@@ -140,25 +140,29 @@ func pad[T any](input []T, length int, padding []T, at side) ([]T, error) {
 	return slices.Concat(input, filler), nil
 }
 
-func splitText(s, delimiter string) []string {
+func splitText(s, delimiter string) ([]string, error) {
 	switch {
 	case s == "":
-		return []string{""}
+		return []string{""}, nil
+	case len(s) > maxArrayLength && strings.Count(s, delimiter) >= maxArrayLength:
+		return nil, errArrayLimit
 	case delimiter == "":
-		return mapped(slices.Collect(slices.Chunk(toUnits(s), 1)), fromUnits)
+		return mapped(slices.Collect(slices.Chunk(toUnits(s), 1)), fromUnits), nil
 	default:
-		return strings.Split(s, delimiter)
+		return strings.Split(s, delimiter), nil
 	}
 }
 
-func splitBytes(b, delimiter []byte) [][]byte {
+func splitBytes(b, delimiter []byte) ([][]byte, error) {
 	switch {
 	case len(b) == 0:
-		return [][]byte{b}
+		return [][]byte{b}, nil
+	case len(b) > maxArrayLength && (len(delimiter) == 0 || bytes.Count(b, delimiter) >= maxArrayLength):
+		return nil, errArrayLimit
 	case len(delimiter) == 0:
-		return slices.Collect(slices.Chunk(b, 1))
+		return slices.Collect(slices.Chunk(b, 1)), nil
 	default:
-		return bytes.Split(b, delimiter)
+		return bytes.Split(b, delimiter), nil
 	}
 }
 

@@ -126,11 +126,11 @@ func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
 			Because(CannotTakeBack).WithHint("COUNT, SUM, AVG and COLLECT_LIST can; or aggregate a stream on the table's topic"))
 	}
 	b.checkStateFits(call, bound.Aggregator.StateType)
-	names := namer{}
+	names := newNamer()
 	for _, c := range step.Row {
-		names[c.Name] = true
+		names.taken[c.Name] = true
 	}
-	step.Calls = append(step.Calls, AggregateCall{bound.Aggregator, args, b.scope.id(call)})
+	step.Calls = append(step.Calls, AggregateCall{bound.Aggregator, b.evaluators(args), b.scope.id(call)})
 	step.Row = append(step.Row, types.Column{Name: names.numbered("KSQL_AGG_VARIABLE", 0), Type: bound.Result})
 	return slotValue(len(step.Row)-1, bound.Result)
 }

@@ -20,7 +20,7 @@ import (
 func castScalar(from, to types.Type) conversion {
 	switch {
 	case to.Kind == types.String:
-		return func(v types.Value) (types.Value, error) { return types.NewString(javaText(v, from)), nil }
+		return func(v types.Value) (types.Value, error) { return functions.LimitedText(javaText(v, from)) }
 	case from.Kind == types.String && !to.Kind.Nested():
 		return func(v types.Value) (types.Value, error) { return parseAs(v.Text(), to) }
 	case from.Kind.Numeric() && to.Kind.Numeric():

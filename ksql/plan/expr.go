@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 
-	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -32,8 +31,9 @@ type compiler struct {
 	// after an aggregation its keys and results.
 	lookup func(syntax.Expr) (compiled, bool)
 	params []lambdaParam
-	// locals, if it is set, collects the local functions that are called.
-	locals *[]*functions.Local
+	// query, if it is set, is told what functions are called.
+	query *Query
+	meter *meter
 }
 
 // Evaluate computes an expression that refers to no column.
@@ -53,7 +53,10 @@ func Evaluate(e syntax.Expr) (types.Value, types.Type, error) {
 }
 
 func constantCompiler(env Env) *compiler {
-	return &compiler{env: env, onFailure: func(error) {}, lookup: func(syntax.Expr) (compiled, bool) { return compiled{}, false }}
+	return &compiler{
+		env: env, meter: new(meter), onFailure: func(error) {},
+		lookup: func(syntax.Expr) (compiled, bool) { return compiled{}, false },
+	}
 }
 
 func (c *compiler) compile(e syntax.Expr) compiled {
@@ -83,7 +86,7 @@ func (c *compiler) compileNode(e syntax.Expr) compiled {
 	case *syntax.IsNull:
 		return c.isNull(e)
 	case *syntax.Between:
-		return negateIf(e.Not, logical(syntax.And, c.compare(e, syntax.GreaterEqual, e.X, e.Low), c.compare(e, syntax.LessEqual, e.X, e.High)))
+		return negateIf(e.Not, c.between(e))
 	case *syntax.In:
 		return negateIf(e.Not, c.in(e))
 	case *syntax.Like:

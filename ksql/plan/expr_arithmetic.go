@@ -37,7 +37,7 @@ func (c *compiler) sign(e *syntax.Unary) compiled {
 func (c *compiler) arithmetic(e *syntax.Binary) compiled {
 	left, right := c.compile(e.Left), c.compile(e.Right)
 	if e.Op == syntax.Plus && left.typ.Kind == types.String && right.typ.Kind == types.String {
-		return combine(text, left, right, concatenate)
+		return c.concatenation(left, right)
 	}
 	if !left.typ.Kind.Numeric() || !right.typ.Kind.Numeric() {
 		refuse(e, "cannot compute %s %s %s", left.typ, e.Op, right.typ)
@@ -53,6 +53,13 @@ func (c *compiler) arithmetic(e *syntax.Binary) compiled {
 	default:
 		return combine(left.typ, left, right, integerOp(e.Op, kind))
 	}
+}
+
+func (c *compiler) concatenation(left, right compiled) compiled {
+	if waiting := []compiled{left}; isComputed(right) && c.meter.hold(waiting, isComputed) {
+		return c.meter.release(combine(text, waiting[0], right, concatenate), nil)
+	}
+	return combine(text, left, right, concatenate)
 }
 
 // concatenate is Java's +, which spells a NULL out.

@@ -69,18 +69,31 @@ func (c *compiler) scalarCall(e *syntax.Call) compiled {
 func (c *compiler) call(e *syntax.Call) compiled {
 	// A lambda can read the row, which its function does not pass on.
 	var current []types.Value
-	bound, args := c.bind(e, e.Args, &current)
-	values := make([]types.Value, len(args))
-	return compiled{node: e, typ: bound.Result, eval: func(row []types.Value) (types.Value, error) {
+	bound, operands := c.bind(e, e.Args, &current)
+	held := c.meter.hold(operands, isComputed)
+	args, values := c.evaluators(operands), make([]types.Value, len(operands))
+	x := compiled{node: e, typ: bound.Result, eval: func(row []types.Value) (types.Value, error) {
 		for i, arg := range args {
 			values[i] = arg(row)
 		}
 		current = row
 		return bound.Body(values)
 	}}
+	if held {
+		x = c.meter.release(x, values)
+	}
+	if slices.ContainsFunc(e.Args, isLambda) {
+		x = c.meter.countCalls(x)
+	}
+	return x
 }
 
-func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value) (functions.Bound, []Evaluator) {
+func isLambda(e syntax.Expr) bool {
+	_, is := e.(*syntax.Lambda)
+	return is
+}
+
+func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value) (functions.Bound, []compiled) {
 	f := must(c.env.Function(e.Name))
 	args, values := make([]functions.Arg, len(exprs)), make([]compiled, len(exprs))
 	for i, arg := range exprs {
@@ -90,15 +103,18 @@ func (c *compiler) bind(e *syntax.Call, exprs []syntax.Expr, row *[]types.Value)
 	if err != nil {
 		panic(syntax.Errorf(e, "%v", err).WithHint("it can be called as " + strings.Join(f.Signatures(), ", or ")))
 	}
-	if bound.Local != nil && c.locals != nil && !slices.Contains(*c.locals, bound.Local) {
-		*c.locals = append(*c.locals, bound.Local)
+	if q := c.query; q != nil {
+		q.Slow = q.Slow || bound.Local != nil || f.CanBeSlow()
+		if bound.Local != nil && !slices.Contains(q.Locals, bound.Local) {
+			q.Locals = append(q.Locals, bound.Local)
+		}
 	}
 	for i, t := range bound.ArgTypes {
 		if values[i].typ.Kind != types.Null {
 			values[i] = castTo(values[i], t)
 		}
 	}
-	return bound, c.evaluators(values)
+	return bound, values
 }
 
 func (c *compiler) argument(e syntax.Expr, row *[]types.Value) (functions.Arg, compiled) {
@@ -135,6 +151,9 @@ func (c *compiler) lambda(e *syntax.Lambda, row *[]types.Value) *functions.Lambd
 		}
 		body := inner.compile(e.Body)
 		return body.typ, func(args []types.Value) (types.Value, error) {
+			if err := c.meter.lambdaCalled(); err != nil {
+				return types.Value{}, err
+			}
 			copy(values, args)
 			return body.eval(*row)
 		}

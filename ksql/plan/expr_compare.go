@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"slices"
+
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -23,6 +26,30 @@ func (c *compiler) compare(at syntax.Node, op syntax.Op, leftExpr, rightExpr syn
 		same := a.IsNull() == b.IsNull()
 		return types.NewBoolean(op == syntax.Distinct && !same || op == syntax.NotDistinct && same), nil
 	})
+}
+
+// between compiles and evaluates its operand once. Twice would double the work at each level of nesting.
+func (c *compiler) between(e *syntax.Between) compiled {
+	within := func(c *compiler) compiled {
+		return logical(syntax.And, c.compare(e, syntax.GreaterEqual, e.X, e.Low), c.compare(e, syntax.LessEqual, e.X, e.High))
+	}
+	if len(e.X.Operands()) == 0 {
+		return within(c)
+	}
+	var value types.Value
+	var err error
+	operand, inner := c.compile(e.X), *c
+	inner.lookup = func(other syntax.Expr) (compiled, bool) {
+		if other != e.X {
+			return c.lookup(other)
+		}
+		return compiled{typ: operand.typ, eval: func([]types.Value) (types.Value, error) { return value, err }}, true
+	}
+	test := within(&inner)
+	return compiled{typ: boolean, eval: func(row []types.Value) (types.Value, error) {
+		value, err = operand.eval(row)
+		return test.eval(row)
+	}}
 }
 
 // comparand compiles one side of a comparison. Opposite ROWTIME or a window's
@@ -94,8 +121,12 @@ func doubleComparison(op syntax.Op) func(a, b types.Value) bool {
 
 // in finds a NULL nowhere, but NULLs inside arrays, maps and structs are equal.
 func (c *compiler) in(e *syntax.In) compiled {
-	all, _ := coerceAll(c.compileAll(e.Operands()))
+	all, t := coerceAll(c.compileAll(e.Operands()))
 	needle, options := all[0], all[1:]
+	// Equal numbers with a fraction can differ in their hashes.
+	if t.Kind != types.Decimal && t.Kind != types.Double && !t.Kind.Nested() && !slices.ContainsFunc(options, isVariable) {
+		return inConstants(needle, options)
+	}
 	return compiled{typ: boolean, eval: func(row []types.Value) (types.Value, error) {
 		v, err := needle.eval(row)
 		if err != nil {
@@ -107,5 +138,21 @@ func (c *compiler) in(e *syntax.In) compiled {
 			}
 		}
 		return types.NewBoolean(false), nil
+	}}
+}
+
+// inConstants takes no longer for a list of thousands, such as the keys of a look-up.
+func inConstants(needle compiled, options []compiled) compiled {
+	values := make([]types.Value, len(options))
+	for i, option := range options {
+		values[i] = option.value()
+	}
+	contains := functions.Membership(values)
+	return compiled{typ: boolean, eval: func(row []types.Value) (types.Value, error) {
+		v, err := needle.eval(row)
+		if err != nil {
+			return v, err
+		}
+		return types.NewBoolean(!v.IsNull() && contains(v)), nil
 	}}
 }

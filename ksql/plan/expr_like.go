@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"errors"
-	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
@@ -13,42 +12,59 @@ func (c *compiler) like(e *syntax.Like) compiled {
 	subject := c.compileAs(e.X, types.String, "what LIKE matches").required()
 	pattern := c.compileAs(e.Pattern, types.String, "the pattern of LIKE").required()
 	var source string
-	var match func(string) bool
+	var parsed likePattern
 	return combine(boolean, subject, pattern, func(s, p types.Value) (types.Value, error) {
-		if match == nil || p.Text() != source {
-			var err error
-			if match, err = likeMatcher(p.Text(), e.Escape); err != nil {
-				return types.Value{}, err
-			}
-			source = p.Text()
+		if p.Text() != source {
+			source, parsed = p.Text(), parseLike(p.Text(), e.Escape)
 		}
-		return types.NewBoolean(match(s.Text())), nil
+		return types.NewBoolean(parsed.matches(s.Text())), nil
 	})
 }
 
-func likeMatcher(pattern, escape string) (func(string) bool, error) {
-	var expr strings.Builder
+// A likePattern has characters and wildcards. As Java's dot, a wildcard stops at every kind of line break.
+type likePattern []rune
+
+const (
+	anyOne, anyMany rune = -1, -2
+	lineBreaks           = "\n\r\u0085\u2028\u2029"
+)
+
+func parseLike(text, escape string) (pattern likePattern) {
 	escaped := false
-	for _, r := range pattern {
+	for _, r := range text {
 		switch {
 		case !escaped && string(r) == escape:
 			escaped = true
 			continue
 		case !escaped && r == '%':
-			expr.WriteString(anyInLine + "*")
+			r = anyMany
 		case !escaped && r == '_':
-			expr.WriteString(anyInLine)
-		default:
-			expr.WriteString(regexp.QuoteMeta(string(r)))
+			r = anyOne
 		}
-		escaped = false
+		pattern, escaped = append(pattern, r), false
 	}
-	re, err := regexp.Compile(`\A` + expr.String() + `\z`)
-	if err != nil {
-		return nil, errors.New("the pattern is too long")
-	}
-	return re.MatchString, nil
+	return pattern
 }
 
-// anyInLine is Java's dot, which stops at every kind of line break.
-const anyInLine = `[^\n\r\x{85}\x{2028}\x{2029}]`
+// matches only ever goes back to the last %, since an earlier one could reach no more than that does.
+func (pattern likePattern) matches(text string) bool {
+	var afterMany likePattern
+	var untaken string // by the last %
+	for text != "" || len(pattern) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case len(pattern) > 0 && pattern[0] == anyMany:
+			pattern = pattern[1:]
+			afterMany, untaken = pattern, text
+		case len(pattern) > 0 && size > 0 && (pattern[0] == r || pattern[0] == anyOne && !strings.ContainsRune(lineBreaks, r)):
+			pattern, text = pattern[1:], text[size:]
+		default:
+			if r, size = utf8.DecodeRuneInString(untaken); size == 0 || strings.ContainsRune(lineBreaks, r) {
+				return false
+			}
+			untaken = untaken[size:]
+			pattern, text = afterMany, untaken
+		}
+	}
+	return true
+}

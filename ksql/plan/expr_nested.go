@@ -100,6 +100,7 @@ func (c *compiler) alike(at syntax.Node, exprs []syntax.Expr, part string) ([]co
 }
 
 func (c *compiler) construct(t types.Type, parts []compiled, build func([]types.Value) types.Value) compiled {
+	held := c.meter.hold(parts, isVariable)
 	evaluators := c.evaluators(parts)
 	x := compiled{typ: t, eval: func(row []types.Value) (types.Value, error) {
 		values := make([]types.Value, len(evaluators))
@@ -108,8 +109,12 @@ func (c *compiler) construct(t types.Type, parts []compiled, build func([]types.
 		}
 		return build(values), nil
 	}}
-	if slices.ContainsFunc(parts, func(part compiled) bool { return !part.constant }) {
+	switch {
+	case held:
+		return c.meter.release(x, nil)
+	case slices.ContainsFunc(parts, isVariable):
 		return x
+	default:
+		return constant(x.value(), t)
 	}
-	return constant(x.value(), t)
 }

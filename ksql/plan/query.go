@@ -28,6 +28,8 @@ type Query struct {
 
 	// Locals are the overloads of local functions that the query calls.
 	Locals []*functions.Local
+	// Slow is set if one row can take seconds: in a local function, a regular expression or a lambda.
+	Slow bool
 
 	// OnFailure is told of each expression that fails and so gives NULL.
 	OnFailure func(error)
@@ -92,9 +94,8 @@ func push(stmt *syntax.Select, env Env) *Query {
 // builder lays out the steps of a query, clause by clause.
 type builder struct {
 	compiler
-	stmt  *syntax.Select
-	query *Query
-	sink  string // the name of what a persistent query writes
+	stmt *syntax.Select
+	sink string // the name of what a persistent query writes
 
 	flow  // the rows after the last step so far
 	items []item
@@ -139,7 +140,7 @@ func keySchema(keys []keyColumn) types.Schema {
 
 func newBuilder(stmt *syntax.Select, env Env) *builder {
 	q := &Query{Limit: NoLimit, Lineages: map[Step][]Lineage{}, OnFailure: func(error) {}, OnLoss: func(error) {}}
-	return &builder{stmt: stmt, query: q, compiler: compiler{env: env, locals: &q.Locals, onFailure: func(err error) { q.OnFailure(err) }}}
+	return &builder{stmt: stmt, compiler: compiler{env: env, query: q, meter: new(meter), onFailure: func(err error) { q.OnFailure(err) }}}
 }
 
 func (b *builder) build() {
@@ -217,7 +218,7 @@ func (b *builder) flatMap() {
 	if step.Table {
 		refuse(calls[0], "the table function %s needs a stream, and this query reads a table", calls[0].Name)
 	}
-	results, names := map[syntax.Expr]compiled{}, namer{}
+	results, names := map[syntax.Expr]compiled{}, newNamer()
 	for _, call := range calls {
 		x := b.call(call)
 		results[call] = slotValue(len(step.Row), x.typ)

@@ -131,41 +131,51 @@ func (s *scope) shared(name string) bool {
 }
 
 // namer makes up names for the columns that a query leaves unnamed.
-type namer map[string]bool
+type namer struct {
+	taken map[string]bool
+	next  map[series]int // all numbers before it are taken
+}
+
+type series struct {
+	base  string
+	first int
+}
+
+func newNamer() namer { return namer{map[string]bool{}, map[series]int{}} }
 
 func (s *scope) namer() namer {
-	taken := namer{}
+	names := newNamer()
 	for _, c := range s.columns {
-		taken[c.name] = true
+		names.taken[c.name] = true
 	}
-	return taken
+	return names
 }
 
 // nameFor names an expression that is not a column: a struct's field after the
 // field, and anything else by number.
-func (taken namer) nameFor(e syntax.Expr) string {
+func (names namer) nameFor(e syntax.Expr) string {
 	if field, ok := e.(*syntax.FieldRef); ok {
-		return taken.unique(field.Field.Text)
+		return names.unique(field.Field.Text)
 	}
-	return taken.numbered("KSQL_COL", 0)
+	return names.numbered("KSQL_COL", 0)
 }
 
-func (taken namer) unique(name string) string {
-	if !taken[name] {
-		taken[name] = true
+func (names namer) unique(name string) string {
+	if !names.taken[name] {
+		names.taken[name] = true
 		return name
 	}
 	base := strings.TrimRight(name, "0123456789")
 	if base, numbered := strings.CutSuffix(base, "_"); numbered && base+"_" != name {
-		return taken.numbered(base, 1)
+		return names.numbered(base, 1)
 	}
-	return taken.numbered(name, 1)
+	return names.numbered(name, 1)
 }
 
-func (taken namer) numbered(base string, first int) string {
-	for n := first; ; n++ {
-		if name := fmt.Sprintf("%s_%d", base, n); !taken[name] {
-			taken[name] = true
+func (names namer) numbered(base string, first int) string {
+	for n := max(first, names.next[series{base, first}]); ; n++ {
+		if name := fmt.Sprintf("%s_%d", base, n); !names.taken[name] {
+			names.taken[name], names.next[series{base, first}] = true, n+1
 			return name
 		}
 	}

@@ -34,6 +34,9 @@ func (b *builder) selectList() {
 		default:
 			b.items = append(b.items, item{expr: it.Expr, name: b.ownName(it.Expr)})
 		}
+		if len(b.items) > syntax.MaxColumns {
+			refuse(it, "the result has more columns than the limit of %d", syntax.MaxColumns)
+		}
 	}
 }
 

@@ -104,9 +104,9 @@ func newJSONReader(t types.Type) jsonReader {
 	var opener byte
 	switch t.Kind {
 	case types.Array:
-		read, opener = arrayReader(newJSONReader(*t.Elem)), '['
+		read, opener = arrayReader(newJSONReader(*t.Elem), t.Elem.Kind.Nested()), '['
 	case types.Map:
-		read, opener = mapReader(newJSONReader(*t.Elem)), '{'
+		read, opener = mapReader(newJSONReader(*t.Elem), t.Elem.Kind.Nested()), '{'
 	case types.Struct:
 		read, opener = structReader(t.Fields), '{'
 	default:
@@ -142,9 +142,27 @@ func newJSONChecker(t types.Type) jsonReader {
 	}
 }
 
-func arrayReader(readElem jsonReader) jsonReader {
-	var in jx.Decoder
+var errTooLarge = fmt.Errorf("with the fields that are left out, the value is larger than the limit of %d MiB", types.MaxSize>>20)
+
+// measured bounds the values of one array or map that are nested, since {} can stand for a thousand NULLs.
+func measured(read jsonReader, size *int) jsonReader {
 	return func(raw []byte) (types.Value, error) {
+		v, err := read(raw)
+		if *size += v.Size(); *size > types.MaxSize {
+			return types.Value{}, errTooLarge
+		}
+		return v, err
+	}
+}
+
+func arrayReader(readElem jsonReader, nested bool) jsonReader {
+	var in jx.Decoder
+	var size int
+	if nested {
+		readElem = measured(readElem, &size)
+	}
+	return func(raw []byte) (types.Value, error) {
+		size = 0
 		in.ResetBytes(raw)
 		items, err := in.ArrIter()
 		var elems []types.Value
@@ -160,9 +178,14 @@ func arrayReader(readElem jsonReader) jsonReader {
 	}
 }
 
-func mapReader(readValue jsonReader) jsonReader {
+func mapReader(readValue jsonReader, nested bool) jsonReader {
 	var in jx.Decoder
+	var size int
+	if nested {
+		readValue = measured(readValue, &size)
+	}
 	return func(raw []byte) (types.Value, error) {
+		size = 0
 		in.ResetBytes(raw)
 		members, err := in.ObjIter()
 		if err != nil {

@@ -28,13 +28,24 @@ func Equal(a, b Value) bool {
 }
 
 func equalMaps(a, b []Entry) bool {
-	for _, want := range a {
+	if len(a) != len(b) {
+		return false
+	}
+	if len(a) > 16 { // Searching for each key would take time by the square.
+		a, b = inKeyOrder(a), inKeyOrder(b)
+	}
+	for i, want := range a {
 		matches := func(e Entry) bool { return Equal(e.Key, want.Key) && Equal(e.Value, want.Value) }
-		if !slices.ContainsFunc(b, matches) {
+		if !matches(b[i]) && !slices.ContainsFunc(b, matches) {
 			return false
 		}
 	}
-	return len(a) == len(b)
+	return true
+}
+
+// inKeyOrder sorts by the keys that are text, as nearly all are.
+func inKeyOrder(entries []Entry) []Entry {
+	return slices.SortedFunc(slices.Values(entries), func(a, b Entry) int { return cmp.Compare(a.Key.Text(), b.Key.Text()) })
 }
 
 // Compare orders two values of one kind, which is not nested, as Java does.

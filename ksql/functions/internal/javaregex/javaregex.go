@@ -22,6 +22,8 @@ const (
 	maxPatternBytes    = 1 << 16
 	maxTranslatedBytes = 4 << 20
 	maxDepth           = 200
+	// maxLoopedText bounds memory, since each turn of a group leaves some hundred bytes by which to go back.
+	maxLoopedText = 500_000
 )
 
 var errTimeLimit = fmt.Errorf("matching took over %v; nested repeats such as (a+)+ are the usual cause", TimeLimit)
@@ -31,6 +33,7 @@ type Pattern struct {
 	compiled *regexp2.Regexp
 	groups   int
 	names    map[string]int
+	loops    bool
 }
 
 // Compile reads a pattern.
@@ -48,7 +51,7 @@ func Compile(pattern string) (*Pattern, error) {
 		return nil, fmt.Errorf("bad pattern %.80q: a count in braces is too large, or its range runs backwards", pattern)
 	}
 	compiled.MatchTimeout = TimeLimit
-	return &Pattern{compiled, t.groups, t.names}, nil
+	return &Pattern{compiled, t.groups, t.names, t.loops}, nil
 }
 
 // Groups counts the capturing groups.
@@ -72,6 +75,10 @@ func (m Match) Group(n int) (string, bool) {
 // Matches yields the matches from left to right. An error is the last thing it yields.
 func (p *Pattern) Matches(text []rune) iter.Seq2[Match, error] {
 	return func(yield func(Match, error) bool) {
+		if p.loops && len(text) > maxLoopedText {
+			yield(Match{}, fmt.Errorf("the text has %d characters, and for a pattern in which a group repeats the limit is %d", len(text), maxLoopedText))
+			return
+		}
 		start := time.Now()
 		found, err := p.compiled.FindRunesMatch(text)
 		for ; found != nil; found, err = p.compiled.FindNextMatch(found) {
@@ -90,9 +97,9 @@ func (p *Pattern) Matches(text []rune) iter.Seq2[Match, error] {
 }
 
 // Expand appends a replacement for a match, in which $1 and ${name} stand for
-// groups, and a backslash makes the next character plain.
-func (p *Pattern) Expand(dst []byte, replacement string, m Match) (_ []byte, err error) {
-	for {
+// groups, and a backslash makes the next character plain. It stops early once dst is longer than a limit.
+func (p *Pattern) Expand(dst []byte, replacement string, m Match, limit int) (_ []byte, err error) {
+	for len(dst) <= limit {
 		i := strings.IndexAny(replacement, `\$`)
 		switch {
 		case i < 0:
@@ -111,6 +118,7 @@ func (p *Pattern) Expand(dst []byte, replacement string, m Match) (_ []byte, err
 			dst = append(dst, captured...)
 		}
 	}
+	return dst, nil
 }
 
 // cutGroup reads what follows a $ in a replacement.

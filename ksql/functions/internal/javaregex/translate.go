@@ -18,6 +18,8 @@ type translator struct {
 	depth  int
 	groups int
 	names  map[string]int
+	// loops is set if a group can repeat, and not only a single character.
+	loops bool
 }
 
 type failure string
@@ -79,7 +81,9 @@ var quantifier = regexp.MustCompile(`^([?*+]|\{\d+(?:,\d*)?\})([?+]?)`)
 
 func (t *translator) repeated(atom string) string {
 	t.skipComments()
-	switch m := t.match(quantifier); {
+	m := t.match(quantifier)
+	t.loops = t.loops || m != nil && m[1] != "?" && strings.HasPrefix(atom, "(")
+	switch {
 	case m == nil:
 		return atom
 	case m[2] == "+":

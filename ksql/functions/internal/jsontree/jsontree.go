@@ -14,6 +14,9 @@ import (
 // maxDepth bounds the nesting of arrays and objects.
 const maxDepth = 1000
 
+// maxValues bounds a tree, which takes thirty times the memory of a text such as [0,0,0].
+const maxValues = 1_000_000
+
 // Node is a JSON value.
 type Node struct {
 	Type  jx.Type
@@ -24,8 +27,11 @@ type Node struct {
 
 // Parse reads the value with which text begins, and ignores what follows it.
 func Parse(text string) (Node, error) {
-	d := jx.DecodeStr(text)
-	root, err := read(d, 0)
+	room := maxValues
+	root, err := read(jx.DecodeStr(text), 0, &room)
+	if room < 0 {
+		return Node{}, fmt.Errorf("the JSON has more values than the limit of %d", maxValues)
+	}
 	if err == nil && root.Type != jx.Array && root.Type != jx.Object && root.Type != jx.String {
 		// A bare word or number must end at a space: 1,5 is not the number 1.
 		err = jx.DecodeStr(strings.Fields(text)[0]).Validate()
@@ -36,12 +42,12 @@ func Parse(text string) (Node, error) {
 	return root, nil
 }
 
-func read(d *jx.Decoder, depth int) (n Node, err error) {
-	if depth > maxDepth {
-		return n, errors.New("too deep")
+func read(d *jx.Decoder, depth int, room *int) (n Node, err error) {
+	if *room--; depth > maxDepth || *room < 0 {
+		return n, errors.New("too much")
 	}
 	add := func(d *jx.Decoder, name string) error {
-		item, err := read(d, depth+1)
+		item, err := read(d, depth+1, room)
 		item.Name = name
 		n.Items = append(n.Items, item)
 		return err
