@@ -35,6 +35,7 @@ type Cursor struct {
 	remaining int64 // until the LIMIT, and negative without one
 	notified  int64 // how many skips the reader knows of
 	batch     Batch
+	batchSize int // in bytes
 	trail     *trail
 }
 
@@ -81,8 +82,11 @@ var (
 	errLimitReached = errors.New("the limit was reached")
 )
 
-// rowsPerBatch is where a batch stops taking in records.
-const rowsPerBatch = 1024
+// A batch stops taking in records once it has so much.
+const rowsPerBatch, bytesPerBatch = 1024, 1 << 20
+
+// rowOverhead is the bytes of a Row besides its values.
+const rowOverhead = 32
 
 // Query starts a SELECT. It first gives the queries upstream a few seconds to
 // take in what has been acknowledged. A push query then sees every record that
@@ -157,7 +161,8 @@ func (c *Cursor) Next(ctx context.Context) (Batch, error) {
 	defer cancel()
 	defer context.AfterFunc(c.ended, cancel)()
 	var err error
-	for c.batch.Rows = c.batch.Rows[:0]; err == nil && c.batch.End == NotEnded && len(c.batch.Rows)+len(c.batch.Notices) == 0; {
+	clear(c.batch.Rows) // A query that goes quiet must not hold on to them.
+	for c.batch.Rows, c.batchSize = c.batch.Rows[:0], 0; err == nil && c.batch.End == NotEnded && len(c.batch.Rows)+len(c.batch.Notices) == 0; {
 		err = c.step(ctx)
 	}
 	batch := c.batch
@@ -210,10 +215,15 @@ func (c *Cursor) reportMishaps() error {
 	return tx.Commit()
 }
 
-func (c *Cursor) full() bool { return len(c.batch.Rows) >= rowsPerBatch }
+func (c *Cursor) full() bool {
+	return len(c.batch.Rows) >= rowsPerBatch || c.batchSize >= bytesPerBatch
+}
 
 // collect is where the operators' rows end up.
 func (c *Cursor) collect(r *operator.Row) error {
+	if c.batchSize += rowOverhead + types.SizeOf(r.Values); c.batchSize > maxOutput+bytesPerBatch {
+		return errTooMuchOutput
+	}
 	if r.Deleted {
 		c.batch.Rows = append(c.batch.Rows, Row{Values: c.tombstone(r), Tombstone: true})
 	} else {

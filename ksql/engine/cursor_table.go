@@ -18,14 +18,16 @@ import (
 const shownKeys = 5
 
 // tableRows is a pull query on a table. It reads the view that the table's query
-// has committed, a page at a time, so a slow reader holds on to nothing.
+// has committed, a page at a time, so a slow reader holds on to little.
 type tableRows struct {
 	engine   *Engine
+	cursor   *Cursor
 	writer   *catalog.Query
 	pipeline *operator.Pipeline
 	lookups  [][]types.Value // the keys still to read, or nil for a scan
 	page     []byte          // where a scan goes on
-	pageSize int
+	unread   bool            // the view may have more rows
+	rows     []operator.Row  // that were read, and are still to be pushed
 
 	since  int64
 	sought ksql.SourceActivity
@@ -41,11 +43,8 @@ func (c *Cursor) readTable(from *syntax.Relation) (*tableRows, error) {
 	}
 	c.mishaps = c.engine.watchMishaps(c.ID, c.query)
 	t := &tableRows{
-		engine: c.engine, writer: writers[0], pipeline: c.engine.newPipeline(c.ended, c.query, operator.Options{}, c.mishaps, c.collect),
-		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name}, pageSize: rowsPerBatch,
-	}
-	if len(c.query.Locals) > 0 {
-		t.pageSize = slowPageSize
+		engine: c.engine, cursor: c, writer: writers[0], pipeline: c.engine.newPipeline(c.ended, c.query, operator.Options{}, c.mishaps, c.collect),
+		lookups: distinctKeys(c.query.Lookups), since: time.Now().UnixMilli(), sought: ksql.SourceActivity{Name: table.Name}, unread: true,
 	}
 	for _, key := range t.lookups[:min(len(t.lookups), shownKeys)] {
 		t.sought.Lookups = append(t.sought.Lookups, operator.Literal(key...))
@@ -63,34 +62,49 @@ func distinctKeys(keys [][]types.Value) [][]types.Value {
 }
 
 func (t *tableRows) fill(context.Context) (more bool, err error) {
-	scope := state.Glance(t.engine.store, uint64(t.writer.Number))
-	view := t.engine.viewOf(t.writer, scope)
-	rows, more := t.read(view)
-	if t.found = t.found || len(rows) > 0; !t.found && !more && t.lookups != nil {
-		t.sought.Keys = view.SomeKeys(shownKeys)
-	}
-	if err := scope.Err(); err != nil {
-		return false, err
-	}
-	// A query's state goes with it, and the rows that are then missing must not pass for a result.
-	if current := t.engine.now.Load().Queries[t.writer.ID]; current == nil || current.Number != t.writer.Number {
-		return false, fmt.Errorf("the query of the %s ended while it was being read", t.writer.Sink)
-	}
-	for i := range rows {
-		if err := t.pipeline.Push(0, nil, &rows[i]); err != nil {
+	if len(t.rows) == 0 {
+		if err := t.turnPage(); err != nil {
 			return false, err
 		}
 	}
-	return more, nil
+	deadline := time.Now().Add(longestFill)
+	for pushed := 1; len(t.rows) > 0; pushed++ {
+		if err := t.pipeline.Push(0, nil, &t.rows[0]); err != nil {
+			return false, err
+		}
+		if t.rows = t.rows[1:]; t.cursor.full() || overdue(t.cursor.query, pushed, deadline) {
+			break
+		}
+	}
+	return t.unread || len(t.rows) > 0, nil
+}
+
+func (t *tableRows) turnPage() error {
+	scope := state.Glance(t.engine.store, uint64(t.writer.Number))
+	view := t.engine.viewOf(t.writer, scope)
+	t.rows, t.unread = t.read(view)
+	if t.found = t.found || len(t.rows) > 0; !t.found && !t.unread && t.lookups != nil {
+		t.sought.Keys = view.SomeKeys(shownKeys)
+	}
+	if err := scope.Err(); err != nil {
+		return err
+	}
+	// A query's state goes with it, and the rows that are then missing must not pass for a result.
+	if current := t.engine.now.Load().Queries[t.writer.ID]; current == nil || current.Number != t.writer.Number {
+		return fmt.Errorf("the query of the %s ended while it was being read", t.writer.Sink)
+	}
+	return nil
 }
 
 func (t *tableRows) read(view *operator.View) (rows []operator.Row, more bool) {
 	if t.lookups == nil {
-		rows, t.page = view.Page(t.page, t.pageSize)
+		rows, t.page = view.Page(t.page, rowsPerBatch)
 		return rows, t.page != nil
 	}
-	for len(t.lookups) > 0 && len(rows) < t.pageSize {
-		rows, t.lookups = append(rows, view.Lookup(t.lookups[0])...), t.lookups[1:]
+	for size := 0; len(t.lookups) > 0 && len(rows) < rowsPerBatch && size < bytesPerBatch; t.lookups = t.lookups[1:] {
+		for _, row := range view.Lookup(t.lookups[0]) {
+			rows, size = append(rows, row), size+types.SizeOf(row.Values)
+		}
 	}
 	return rows, len(t.lookups) > 0
 }

@@ -38,13 +38,13 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 	t := &topicRows{cursor: c, stateID: firstTransientState | rand.Uint64()}
 	spec := flowSpec{
 		id: c.ID, query: c.query, properties: properties, from: from,
-		state: state.Open(e.store, t.stateID), rowsOnly: true, bounded: bounded,
+		state: e.caches.Open(e.store, t.stateID), rowsOnly: true, bounded: bounded,
 	}
 	if t.flow, err = e.openFlow(ctx, c.ended, spec, c.collect); err != nil {
 		return nil, err
 	}
 	if err := t.endure(t.poll(ctx)); err != nil {
-		t.input.Close()
+		t.flow.close()
 		return nil, err
 	}
 	c.mishaps = t.mishaps
@@ -57,7 +57,7 @@ func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
 	for read := 1; err == nil && read <= min(t.cursor.engine.batchSize, recordsPerFill); read++ {
 		var found bool
 		found, err = t.advance(ctx)
-		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() || t.overdue(read, deadline) {
+		if t.idle = !found; t.idle || t.cursor.full() || t.state.Oversized() || overdue(t.query, read, deadline) {
 			break
 		}
 	}
@@ -120,7 +120,7 @@ func (t *topicRows) spill() error {
 }
 
 func (t *topicRows) close() error {
-	t.input.Close()
+	t.flow.close()
 	if !t.spilled {
 		return nil
 	}

@@ -56,6 +56,7 @@ type Engine struct {
 	registry  *registry.Builtin
 	cluster   *cluster.Cluster
 	functions *udf.Folder
+	caches    state.Budget
 
 	changing sync.Mutex // held while a statement changes the catalog, and never while it waits for the cluster
 	closed   bool

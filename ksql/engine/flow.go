@@ -141,6 +141,17 @@ func (f *flow) push(scan int, r *topic.Record, row *operator.Row) (err error) {
 	return f.state.Err()
 }
 
+func (f *flow) close() {
+	f.input.Close()
+	f.state.Close()
+}
+
+// maxOutput is the most that one record may give, in bytes, since all of that is committed or handed over together.
+const maxOutput = 192 << 20
+
+var errTooMuchOutput = fmt.Errorf("one record gives more rows than the limit of %d MiB; "+
+	"EXPLODE, a hopping window or a join may multiply it, or it may close a window of millions of keys", maxOutput>>20)
+
 // skip passes over a record that makes no row, unless that is to fail the query.
 func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
 	reason := operator.BadTime
@@ -160,9 +171,9 @@ func (f *flow) skip(scan *plan.Scan, r *topic.Record, cause error) error {
 }
 
 // overdue reports whether a batch of some records is past its deadline. A look at
-// the clock costs as much as a tenth of a record, unless that calls a local function.
-func (f *flow) overdue(records int, deadline time.Time) bool {
-	return (records%64 == 0 || len(f.query.Locals) > 0) && time.Now().After(deadline)
+// the clock costs as much as a tenth of a record, unless that calls a slow function.
+func overdue(query *plan.Query, records int, deadline time.Time) bool {
+	return (records%64 == 0 || query.Slow) && time.Now().After(deadline)
 }
 
 // progress is taken between batches, so that no record pays for a clock or a lock.

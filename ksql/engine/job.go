@@ -44,7 +44,7 @@ func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err err
 	j = &job{Query: q, commits: committer{store: e.store}, aggregates: q.Plan.Aggregates()}
 	spec := flowSpec{
 		id: q.ID, query: q.Plan.Query, properties: q.Properties,
-		state: state.Open(&j.commits, uint64(q.Number)), upgradable: !q.Materializes(),
+		state: e.caches.Open(&j.commits, uint64(q.Number)), upgradable: !q.Materializes(),
 	}
 	if err := loadProgress(e.store, q.Number, 0, &spec.from); err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (e *Engine) openJob(ctx context.Context, q *catalog.Query) (j *job, err err
 // close waits for the last commit, so that the store is as the next job will find it.
 func (j *job) close() {
 	_ = j.settle() // If it failed, the next job does its work again.
-	j.input.Close()
+	j.flow.close()
 }
 
 func (e *Engine) viewOf(q *catalog.Query, scope *state.Scope) *operator.View {
@@ -122,7 +122,7 @@ const (
 func (j *job) full(processed int, deadline time.Time) bool {
 	changed := j.state.Changed()
 	return j.written >= leastOutput+2*changed || j.written+changed >= mostBytes || j.state.Oversized() ||
-		processed >= recordsPerLog && j.mishaps.full() || j.overdue(processed, deadline)
+		processed >= recordsPerLog && j.mishaps.full() || overdue(j.query, processed, deadline)
 }
 
 func (j *job) begin() *store.Tx {
@@ -171,7 +171,9 @@ func (j *job) write(row *operator.Row) error {
 		return nil
 	}
 	r.Headers = j.current.Headers
-	j.written += r.Size()
+	if j.written += r.Size(); j.written > maxOutput+mostBytes { // Earlier records may have filled the batch.
+		return errTooMuchOutput
+	}
 	return j.output.Add(r)
 }
 

@@ -9,12 +9,8 @@ import (
 	"ksqlworkbench/ksql/functions"
 )
 
-const (
-	// functionsPause is how long running queries may go on with a function whose file has changed.
-	functionsPause = time.Second
-	// slowPageSize keeps a pull query with a slow local function from holding up whoever stops it.
-	slowPageSize = 16
-)
+// functionsPause is how long running queries may go on with a function whose file has changed.
+const functionsPause = time.Second
 
 // Functions returns the built-in functions and the local ones, as their files have them now.
 func (e *Engine) Functions() *functions.Library {

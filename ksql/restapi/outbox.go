@@ -14,6 +14,9 @@ type outbox struct {
 	gone    bool
 }
 
+// mostPending is the bytes at which even a batch goes out, since one record can give a million rows.
+const mostPending = 1 << 20
+
 // openOutbox labels a 200 with a media type or, as ksqlDB does for some replies, with none.
 func openOutbox(w http.ResponseWriter, media string, batched bool) *outbox {
 	if w.Header()["Content-Type"] = nil; media != "" {
@@ -25,7 +28,7 @@ func openOutbox(w http.ResponseWriter, media string, batched bool) *outbox {
 
 // put takes pending with one more message at its end.
 func (o *outbox) put(longer []byte) {
-	if o.pending = longer; !o.batched && len(longer) > 0 {
+	if o.pending = longer; !o.batched && len(longer) > 0 || len(longer) >= mostPending {
 		o.flush()
 	}
 }

@@ -89,15 +89,15 @@ func (j *streamJoin) appendKey(dst []byte, r *Row) []byte {
 
 func (j *streamJoin) emitMatches(side int, r *Row, spot state.Spot) (matched bool, err error) {
 	back, ahead := j.reach(side)
-	matches := j.recent[1-side].Between(spot.Partition, spot.Key, r.Time-back, r.Time+ahead)
-	for _, match := range matches {
+	for match := range j.recent[1-side].Between(spot.Partition, spot.Key, r.Time-back, r.Time+ahead) {
+		matched = true
 		j.found(1-side, state.Spot{Partition: spot.Partition, Key: spot.Key, Time: match.At, Tie: match.Tie})
 		event := Row{Key: r.Key, Window: r.Window, Time: max(r.Time, match.At)}
 		if err := j.emitPair(&event, pairOf(side, r.Values, match.Values), pair{}); err != nil {
 			return true, err
 		}
 	}
-	return len(matches) > 0, nil
+	return matched, nil
 }
 
 // found notes that an earlier row has a match.

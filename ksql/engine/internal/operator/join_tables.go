@@ -105,16 +105,17 @@ func (j *foreignKeyJoin) pushRight(r *Row) error {
 	if !r.Deleted {
 		j.watch.took(right, r.Key)
 	}
-	referrers := j.referrers.Scan(store.Prefix(key), state.All)
-	if len(referrers) == 0 {
-		j.stored++
-	}
-	for _, referrer := range referrers {
+	referred := false
+	for referrer := range j.referrers.Each(store.Prefix(key)) {
+		referred = true
 		row, _ := j.tables[left].Get(referrer.Key[len(key):])
 		change := Row{Key: referrer.Values, Time: r.Time}
 		if err := j.emitPair(&change, pair{row.Values, r.current()}, pair{row.Values, old.Values}); err != nil {
 			return err
 		}
+	}
+	if !referred {
+		j.stored++
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"fmt"
 	"slices"
 
 	"ksqlworkbench/ksql/plan"
@@ -33,10 +34,12 @@ func filter(step *plan.Filter, out *filterWatch) Push {
 func project(step *plan.Project, out outlet, watch func([]types.Value), rowsOnly bool) Push {
 	values := make([]types.Value, 0, len(step.Columns))
 	var row Row
-	return func(r *Row) error {
+	return func(r *Row) (err error) {
 		row = Row{Key: r.Key, Window: r.Window, Deleted: r.Deleted, Time: r.Time}
 		if !r.Deleted {
-			row.Values = evaluate(values, step.Columns, r.Values)
+			if row.Values, err = evaluateRow(values, step.Columns, r.Values); err != nil {
+				return err
+			}
 			watch(row.Values)
 		} else if rowsOnly {
 			return out.dropTombstone()
@@ -72,7 +75,11 @@ func flatMap(step *plan.FlatMap, out outlet) Push {
 		if r.Deleted {
 			return out.dropTombstone()
 		}
-		arrays, longest := evaluate(scratch, step.Arrays, r.Values), 0
+		arrays, err := evaluateRow(scratch, step.Arrays, r.Values)
+		if err != nil {
+			return err
+		}
+		longest := 0
 		for _, array := range arrays {
 			longest = max(longest, len(array.Elems()))
 		}
@@ -107,6 +114,21 @@ func evaluate(dst []types.Value, evaluators []plan.Evaluator, row []types.Value)
 		dst = append(dst, evaluator(row))
 	}
 	return dst
+}
+
+var errRowTooLarge = fmt.Errorf("a row is larger than the limit of %d MiB", types.MaxSize>>20)
+
+// evaluateRow is evaluate for any number of columns, each of which may be large.
+func evaluateRow(dst []types.Value, evaluators []plan.Evaluator, row []types.Value) ([]types.Value, error) {
+	size := 0
+	for _, evaluator := range evaluators {
+		v := evaluator(row)
+		if size += v.Size(); size > types.MaxSize {
+			return nil, errRowTooLarge
+		}
+		dst = append(dst, v)
+	}
+	return dst, nil
 }
 
 func anyNull(values []types.Value) bool { return slices.ContainsFunc(values, types.Value.IsNull) }

@@ -90,7 +90,7 @@ func (v *View) spot(key []types.Value, window Window) state.Spot {
 func (v *View) Lookup(key []types.Value) []Row {
 	spot := v.spot(key, Window{})
 	if v.windows != nil {
-		return v.windowRows(v.windows.Between(spot.Partition, spot.Key, 0, math.MaxInt64))
+		return v.windowRows(slices.Collect(v.windows.Between(spot.Partition, spot.Key, 0, math.MaxInt64)))
 	}
 	if entry, ok := v.rows.Get(v.key); ok {
 		return []Row{v.row(entry, Window{})}

@@ -98,7 +98,7 @@ func (s *sessions) firstOpen(now int64) int64 { return max(0, now-s.Grace-s.Size
 func (s *sessions) around(spot state.Spot, time int64) (Window, []state.Event) {
 	window := Window{time, time}
 	var neighbours []state.Event
-	for _, session := range s.byKey.Between(spot.Partition, spot.Key, time-s.Size, math.MaxInt64) {
+	for session := range s.byKey.Between(spot.Partition, spot.Key, time-s.Size, math.MaxInt64) {
 		if session.Tie-s.Size <= time {
 			neighbours = append(neighbours, session)
 			window = Window{min(window.Start, session.Tie), max(window.End, session.At)}

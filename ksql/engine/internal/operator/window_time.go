@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"fmt"
 
 	"ksqlworkbench/ksql/engine/internal/state"
@@ -15,6 +16,7 @@ type timeWindows struct {
 	*grouping
 	plan.WindowTiming
 	partitioner *Partitioner
+	scope       *state.Scope
 	open        *state.Table
 	clock       *state.Clock
 	report      func(error)
@@ -22,7 +24,7 @@ type timeWindows struct {
 }
 
 func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner, report func(error)) *timeWindows {
-	w := &timeWindows{g, *g.step.Timing, partitioner, scope.Table(name), scope.Clock(name + "-time"), report, nil}
+	w := &timeWindows{g, *g.step.Timing, partitioner, scope, scope.Table(name), scope.Clock(name + "-time"), report, nil}
 	if w.Final {
 		w.ledger = newLedger(g.outlet, w.clock, partitioner.partitions)
 		w.ledger.restore(w.restoreHolds)
@@ -63,7 +65,7 @@ func (w *timeWindows) push(r *Row) error {
 			id, window := w.holdOf(partition, start)
 			w.ledger.add(id, window, 1, held)
 		}
-		if err := w.add(r, key, partition, start); err != nil {
+		if err := cmp.Or(w.add(r, key, partition, start), w.scope.Err()); err != nil {
 			return err
 		}
 	}
@@ -104,7 +106,7 @@ func (w *timeWindows) close(partition int, before, now int64) error {
 	}
 	closed := store.Range{From: windowPrefix(nil, partition, from), To: windowPrefix(nil, partition, to)}
 	if w.Final {
-		for _, item := range w.open.Scan(closed, state.All) {
+		for item := range w.open.Each(closed) {
 			if err := w.emitFinal(partition, state.ReadTime(item.Key[4:]), item.Entry, now); err != nil {
 				return err
 			}

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,10 +19,16 @@ type Item struct {
 
 // Scan returns the first entries of a range, up to a limit, in the order of their keys.
 func (t *Table) Scan(r store.Range, limit int) []Item {
+	items, _ := t.scan(r, limit, math.MaxInt)
+	return items
+}
+
+// scan also stops once it has read some bytes from the store. It reports whether the range may have more.
+func (t *Table) scan(r store.Range, limit, room int) (items []Item, more bool) {
 	t.load()
-	items := t.scanCache(r, limit)
+	items = t.scanCache(r, limit)
 	if t.whole {
-		return items
+		return items, len(items) == limit
 	}
 	changed := len(items)
 	t.scope.fail(t.scope.reader.Scan(store.State, t.storeRange(r), func(key, value []byte) error {
@@ -28,16 +36,24 @@ func (t *Table) Scan(r store.Range, limit int) []Item {
 		if c := t.cache.find(key); c != nil && c.is(dirty) {
 			return nil
 		}
-		if items = append(items, Item{slices.Clone(key), t.decode(nil, value)}); len(items)-changed == limit {
+		items, room = append(items, Item{slices.Clone(key), t.decode(nil, value)}), room-len(key)-len(value)
+		if len(items)-changed == limit || room < 0 {
 			return store.ErrStop
 		}
 		return nil
 	}))
 	if changed > 0 && len(items) > changed {
-		slices.SortFunc(items, func(a, b Item) int { return slices.Compare(a.Key, b.Key) })
+		lastRead := items[len(items)-1]
+		slices.SortFunc(items, compareItems)
+		if room < 0 { // The store may have keys between that one and the changed ones after it.
+			last, _ := slices.BinarySearchFunc(items, lastRead, compareItems)
+			items = items[:last+1]
+		}
 	}
-	return items[:min(len(items), limit)]
+	return items[:min(len(items), limit)], len(items) >= limit || room < 0
 }
+
+func compareItems(a, b Item) int { return slices.Compare(a.Key, b.Key) }
 
 func (t *Table) scanCache(r store.Range, limit int) (items []Item) {
 	if !t.whole && len(t.changed) == 0 {
@@ -104,12 +120,34 @@ func (o *orderedKeys) remove(key []byte) {
 	}
 }
 
-// Page reads on through the table from a cursor, which is nil at first. It
-// returns a nil cursor at the end.
+// Page reads on through the table from a cursor, which is nil at first. It returns
+// a nil cursor at the end. A page of large entries has fewer than the limit.
 func (t *Table) Page(cursor []byte, limit int) (items []Item, next []byte) {
-	items = t.Scan(store.Range{From: cursor}, limit)
-	if len(items) == limit {
-		next = append(slices.Clip(items[limit-1].Key), 0)
+	return t.page(store.Range{From: cursor}, limit)
+}
+
+func (t *Table) page(r store.Range, limit int) (items []Item, next []byte) {
+	items, more := t.scan(r, limit, t.scope.cacheBytes/16)
+	if more {
+		next = append(slices.Clip(items[len(items)-1].Key), 0)
 	}
 	return items, next
+}
+
+// Each yields all the entries of a range, and holds only a page of them at a time.
+func (t *Table) Each(r store.Range) iter.Seq[Item] {
+	const limit = 1024
+	return func(yield func(Item) bool) {
+		for rest := r; ; {
+			items, next := t.page(rest, limit)
+			for _, item := range items {
+				if !yield(item) {
+					return
+				}
+			}
+			if rest.From = next; next == nil {
+				return
+			}
+		}
+	}
 }

@@ -16,13 +16,16 @@ package state
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"ksqlworkbench/ksql/store"
 )
 
-// cacheBytes is roughly how much memory one table may hold between batches.
-const cacheBytes = 32 << 20
+// MaxChange is the most that one record may change of a table's state, in bytes. All of it must be in memory until it commits.
+const MaxChange = 128 << 20
+
+var errTooMuchChange = fmt.Errorf("one record changes more of the query's state than the limit of %d MiB", MaxChange>>20)
 
 // A Reader is a [store.Store], or stands in front of one.
 type Reader interface {
@@ -34,6 +37,7 @@ type Reader interface {
 type Scope struct {
 	reader     Reader
 	prefix     []byte
+	budget     *Budget
 	cacheBytes int
 	glance     bool
 	tables     []*Table
@@ -41,14 +45,13 @@ type Scope struct {
 	err        error
 }
 
-// Open returns the state stored under an id, for the one query that changes it.
-func Open(reader Reader, id uint64) *Scope {
+func newScope(reader Reader, id uint64) *Scope {
 	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), cacheBytes: cacheBytes}
 }
 
-// Glance is Open for a few reads of another query's state. It caches no entry.
+// Glance is [Budget.Open] for a few reads of another query's state. It caches no entry, and need not be closed.
 func Glance(reader Reader, id uint64) *Scope {
-	s := Open(reader, id)
+	s := newScope(reader, id)
 	s.glance = true
 	return s
 }
@@ -61,7 +64,7 @@ func Drop(tx *store.Tx, first, last uint64) {
 	})
 }
 
-// Err returns the first read that failed.
+// Err returns the first read that failed, or says that a record has changed more than [MaxChange].
 func (s *Scope) Err() error { return s.err }
 
 func (s *Scope) fail(err error) {
@@ -73,7 +76,7 @@ func (s *Scope) fail(err error) {
 // Oversized reports whether a table holds more than its share of memory.
 func (s *Scope) Oversized() bool {
 	for _, t := range s.tables {
-		if t.size() > s.cacheBytes {
+		if t.oversized() {
 			return true
 		}
 	}

@@ -49,7 +49,7 @@ func flush(t testingT, s *store.Store, scope *state.Scope) {
 func TestTableActsAsASortedMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, model := openStore(t), map[string]string{}
-		scope, cache := state.Open(s, 1), rapid.SampledFrom([]int{1, 600, 1 << 20, 32 << 20}).Draw(t, "cache")
+		scope, cache := new(state.Budget).Open(s, 1), rapid.SampledFrom([]int{1, 600, 1 << 20, 32 << 20}).Draw(t, "cache")
 		scope.LimitCache(cache)
 		table, neighbour := scope.Table("t"), scope.Table("t2")
 		neighbour.Put([]byte("a"), state.Entry{Time: -1})
@@ -75,7 +75,7 @@ func TestTableActsAsASortedMap(t *testing.T) {
 			"flush": func(t *rapid.T) { flush(t, s, scope) },
 			"reopen": func(t *rapid.T) {
 				flush(t, s, scope)
-				scope = state.Open(s, 1)
+				scope = new(state.Budget).Open(s, 1)
 				scope.LimitCache(cache)
 				table = scope.Table("t")
 			},
@@ -114,7 +114,7 @@ func TestCacheStaysWithinItsLimit(t *testing.T) {
 	for name, expiring := range map[string]bool{"what has expired makes room": true, "the rest is read back": false} {
 		t.Run(name, func(t *testing.T) {
 			s := &counting{Store: openStore(t)}
-			scope := state.Open(s, 1)
+			scope := new(state.Budget).Open(s, 1)
 			scope.LimitCache(limit)
 			table := scope.Table("t")
 			for n := range int64(20_000) {
@@ -141,10 +141,36 @@ func TestCacheStaysWithinItsLimit(t *testing.T) {
 	}
 }
 
+func TestCachesShareABudget(t *testing.T) {
+	s, budget := openStore(t), new(state.Budget)
+	entry := state.Entry{Values: []types.Value{types.NewString(strings.Repeat("x", 100_000))}}
+	fill := func() (*state.Scope, int) {
+		scope := budget.Open(s, 1)
+		table := scope.Table("t")
+		for n := int64(0); !scope.Oversized(); n++ {
+			table.Put(state.AppendTime(nil, n), entry)
+		}
+		return scope, table.Size()
+	}
+	first, alone := fill()
+	total, last := alone, 0
+	for range 19 {
+		_, last = fill()
+		total += last
+	}
+	if alone < 32<<20 || total > 200<<20 {
+		t.Errorf("one table took %d bytes, and twenty %d", alone, total)
+	}
+	first.Close()
+	if _, next := fill(); next < 10*last {
+		t.Errorf("a table got %d bytes before the first was closed, and one got %d after", last, next)
+	}
+}
+
 func TestTimelineKeepsExactlyItsRetention(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, retention := openStore(t), rapid.Int64Range(1, 400).Draw(t, "seconds")*1000
-		scope := state.Open(s, 1)
+		scope := new(state.Budget).Open(s, 1)
 		timeline, now := scope.Timeline("t", retention), int64(0)
 		var times []int64
 		for tie := range int64(30) {
@@ -155,7 +181,7 @@ func TestTimelineKeepsExactlyItsRetention(t *testing.T) {
 			}
 		}
 		var got []int64
-		for _, event := range timeline.Between(0, []byte("k"), 0, math.MaxInt64) {
+		for event := range timeline.Between(0, []byte("k"), 0, math.MaxInt64) {
 			got = append(got, event.At)
 		}
 		want := slices.Sorted(slices.Values(slices.DeleteFunc(times, func(time int64) bool { return time <= now-retention })))

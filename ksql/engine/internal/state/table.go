@@ -29,7 +29,8 @@ type Table struct {
 	changedBytes int
 	ordered      orderedKeys
 	expired      expiredRanges
-	sweepAt      int // a size of the cache
+	// These are sizes of the cache.
+	sweepAt, askAt, charged int
 
 	// Scratch space.
 	buffer []byte
@@ -54,7 +55,7 @@ func (t *Table) load() {
 	}
 	t.loaded, t.whole = true, true
 	t.scope.fail(t.scope.reader.Scan(store.State, store.Prefix(t.prefix), func(key, value []byte) error {
-		if t.cache.put(key[len(t.prefix):], value); t.size() > t.scope.cacheBytes/2 {
+		if t.cache.put(key[len(t.prefix):], value); 2*t.size() > t.askAt && 2*t.size() > t.share() {
 			t.whole = false
 			return store.ErrStop
 		}
@@ -114,6 +115,9 @@ func (t *Table) change(key, value []byte, marks byte) (before byte) {
 	c := t.cache.at(p)
 	if !c.is(dirty) {
 		t.changed, t.changedBytes = append(t.changed, p), t.changedBytes+len(t.prefix)+len(key)+len(value)
+		if t.changedBytes > MaxChange+cacheBytes { // Earlier records of the batch may have filled the cache.
+			t.scope.fail(errTooMuchChange)
+		}
 	}
 	c.unmark(deleted)
 	c.mark(marks | dirty | before&unsaved)
@@ -155,21 +159,22 @@ func (t *Table) flush(tx *store.Tx) {
 	t.changed, t.changedBytes = t.changed[:0], 0
 	if t.unread {
 		t.cache.empty()
-	} else if t.size() > t.sweepAt {
-		t.sweep()
+	} else if share := t.share(); t.size() > min(t.sweepAt, share) {
+		t.sweep(share)
 	}
 	if !t.whole {
 		t.ordered = orderedKeys{}
 	}
+	t.share() // Others can have what was freed.
 }
 
 // sweep frees what was deleted or has expired. If the rest is still too much, the oldest entries go as well.
-func (t *Table) sweep() {
-	excess := -t.scope.cacheBytes / 2
+func (t *Table) sweep(share int) {
+	excess := -share / 2
 	for c := range t.cache.cells() {
 		excess += t.worth(c)
 	}
-	if excess <= t.scope.cacheBytes/4 {
+	if excess <= share/4 {
 		excess = 0
 	}
 	t.whole = t.whole && excess == 0
@@ -178,7 +183,7 @@ func (t *Table) sweep() {
 		excess -= worth
 		return worth > 0 && excess < 0
 	})
-	t.ordered, t.sweepAt = orderedKeys{}, min(2*t.cache.size()+pageSize, t.scope.cacheBytes)
+	t.ordered, t.sweepAt = orderedKeys{}, 2*t.cache.size()+pageSize
 }
 
 // worth returns roughly the memory that it takes to keep a cell, or zero if it is of no more use.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
 	"slices"
 
@@ -74,18 +75,20 @@ func (l *Timeline) Put(s Spot, entry Entry) {
 // Delete removes an entry.
 func (l *Timeline) Delete(s Spot) { l.table.Delete(l.key(s)) }
 
-// Between returns a key's events from one time to another, both included, in order.
-func (l *Timeline) Between(partition int, key []byte, from, to int64) []Event {
+// Between yields a key's events from one time to another, both included, in order.
+func (l *Timeline) Between(partition int, key []byte, from, to int64) iter.Seq[Event] {
 	now := l.clock.Now(partition)
 	from, to = max(from, l.oldest(now)), min(to, now)
-	var events []Event
-	for segment := from / l.segment; from <= to && segment <= to/l.segment; segment++ {
-		prefix := slices.Clip(append(l.segmentKey(partition, segment), key...))
-		for _, item := range l.table.Scan(store.Range{From: AppendTime(prefix, from), To: AppendTime(prefix, to+1)}, All) {
-			events = append(events, eventOf(item))
+	return func(yield func(Event) bool) {
+		for segment := from / l.segment; from <= to && segment <= to/l.segment; segment++ {
+			prefix := slices.Clip(append(l.segmentKey(partition, segment), key...))
+			for item := range l.table.Each(store.Range{From: AppendTime(prefix, from), To: AppendTime(prefix, to+1)}) {
+				if !yield(eventOf(item)) {
+					return
+				}
+			}
 		}
 	}
-	return events
 }
 
 // Page reads on through all keys from a cursor, which is nil at first. It
