@@ -66,7 +66,7 @@ func (d *draft) infer(source *plan.Source, role types.Role) (types.Schema, error
 		return nil, err
 	}
 	columns, err := d.schemas.infer(source, role)
-	if format, _ := sideOf(source, role); errors.Is(err, registry.ErrNotFound) && format.SchemaID == 0 {
+	if format, _ := source.Side(role); errors.Is(err, registry.ErrNotFound) && format.SchemaID == 0 {
 		err = fmt.Errorf("%w: list the columns, or wait for the topic's first record, which registers its schema", err)
 	}
 	return columns, err

@@ -85,20 +85,12 @@ func (s *stagedSchemas) commit() (err error) {
 	return nil
 }
 
-// sideOf returns the format and the columns of a source's key or value.
-func sideOf(source *plan.Source, role types.Role) (*plan.Format, types.Schema) {
-	if role == types.KeyRole {
-		return &source.Key, source.Schema.Keys()
-	}
-	return &source.Value, source.Schema.Values()
-}
-
 var sides = []types.Role{types.KeyRole, types.ValueRole}
 
 // infer finds the columns of a key or a value that has none. A local topic that
 // has no subject yet takes the cluster's, where a schema often comes before its topic.
 func (s *stagedSchemas) infer(source *plan.Source, role types.Role) (columns types.Schema, err error) {
-	format, declared := sideOf(source, role)
+	format, declared := source.Side(role)
 	if len(declared) > 0 || !serde.Format(*format).UsesRegistry() {
 		return nil, nil
 	}
@@ -136,7 +128,7 @@ func (s *stagedSchemas) claim(claim serde.Claim, source *plan.Source) error {
 		return cluster.ErrNoRegistry
 	}
 	for _, role := range sides {
-		format, columns := sideOf(source, role)
+		format, columns := source.Side(role)
 		if err := serde.Check(serde.Format(*format), columns); err != nil {
 			return err
 		}
@@ -156,7 +148,7 @@ func (s *stagedSchemas) claim(claim serde.Claim, source *plan.Source) error {
 // release deletes the subjects of a source whose topic goes.
 func (s *stagedSchemas) release(source *plan.Source) error {
 	for _, role := range sides {
-		if format, _ := sideOf(source, role); serde.Format(*format).UsesRegistry() {
+		if format, _ := source.Side(role); serde.Format(*format).UsesRegistry() {
 			if err := s.Delete(record.Place(source, s).Subject(role)); err != nil {
 				return err
 			}

@@ -25,6 +25,14 @@ type Source struct {
 // IsTable reports whether the source is a table.
 func (s *Source) IsTable() bool { return s.Type == syntax.Table }
 
+// Side returns the format and the columns of its key or its value.
+func (s *Source) Side(role types.Role) (*Format, types.Schema) {
+	if role == types.KeyRole {
+		return &s.Key, s.Schema.Keys()
+	}
+	return &s.Value, s.Schema.Values()
+}
+
 // String names the source for a message, as in "stream ORDERS".
 func (s *Source) String() string { return noun(s.IsTable()) + " " + syntax.QuoteName(s.Name) }
 

@@ -89,7 +89,7 @@ func (l *fieldList) add(f Field, path string, t types.Type, values []types.Value
 	if len(l.fields) == maxFields {
 		return
 	}
-	f.Name, f.Type, f.Note = syntax.QuoteName(f.Name), outline(t), l.remarks[path]
+	f.Name, f.Type, f.Note = syntax.QuoteName(f.Name), t.Outline(), l.remarks[path]
 	f.Of, f.Nulls = len(values), countIf(values, types.Value.IsNull)
 	for ; t.Elem != nil; t = *t.Elem {
 		values = elementsOf(values)
@@ -106,19 +106,6 @@ func (l *fieldList) add(f Field, path string, t types.Type, values []types.Value
 			}
 		}
 		l.add(Field{Name: part.Name, Depth: f.Depth + 1}, pathTo(path, part.Name), part.Type, parts)
-	}
-}
-
-func outline(t types.Type) string {
-	switch t.Kind {
-	case types.Struct:
-		return "STRUCT"
-	case types.Array:
-		return "ARRAY<" + outline(*t.Elem) + ">"
-	case types.Map:
-		return "MAP<" + outline(*t.Key) + ", " + outline(*t.Elem) + ">"
-	default:
-		return t.String()
 	}
 }
 

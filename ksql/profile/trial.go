@@ -117,10 +117,7 @@ func selectFrom(create *syntax.CreateSource) string {
 }
 
 func inferColumns(place serde.Place, source *plan.Source, role types.Role) (types.Schema, error) {
-	format, listed := &source.Value, source.Schema.Values()
-	if role == types.KeyRole {
-		format, listed = &source.Key, source.Schema.Keys()
-	}
+	format, listed := source.Side(role)
 	switch {
 	case !serde.Format(*format).UsesRegistry():
 		return nil, nil

@@ -17,3 +17,15 @@ func SpellConstraint(column types.Column, inTable bool) string {
 		return ""
 	}
 }
+
+// Role is that of a column with this constraint, or with none.
+func (c Constraint) Role() types.Role {
+	switch c {
+	case Key, PrimaryKey:
+		return types.KeyRole
+	case AllHeaders, OneHeader:
+		return types.HeaderRole
+	default:
+		return types.ValueRole
+	}
+}

@@ -125,15 +125,9 @@ func parseColumns(list string, env plan.Env) (columns types.Schema, err error) {
 		return nil, err
 	}
 	for _, def := range parsed.(*syntax.CreateSource).Columns {
-		c := types.Column{Name: def.Name.Text, HeaderKey: def.HeaderKey}
+		c := types.Column{Name: def.Name.Text, Role: def.Constraint.Role(), HeaderKey: def.HeaderKey}
 		if c.Type, err = def.Type.Resolve(env.Types); err != nil {
 			return nil, err
-		}
-		switch def.Constraint {
-		case syntax.Key, syntax.PrimaryKey:
-			c.Role = types.KeyRole
-		case syntax.AllHeaders, syntax.OneHeader:
-			c.Role = types.HeaderRole
 		}
 		columns = append(columns, c)
 	}

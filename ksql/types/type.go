@@ -155,6 +155,20 @@ func (t Type) Spell(name func(string) string) string {
 	}
 }
 
+// Outline is String without the fields of any STRUCT.
+func (t Type) Outline() string {
+	switch t.Kind {
+	case Struct:
+		return "STRUCT"
+	case Array:
+		return "ARRAY<" + t.Elem.Outline() + ">"
+	case Map:
+		return "MAP<" + t.Key.Outline() + ", " + t.Elem.Outline() + ">"
+	default:
+		return t.String()
+	}
+}
+
 func backticked(name string) string { return "`" + name + "`" }
 
 // Widen returns the type that a number of type t has as a wider kind. As a

@@ -9,13 +9,7 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-var (
-	registryFormats = []string{"AVRO", "JSON_SR", "PROTOBUF"}
-	roles           = map[syntax.Constraint]types.Role{
-		"": types.ValueRole, syntax.Key: types.KeyRole, syntax.PrimaryKey: types.KeyRole,
-		syntax.AllHeaders: types.HeaderRole, syntax.OneHeader: types.HeaderRole,
-	}
-)
+var registryFormats = []string{"AVRO", "JSON_SR", "PROTOBUF"}
 
 // declaredColumns returns the columns that a source has and those that a
 // statement lists, but for those that the statement leaves to the schema registry.
@@ -29,7 +23,7 @@ func (c *comparison) declaredColumns(ctx context.Context, change *sourceChange, 
 		if err != nil {
 			return nil, nil, err
 		}
-		wanted = append(wanted, types.Column{Name: def.Name.Text, Type: t, Role: roles[def.Constraint], HeaderKey: def.HeaderKey})
+		wanted = append(wanted, types.Column{Name: def.Name.Text, Type: t, Role: def.Constraint.Role(), HeaderKey: def.HeaderKey})
 	}
 	now = change.old.Schema()
 	for side, role := range map[string]types.Role{"KEY": types.KeyRole, "VALUE": types.ValueRole} {

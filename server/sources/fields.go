@@ -58,7 +58,7 @@ type sortOfType struct {
 
 // add takes a nil expr for a field that no expression names by itself.
 func (w *fieldWalk) add(name string, t types.Type, depth int, expr *ksql.Expr) {
-	field := Field{Name: name, Depth: depth, Type: briefly(t), typ: t}
+	field := Field{Name: name, Depth: depth, Type: t.Outline(), typ: t}
 	if expr != nil {
 		field.expr, field.Ref, field.Offer = *expr, expr.String(), w.offerFor(t)
 	}
@@ -77,7 +77,7 @@ func (w *fieldWalk) add(name string, t types.Type, depth int, expr *ksql.Expr) {
 
 // offerFor asks the planner once for each sort of type, about a source that has no other value.
 func (w *fieldWalk) offerFor(t types.Type) *Offer {
-	sort := sortOfType{briefly(t), t.Contains(types.Map)}
+	sort := sortOfType{t.Outline(), t.Contains(types.Map)}
 	if w.offers[sort] == nil {
 		probe := *w.source
 		probe.Schema = types.Schema{{Name: "K", Type: types.Of(types.String), Role: types.KeyRole}, {Name: "V", Type: t}}
@@ -95,18 +95,5 @@ func (w *fieldWalk) addPseudo(kind types.Kind, names ...string) {
 			field.Aggregates = slices.DeleteFunc(field.Aggregates, func(function string) bool { return function != "MIN" && function != "MAX" })
 		}
 		w.fields = append(w.fields, field)
-	}
-}
-
-func briefly(t types.Type) string {
-	switch t.Kind {
-	case types.Array:
-		return "ARRAY<" + briefly(*t.Elem) + ">"
-	case types.Map:
-		return "MAP<" + briefly(*t.Key) + ", " + briefly(*t.Elem) + ">"
-	case types.Struct:
-		return "STRUCT"
-	default:
-		return t.String()
 	}
 }
