@@ -148,7 +148,7 @@ func (q *queue) take() (batch Batch, notices []Notice, more bool) {
 // rest returns how long the browser is left alone after a batch. It grows with
 // the batch, so a trickle of rows is shown at once and a flood is still bounded.
 func (b Batch) rest(afterFull time.Duration) time.Duration {
-	const leastShare = 0.2
+	const leastShare = 0.1
 	bytes := 0
 	for _, row := range b.Rows {
 		bytes += row.Size()

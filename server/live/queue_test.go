@@ -34,7 +34,7 @@ func TestTheRestAfterABatchGrowsWithIt(t *testing.T) {
 		rows []Row
 		want time.Duration
 	}{
-		"one row":              {make([]Row, 1), 10 * time.Millisecond},
+		"one row":              {make([]Row, 1), 5 * time.Millisecond},
 		"half of the rows":     {make([]Row, maxQueuedRows/2), 25 * time.Millisecond},
 		"a row past the bytes": {[]Row{{Values: make([]byte, 2*maxQueuedBytes)}}, 50 * time.Millisecond},
 	} {

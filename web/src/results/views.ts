@@ -128,6 +128,7 @@ export class Views {
   #show(tab: Tab): void {
     this.#tab = tab;
     this.tabs.select(tab);
+    this.tabs.panel.dataset.showing = tab;
     if (tab === "chart") this.#chart ??= new Chart(this.#header, this.#rows.store, this.#fence);
     this.grid?.refresh();
     fill(this.tabs.panel, tab === "plan" ? this.#plan : (this.grid ?? this.#chart?.element));
