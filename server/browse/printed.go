@@ -25,7 +25,6 @@ const (
 )
 
 var (
-	printedRecord = regexp.MustCompile(`(?s)^rowtime: [^,]*, key: (.*?), value: (.*), partition: (\d+)$`)
 	printedFormat = regexp.MustCompile(`^(Key|Value) format: (?:(SESSION|HOPPING|TUMBLING)\()?(\w*)`)
 	printedWindow = regexp.MustCompile(`(?s)^\[(.*)@(\d+)/(-|\d+)\]$`)
 	escapedByte   = regexp.MustCompile(`\\x[0-9A-F]{2}`)
@@ -74,10 +73,9 @@ type printedSide struct {
 }
 
 func (p *printout) take(line string) {
-	if m := printedRecord.FindStringSubmatch(line); m != nil {
-		partition, _ := strconv.Atoi(m[3])
+	if r, ok := ksql.SplitPrinted(line); ok {
 		p.records = append(p.records, topic.Record{
-			Partition: partition, Offset: int64(len(p.records) + 1), Key: p.key.bytesOf(m[1]), Value: p.value.bytesOf(m[2]),
+			Partition: r.Partition, Offset: int64(len(p.records) + 1), Key: p.key.bytesOf(r.Key), Value: p.value.bytesOf(r.Value),
 		})
 	} else if m := printedFormat.FindStringSubmatch(line); m != nil {
 		side := &p.value
@@ -91,7 +89,7 @@ func (p *printout) take(line string) {
 }
 
 func (s *printedSide) bytesOf(text string) []byte {
-	if text == "<null>" {
+	if text == ksql.PrintedNull {
 		return nil
 	}
 	m := printedWindow.FindStringSubmatch(text)

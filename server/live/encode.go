@@ -89,11 +89,3 @@ func encodeValues(columns [][]byte) []byte {
 	w.ArrEnd()
 	return w.Buf
 }
-
-func encodeLine(line string) Row {
-	var w jx.Writer
-	w.ArrStart()
-	w.Str(line)
-	w.ArrEnd()
-	return Row{Values: w.Buf}
-}

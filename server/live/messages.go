@@ -216,7 +216,7 @@ type View string
 const (
 	// ViewList is a pull query's result, in the order it comes.
 	ViewList View = "list"
-	// ViewFeed is a stream's events, or the lines of PRINT in one column.
+	// ViewFeed is a stream's events, or the records of PRINT.
 	ViewFeed View = "feed"
 	// ViewKeyed shows one row for each Row.Key, and removes deleted ones.
 	ViewKeyed View = "keyed"

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"strings"
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
@@ -72,7 +71,7 @@ func openPull(ctx context.Context, st *statement) (*query, error) {
 func newQuery(result *ksql.Result, view View) *query {
 	q := &query{result: result, header: Header{View: view}}
 	if result.Rows == nil {
-		q.header.Columns = []Column{{Name: "RECORD", Type: types.String.String()}}
+		q.header.Columns = printColumns()
 		return q
 	}
 	q.header.QueryID = result.Rows.QueryID()
@@ -80,42 +79,6 @@ func newQuery(result *ksql.Result, view View) *query {
 		q.header.Columns = append(q.header.Columns, Column{Name: c.Name, Type: c.Type.String(), Key: c.Role == types.KeyRole})
 	}
 	return q
-}
-
-func openPrint(ctx context.Context, st *statement, from string) (*query, error) {
-	session := st.ownSession()
-	start, err := StartFrom(ctx, session, st.bound.Text, st.tree, from)
-	if err != nil {
-		return nil, st.inSource(err)
-	}
-	result, err := start.Run(ctx, session, func() (*ksql.Result, error) { return st.runAsWritten(ctx, session) })
-	if err != nil {
-		return nil, err
-	}
-	q := newQuery(result, ViewFeed)
-	printTopic, parsed := st.tree.(*syntax.PrintTopic)
-	q.header.From, q.limited = startOf(st.tree, session, nil), parsed && printTopic.Limit != nil
-	return q, nil
-}
-
-const unknownFormat = `¯\_(ツ)_/¯ - no data processed`
-
-// readLines sets the lines that name the formats apart from the records.
-func readLines(lines *ksql.Lines, out Sink) {
-	var key, value string
-	for lines.Next() {
-		switch line := lines.Line(); {
-		case strings.HasPrefix(line, "Key format: "):
-			key = line
-		case strings.HasPrefix(line, "Value format: "):
-			value = line
-		default:
-			out.Put(encodeLine(line), 0)
-			continue
-		}
-		formats := strings.ReplaceAll(strings.Trim(key+" · "+value, " ·"), unknownFormat, "unknown, since all were null")
-		out.Notify(Notice{Kind: "format", Message: formats})
-	}
 }
 
 func (q *query) overflow() overflow {

@@ -93,8 +93,19 @@ func TestNoticesArriveWithNoRow(t *testing.T) {
 func TestPrintIsAFeedOfValidText(t *testing.T) {
 	server := newMock(map[string]http.Handler{"PRINT": reply("rowtime: 1, value: \"\xff\n2\", partition: 0\n")})
 	got := newBench(t, server).openTab().finish(Request{SQL: "PRINT 't' LIMIT 1; SHOW TOPICS;", From: earliest})
-	wantLines(t, got.lines()[:4], "0 started print", "0 header feed", `0 rows ["rowtime: 1, value: \"�\n2\", partition: 0"]`, "0 ended limit")
+	wantLines(t, got.lines()[:4], "0 started print", "0 header feed", `0 rows [null,null,null,"rowtime: 1, value: \"�\n2\", partition: 0"]`, "0 ended limit")
 	wantLines(t, server.statements(), "PRINT 't' FROM BEGINNING  LIMIT 1; map[auto.offset.reset:earliest]", "SHOW TOPICS;")
+}
+
+func TestPrintHasAColumnForEachPartOfARecord(t *testing.T) {
+	for line, want := range map[string]string{
+		`rowtime: 1970/01/01 00:00:01.500 Z, key: a, b, value: {"n":1}, partition: 2`:     `["1500","2","a, b","{\"n\":1}"]`,
+		"rowtime: 1970/01/01 02:00:00.000 +02, key: , value: <null>, partition: 0":        `["0","0","",null]`,
+		"rowtime: N/A, key: <null>, value: x, value: y, partition: 1\nmore, partition: 3": `[null,"3",null,"x, value: y, partition: 1\nmore"]`,
+		"rowtime: noon, key: a, value: b, partition: 0":                                   `[null,null,null,"rowtime: noon, key: a, value: b, partition: 0"]`,
+	} {
+		wantLines(t, []string{string(encodeLine(line).Values)}, want)
+	}
 }
 
 func TestADeleteFindsItsRowThoughAnotherValueHasTheKeysName(t *testing.T) {

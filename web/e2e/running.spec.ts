@@ -111,7 +111,7 @@ test("a cell says how big a topic is before it is read", async ({ page, workbenc
   await open(page, workbench, ...queries.map((sql, i) => fence(sql, i > 0 ? "from=earliest" : "")));
   await expect(page.locator(".backlog")).toHaveText(["Holds about 120K records", "Starts about 120K records back", ""]);
   await press(cell(page, 1), "Run");
-  await expect(cell(page, 1).locator("tbody tr")).toHaveText([/rowtime/, /rowtime/]);
+  await expect(cell(page, 1).locator("tbody tr")).toHaveText([/NULL\{"N":1\}$/, /NULL\{"N":1\}$/]);
   await expect(cell(page, 1)).toContainText(/Key format: unknown.* · Value format: JSON/);
   await auditBothThemes(page);
 });

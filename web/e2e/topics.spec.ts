@@ -162,5 +162,5 @@ replay("the list and PRINT are drawn from what ksqlDB really says", async ({ pag
   await expect(page.getByRole("row", { name: "WIN" }).getByRole("cell")).toContainText(["WIN", "1", "Not reported"]);
   await page.getByRole("link", { name: "WIN", exact: true }).click();
   await expect(page.getByRole("region", { name: "Records" })).toContainText(/Value format: JSON/);
-  await expect(page.getByRole("gridcell", { name: "rowtime:" }).first()).toContainText("partition: 0");
+  await expect(page.getByRole("gridcell", { name: /^\d{4}-\d\d-\d\d / })).toHaveCount(3);
 });
