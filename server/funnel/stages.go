@@ -71,10 +71,10 @@ func (e *evidence) stages() (stages []Stage) {
 	lost(ksql.DropBadTime, false)
 	lost(ksql.DropNullValue, false)
 	add(storedStage, "Kept to look up", storedRows, nil, false)
+	lost(ksql.DropNoMatch, joins && paddedRows == 0)
 	lost(ksql.DropFiltered, query.Where != nil || query.Having != nil)
 	lost(ksql.DropNullKey, joins || len(query.GroupBy) > 0)
 	lost(ksql.DropLate, query.Window != nil)
-	lost(ksql.DropNoMatch, joins && paddedRows == 0)
 	lost(ksql.DropExpired, false)
 	add(heldStage, "Held by an open window", heldRows, held, holds)
 	add(paddedStage, "Joined to NULLs", paddedRows, padded, false)
@@ -114,6 +114,9 @@ func (e *evidence) imbalance() (merged, added int64) {
 func (e *evidence) notes(verdict Verdict) (notes []Sentence) {
 	if len(e.steps) == 0 {
 		return nil
+	}
+	if told := e.timesInSeconds(); told != nil {
+		notes = append(notes, told)
 	}
 	if verdict.Cause != Upstream {
 		if halted := e.blameUpstream(e.Sources...); halted != nil {
