@@ -37,6 +37,18 @@ func TestSaveMigration(t *testing.T) {
 	save(201, `"known":1`, "notes.md", first, connector)
 	wantFile(t, s, "migrations/V000002__Add_it.sql", "-- This names secrets, which only 'workbench migrate --config FILE' fills in.\n\n"+set+"\n\n"+connector+"\n")
 
+	const changed = " STREAM b AS SELECT * FROM a;"
+	draft := func(cells ...string) exchange {
+		return exchange{request: "POST /migrations/draft", body: migrationOf("notes.md", cells...), status: 200}
+	}
+	clash := draft("CREATE"+changed, "CREATE SINK CONNECTOR IF NOT EXISTS c WITH ('a' = 'b');")
+	clash.want = []string{`"clashes":["B","C"]`}
+	clash.check(t, s)
+	for _, sound := range []exchange{draft("CREATE OR REPLACE" + changed), draft("DROP STREAM b;", "CREATE"+changed)} {
+		sound.wantNot = []string{"clashes"}
+		sound.check(t, s)
+	}
+
 	save(409, "a password would be written", "notes.md", "CREATE SINK CONNECTOR d WITH ('connection.password' = ${region});")
 	save(409, "a password would be written", "notes.md", "DEFINE p = 'x';", "CREATE SINK CONNECTOR d WITH ('url' = 'jdbc://u:${p}@db');")
 	save(409, "has no CREATE", "notes.md", set+" SHOW TOPICS;")

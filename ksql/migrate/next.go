@@ -57,6 +57,37 @@ func (p *Project) Fresh(statements []string) (fresh []string) {
 	return fresh
 }
 
+// Clashes names what the statements would create though it exists by then, after the
+// files and the statements before. Such a CREATE fails or, with IF NOT EXISTS, changes nothing.
+func (p *Project) Clashes(statements []string) (names []string) {
+	exists := map[string]bool{}
+	clashes := func(sql string) (subject string, clash bool) {
+		tree, _ := syntax.ParseStatement(sql)
+		subject, _ = identify(sql)
+		switch s := tree.(type) {
+		case *syntax.CreateSource:
+			clash, exists[subject] = exists[subject] && !s.OrReplace, true
+		case *syntax.CreateType, *syntax.CreateConnector:
+			clash, exists[subject] = exists[subject], true
+		case *syntax.DropSource, *syntax.DropType, *syntax.DropConnector:
+			delete(exists, subject)
+		}
+		return subject, clash
+	}
+	for _, f := range p.Files {
+		for _, piece := range syntax.Split(f.text) {
+			clashes(piece.Text)
+		}
+	}
+	for _, sql := range statements {
+		if subject, clash := clashes(sql); clash {
+			_, name, _ := strings.Cut(subject, " ")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // overlap is the length of the longest end of a that begins b.
 func overlap(a, b []string) int {
 	n := min(len(a), len(b))

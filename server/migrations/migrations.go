@@ -33,6 +33,8 @@ type Draft struct {
 	SQL  string `json:"sql"`
 	// Known counts the statements that are left out because earlier migrations have them.
 	Known int `json:"known"`
+	// Clashes names what it creates a second time, as when a cell was edited after it was saved.
+	Clashes []string `json:"clashes,omitempty"`
 }
 
 // Next drafts the migration for a notebook in the workspace at dir. It writes nothing.
@@ -49,7 +51,7 @@ func Next(dir string, request Request) (Draft, error) {
 		return Draft{}, err
 	}
 	fresh := project.Fresh(statements)
-	draft := Draft{Known: len(statements) - len(fresh)}
+	draft := Draft{Known: len(statements) - len(fresh), Clashes: project.Clashes(fresh)}
 	for len(fresh) > 0 && !defines(fresh[len(fresh)-1]) { // A setting with nothing after it.
 		fresh = fresh[:len(fresh)-1]
 	}

@@ -132,7 +132,7 @@ func nameDialog() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"ask-name\" aria-labelledby=\"ask-name-title\"><form><h2 id=\"ask-name-title\"></h2><p class=\"about\"></p><div class=\"preview\"></div><label class=\"field\"><input autofocus maxlength=\"200\" autocomplete=\"off\" spellcheck=\"false\"></label><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Cancel</button> <button class=\"btn primary\"></button></footer></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"ask-name\" aria-labelledby=\"ask-name-title\"><form><h2 id=\"ask-name-title\"></h2><p class=\"about\"></p><div class=\"preview\"></div><label for=\"asked-name\"></label> <span class=\"field\"><input id=\"asked-name\" autofocus maxlength=\"200\" autocomplete=\"off\" spellcheck=\"false\"></span><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Cancel</button> <button class=\"btn primary\"></button></footer></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -29,7 +29,8 @@ export function askName(question: NameQuestion): void {
   fill(find(dialog, ".preview"), preview);
   setText(find(dialog, ".primary"), action);
   setText(refusal, "");
-  Object.assign(input, { value, placeholder, ariaLabel: label, required: !placeholder });
+  setText(find(dialog, "label"), label);
+  Object.assign(input, { value, placeholder, required: !placeholder });
   find(dialog, "form").onsubmit = async (event) => {
     event.preventDefault();
     if (busy) return;

@@ -2,6 +2,7 @@ import { call, messageOf } from "../api";
 import { h } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { askName } from "../files/ask-name";
+import { notice } from "../notice";
 import { hideToast, toast } from "../toast";
 import type { Page } from "./page-commands";
 import { SqlCell } from "./sql-cell";
@@ -11,6 +12,7 @@ interface Draft {
   path: string;
   sql: string;
   known: number;
+  clashes?: string[];
 }
 
 /** Shows the notebook's DDL, and saves it as the next migration under a name. */
@@ -23,13 +25,19 @@ export async function offerMigration({ cells, file, params, loaded, fileStem }: 
   const send = (route: string, name: string) =>
     call<Draft>("POST", `${route}?workspace=${loaded.workspace}`, { ...notebook, name });
   try {
-    const { path, sql, known } = await send("/migrations/draft", "NAME");
+    const { path, sql, known, clashes } = await send("/migrations/draft", "NAME");
+    const bound = notebook.params.length > 0 ? ", with the values that the parameters have now" : "";
     askName({
       title: "Save as the next migration",
       about:
-        `This goes to ${path}, with the values that the parameters have now. ` +
+        `This goes to ${path}${bound}, for “workbench migrate apply” to run. ` +
         `Each plain SELECT and INSERT … VALUES is left out${known ? ", as is what earlier migrations have" : ""}.`,
-      preview: Object.assign(h("pre", "", ...highlight(sql)), { tabIndex: 0 }),
+      preview: h(
+        "div",
+        "",
+        Object.assign(h("pre", "", ...highlight(sql)), { tabIndex: 0 }),
+        clashes && warningOf(clashes),
+      ),
       label: "Name",
       value: fileStem,
       action: "Save",
@@ -41,4 +49,11 @@ export async function offerMigration({ cells, file, params, loaded, fileStem }: 
   } catch (error) {
     toast(messageOf(error), { label: "Close", icon: "x", run: hideToast });
   }
+}
+
+function warningOf(clashes: string[]): HTMLElement {
+  return notice("warning", {
+    title: `This creates ${clashes.join(", ")} a second time`,
+    detail: "That fails, or with IF NOT EXISTS changes nothing. Put a DROP before it, or use CREATE OR REPLACE.",
+  });
 }
