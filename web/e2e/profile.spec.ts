@@ -39,8 +39,6 @@ test("a topic becomes a stream whose values are not NULL", async ({ page, workbe
   await expect(page.getByRole("heading", { name: "Partition 0, offset 3" })).toBeVisible();
 
   await press(profile, "Create stream");
-  await expect(page.locator("#picker input")).toBeFocused();
-  await keys(page, "Enter");
   await expect(cell(page, 0)).toContainText("CREATE STREAM ORDERS_V2");
   await press(page, "Run all");
   await expect

@@ -12,7 +12,7 @@ export interface NewCell {
 /** Asks which notebook, adds the cells at its end and opens it there. Nothing is run. title is for a new notebook. */
 export function sendToNotebook(title: string, cells: NewCell[]): void {
   const choices: Choice[] = [
-    { label: "A new notebook", icon: "file-plus", aside: title, run: () => add({ title }, cells) },
+    { label: "A new notebook", icon: "file-plus", aside: title, run: () => sendToNewNotebook(title, cells) },
     ...notebookPaths().map((path): Choice => ({ label: path, icon: "file-text", run: () => add({ path }, cells) })),
   ];
   pick({
@@ -20,6 +20,11 @@ export function sendToNotebook(title: string, cells: NewCell[]): void {
     placeholder: "Add to which notebook?",
     list: (query) => matching(choices, query),
   });
+}
+
+/** The same, with no question. */
+export function sendToNewNotebook(title: string, cells: NewCell[]): void {
+  void add({ title }, cells);
 }
 
 async function add(where: { title: string } | { path: string }, cells: NewCell[]): Promise<void> {

@@ -2,7 +2,7 @@ import { call, messageOf } from "../api";
 import { button, type Child, fill, find, h, icon, isTyping, onActions, setText } from "../dom";
 import { explorer } from "../explore/explorer";
 import { refill } from "../explore/parts";
-import { sendToNotebook } from "../explore/to-notebook";
+import { sendToNewNotebook, sendToNotebook } from "../explore/to-notebook";
 import { count, counted, plural } from "../format";
 import { notice } from "../notice";
 import type { Formats, Place } from "../topics/wire";
@@ -38,7 +38,8 @@ export class ProfilePanel extends HTMLElement {
       fold: () => this.#fold(),
       resample: () => this.#resample(),
       preview: () => this.#toggle("statement"),
-      create: () => this.#create(),
+      create: () => this.#write(sendToNewNotebook),
+      addToNotebook: () => this.#write(sendToNotebook),
     });
     document.addEventListener("keydown", (event) => {
       if (event.key === "p" && !isTyping(event) && !event.ctrlKey && !event.metaKey && !event.altKey) this.#fold();
@@ -107,12 +108,12 @@ export class ProfilePanel extends HTMLElement {
   }
 
   /** It asks again, since the user may have typed since the last answer. */
-  async #create(): Promise<void> {
+  async #write(send: typeof sendToNotebook): Promise<void> {
     const profile = await this.#load();
     if (!profile) return;
     const { name, statement, select, problem } = profile;
     if (problem || !select) this.#show("statement");
-    else sendToNotebook(name, [{ text: statement }, { text: select, attrs: { from: "earliest" } }]);
+    else send(name, [{ text: statement }, { text: select, attrs: { from: "earliest" } }]);
   }
 
   #toggle(view: View): void {
