@@ -17,8 +17,10 @@ test(
     await press(page, "View link");
     await page.getByLabel("It is for").fill("The lobby");
     await audit(page);
-    await press(page, "Make the link");
     const address = page.getByLabel("The link", { exact: true });
+    await expect(address).toBeHidden();
+    await press(page, "Make the link");
+    await expect(page.getByText("It opens only on this computer")).toBeVisible();
     await expect(address).toHaveValue(/\/view\/\w{26}\?key=b$/);
     const link = await address.inputValue();
 

@@ -266,7 +266,7 @@ func linkDialog(p Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "\">screens</a>.</p></div><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Close</button> <button class=\"btn primary\">Make the link</button></footer></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "\">screens</a>.</p><p class=\"loopback\">It opens only on this computer. For another, start the workbench with <code>--listen</code> and <code>--allow-host</code>, and put that host in the link.</p></div><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Close</button> <button class=\"btn primary\">Make the link</button></footer></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

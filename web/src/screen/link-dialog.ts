@@ -3,6 +3,8 @@ import { find, setText } from "../dom";
 import type { Params } from "../notebook/params";
 import { copyText } from "../transfer";
 
+const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
 export interface Linked {
   connection: string;
   workspace: string;
@@ -37,6 +39,7 @@ export function offerViewLink(to: Linked, params: Params, kind: "screen" | "runb
     address.select();
   };
   form.reset();
+  find(dialog, ".loopback").hidden = !loopback.test(location.hostname);
   find<HTMLSelectElement>(form, "[name=kind]").value = kind;
   show("");
   if (unlisted.length > 0)
