@@ -118,6 +118,7 @@ test("the form builds a query, runs it and puts it in a notebook", async ({ page
 
   await press(page, "Add a filter");
   await expect(ksql(page)).toHaveText("ID needs a value");
+  await expect(page.getByRole("button", { name: "Run", exact: true })).toBeDisabled();
   await expect(page.getByText("3 rows")).toBeAttached(); // The sample, which adding a filter has read.
   await keys(page, "ArrowDown", "Tab", "ArrowDown", "ArrowDown", "Tab");
   await expect(group(page, "Filters").locator("datalist option")).toHaveText(["lost", "paid", "won't pay"]);

@@ -11,6 +11,7 @@ export class Draft {
   readonly element = h("div", "framed draft", this.#code, this.#problem);
   readonly #route: () => string;
   readonly #read: () => unknown;
+  readonly #users: HTMLElement[] = [];
   #timer = 0;
   #asked = 0;
 
@@ -18,6 +19,12 @@ export class Draft {
     this.#route = route;
     this.#read = read;
     this.#problem.role = "status";
+  }
+
+  /** Makes a button that needs the KSQL look unavailable while there is none. It can still take the focus. */
+  guard<Control extends HTMLElement>(control: Control): Control {
+    this.#users.push(control);
+    return control;
   }
 
   /** The form has changed. */
@@ -34,6 +41,7 @@ export class Draft {
       (error) => ({ sql: undefined, problem: messageOf(error) }),
     );
     if (turn === this.#asked) {
+      for (const control of this.#users) control.ariaDisabled = sql ? null : "true";
       fill(this.#code, ...highlight(sql ?? ""));
       fill(
         this.#problem,

@@ -26,7 +26,7 @@ export class InsertForm extends EventTarget {
       () => ({ values: fields.read(), time: time.value }),
     );
 
-    const insert = h("button", "btn primary needs-link", icon("plus"), "Insert");
+    const insert = this.#draft.guard(h("button", "btn primary needs-link", icon("plus"), "Insert"));
     const row = section("Row", [], bypassNote(source), fields.element);
     const written = section("KSQL", [], this.#draft.element, h("div", "form-line", insert), this.#run.element);
     this.#run.element.classList.add("framed");

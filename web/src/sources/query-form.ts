@@ -93,7 +93,7 @@ export class QueryForm {
   }
 
   #written(): HTMLElement {
-    const run = h("button", "btn primary needs-link", icon("play"), "Run");
+    const run = this.#draft.guard(h("button", "btn primary needs-link", icon("play"), "Run"));
     const stop = button("btn", () => this.#run.stop(), icon("square"), "Stop");
     stop.hidden = true;
     this.#run.addEventListener("state", () => {
@@ -107,8 +107,8 @@ export class QueryForm {
       "form-line",
       run,
       stop,
-      !explorer().filesReadOnly && button("btn", keep, icon("notebook-text"), "Add to a notebook"),
-      button("btn ghost", copy, icon("copy"), "Copy"),
+      !explorer().filesReadOnly && this.#draft.guard(button("btn", keep, icon("notebook-text"), "Add to a notebook")),
+      this.#draft.guard(button("btn ghost", copy, icon("copy"), "Copy")),
     );
     return section("KSQL", [], this.#draft.element, actions);
   }
