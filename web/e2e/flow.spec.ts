@@ -173,7 +173,8 @@ test("a real server's flow, with queries that fail and fall behind", failingRequ
   });
   await expect(node(page, "Query CTAS_AGG")).toContainText("Behind by 40 s · lag 7,840");
   await expect(node(page, "Query CTAS_WIN")).toContainText("Failed: <b>disk</b> full");
-  await expect(page.locator(".graph .under").getByText("Not reported")).toHaveCount(1); // Nothing reads T.
+  await expect(page.locator(".graph .over").getByText("?")).toHaveCount(1); // Nothing reads T.
+  await expect(page.locator(".graph-tools").getByText("Not reported")).toBeVisible();
   await expect(page.locator(".troubles button")).toHaveText(["2 failed", "1 behind"]);
   await press(page, "1 behind");
   await keys(page, "ArrowDown");

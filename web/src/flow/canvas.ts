@@ -13,16 +13,20 @@ const grid = { width: 216, height: 52, gapX: 70, gapY: 26 };
 const headingGap = 16;
 const offerPrefix = "create:";
 const offerWidth = 140;
+/** The words would not fit between two cards, so the legend has them. */
+const unknownMark = "?";
 
 /** The lineage as a graph. A node keeps its place until the user asks for a new layout. */
 export class Canvas {
   readonly #tidy = tool("layout-grid", "Lay out again", () => this.#layOut(false));
+  readonly #unknownKey = h("span", "flow-key row unknown", h("b", "", unknownMark), notReported);
   readonly #graph = new Graph({
     label: "Lineage",
     grid,
     legend: [
       key("", "Rows per second"),
       key("idle", "Quiet"),
+      this.#unknownKey,
       key("on", "Path of the selection"),
       h("span", "sep"),
       this.#tidy,
@@ -54,15 +58,18 @@ export class Canvas {
     const shape = nodes.flatMap(({ id, outputs }) => [id, ...outputs.map(({ to }) => `>${to}`)]).join("\n");
     if (shape !== this.#shape) this.#layOut(Boolean(this.#shape));
     this.#shape = shape;
+    let unreported = false;
     for (const node of nodes) {
       this.#cards.get(node.id)?.show(describe(node, reading));
       for (const { from, to, rate } of node.outputs) {
         const edge = this.#graph.edge(from, to);
         const text = rateText(rate, reading);
-        edge?.label(text === notReported ? "" : text, text === notReported ? text : "");
+        unreported ||= text === notReported;
+        edge?.label(text === notReported ? unknownMark : text);
         edge?.element.classList.toggle("idle", rate === 0 && !reading.error);
       }
     }
+    this.#unknownKey.hidden = !unreported;
   }
 
   markSelection(selected: string | undefined, path: Set<FlowLink>): void {
