@@ -131,9 +131,8 @@ export async function hold(page: Page, route: RegExp, method = "GET"): Promise<(
   return release;
 }
 
-/** Unlike fill, it does not type over coloured text, for which Chromium tries a style that the page's policy refuses. */
+/** Types over all of a cell's text. */
 export async function retype(inCell: Locator, sql: string): Promise<void> {
   await inCell.getByRole("textbox").press("ControlOrMeta+a");
-  await keys(inCell.page(), "Backspace");
   await inCell.page().keyboard.insertText(sql);
 }

@@ -19,6 +19,21 @@ const notebookKeys = ["Shift-Enter", "Mod-Enter", "Alt-Enter", "Mod-Shift-Enter"
   },
 }));
 
+/** Left to type over coloured text, Chromium would carry its colour over in an inline style, which the page's policy refuses. */
+const typeOver = EditorView.domEventHandlers({
+  beforeinput(event, view) {
+    const selected = getSelection(); // The editor may not have heard of its newest change.
+    if (event.inputType !== "insertText" || !event.data || selected?.type !== "Range") return false;
+    const range = selected.getRangeAt(0);
+    const from = view.posAtDOM(range.startContainer, range.startOffset);
+    const to = view.posAtDOM(range.endContainer, range.endOffset);
+    const insert = view.state.toText(event.data);
+    const selection = { anchor: from + insert.length };
+    view.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export function sqlMode(context: EditorContext): Extension {
   return [
     ksql,
@@ -46,6 +61,7 @@ export class Editor {
       doc: text,
       extensions: [
         mode,
+        typeOver,
         history(),
         highlightSpecialChars(),
         keymap.of([...notebookKeys, ...defaultKeymap, ...historyKeymap, indentWithTab]),
