@@ -51,7 +51,7 @@ export class QueryView {
 
   #sumUp(query: Query, reading: Reading): void {
     const since = query.since && query.state === "running" ? `since ${clock(query.since)}` : "";
-    refill(this.about, badge(conditionOf(query), conditionText(query)), h("span", "meta roomy", since));
+    refill(this.about, badge(conditionOf(query), conditionText(query)), h("span", "meta clip roomy", since));
     refill(
       this.#figures,
       figure("In", rateText(query.inRate, reading)),
