@@ -12,8 +12,8 @@ import (
 	"ksqlworkbench/web/templates"
 )
 
-func (s *Server) showFunctions(c echo.Context, _ Connection) error {
-	return render(c, templates.Functions(s.page(c.Request()), strings.ToUpper(pathName(c, "name"))))
+func (s *Server) showFunctions(c echo.Context, conn Connection) error {
+	return render(c, templates.Functions(s.page(c.Request()), strings.ToUpper(pathName(c, "name")), conn.API != nil))
 }
 
 // showReference has the built-in functions even for a connection that does not answer.

@@ -54,7 +54,7 @@ func (s *Server) showGenerators(c echo.Context) error {
 		if status != http.StatusBadGateway {
 			return err
 		}
-		view.Problem = message
+		view.Problem = "The generators cannot be listed: " + message
 	}
 	return render(c, templates.Generators(s.page(c.Request()), view))
 }

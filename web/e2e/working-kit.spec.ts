@@ -31,7 +31,8 @@ test("a local function is offered, explained and run, and a broken file is named
   await page.keyboard.press("ControlOrMeta+Enter");
   await expectRows(cell(page, 0), [["HI!"]]);
 
-  await page.goto(workbench.url("/connections/embedded/functions/SHOUT"));
+  await page.goto(workbench.url("/connections/embedded/functions"));
+  await page.locator(".list-bar").getByRole("link", { name: "SHOUT" }).click();
   await expect(page.locator(".banners")).toContainText("functions/whisper.star:2:10: undefined: txet");
   await expect(page.locator("main .about")).toContainText("Local");
   await expect(page.locator("main")).toContainText("functions/shout.star");

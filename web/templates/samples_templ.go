@@ -547,20 +547,30 @@ func SampleDialog(registry string, maxRate int, needsConnect bool) templ.Compone
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "\" autocomplete=\"off\" spellcheck=\"false\"></span> <label for=\"sample-rate\">Records a second</label> <span class=\"field\"><input id=\"sample-rate\" name=\"rate\" inputmode=\"decimal\" value=\"10\" placeholder=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "\" autocomplete=\"off\" spellcheck=\"false\"></span> ")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if !needsConnect {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<span class=\"for-schemas\"></span> <span class=\"meta for-schemas\">The embedded engine keeps its own schemas. This address is for a server that runs the notebook.</span> ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<label for=\"sample-rate\">Records a second</label> <span class=\"field\"><input id=\"sample-rate\" name=\"rate\" inputmode=\"decimal\" value=\"10\" placeholder=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var26 string
 		templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Up to " + strconv.Itoa(maxRate)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `samples.templ`, Line: 130, Col: 137}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `samples.templ`, Line: 134, Col: 137}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "\" autocomplete=\"off\"></span> <label for=\"sample-count\">Count</label> <span class=\"field\"><input id=\"sample-count\" name=\"count\" inputmode=\"numeric\" placeholder=\"No end\" autocomplete=\"off\"></span> <label for=\"sample-name\">Topic</label> <span class=\"field\"><input id=\"sample-name\" name=\"name\" placeholder=\"Named after the records\" autocomplete=\"off\" spellcheck=\"false\"></span></div><pre tabindex=\"0\" role=\"region\" aria-label=\"The statement\"></pre><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Cancel</button> <button class=\"btn primary\">Write the cells</button></footer></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "\" autocomplete=\"off\"></span> <label for=\"sample-count\">Count</label> <span class=\"field\"><input id=\"sample-count\" name=\"count\" inputmode=\"numeric\" placeholder=\"No end\" autocomplete=\"off\"></span> <label for=\"sample-name\">Topic</label> <span class=\"field\"><input id=\"sample-name\" name=\"name\" placeholder=\"Named after the records\" autocomplete=\"off\" spellcheck=\"false\"></span></div><pre tabindex=\"0\" role=\"region\" aria-label=\"The statement\"></pre><p class=\"danger\" role=\"alert\"></p><footer class=\"row\"><button type=\"button\" class=\"btn\" data-action=\"closeDialog\">Cancel</button> <button class=\"btn primary\">Write the cells</button></footer></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

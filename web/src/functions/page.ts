@@ -4,6 +4,7 @@ import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
 import { linkButton } from "../explore/links";
 import { ListTable } from "../explore/list-table";
+import { refill } from "../explore/parts";
 import { SideList } from "../explore/side-list";
 import { notice } from "../notice";
 import { blank } from "../queries/views";
@@ -11,11 +12,15 @@ import { entryView, kinds } from "./entry";
 import { ExampleStream } from "./example-stream";
 import type { Entry, Reference } from "./reference";
 
+const maxOwnShown = 4;
+
 /** The function reference: the list of all or, with a name, one function beside the list. */
 export class FunctionsPage extends HTMLElement {
   readonly #name = this.dataset.name ?? "";
   readonly #stream = new ExampleStream();
   readonly #body = h("div", "scroller function");
+  /** The connection's own functions, which the long list would bury. */
+  readonly #own = h("span", "own-functions");
   #shown = "";
   #refresh = async () => {};
 
@@ -28,6 +33,7 @@ export class FunctionsPage extends HTMLElement {
       empty: () => ["This server lists no functions."],
     };
     const list = this.#name ? this.#sideList(spec) : table(spec);
+    if (list instanceof ListTable) list.tools.append(this.#own);
     find(this, "main").append(this.#name ? this.#body : list.element);
     this.#refresh = list.follow(() => this.#load());
     addEventListener("focus", this.#refresh); // A local function may have been edited.
@@ -53,9 +59,19 @@ export class FunctionsPage extends HTMLElement {
     const broken = { title: "Some local functions cannot be used", detail: faults?.join("\n") };
     if (faults) explorer().banners.show("local", notice("warning", broken));
     else explorer().banners.clear("local");
+    this.#showOwn(functions.filter((f) => f.own));
     this.#stream.update(stream);
     if (this.#name && !(unread && this.#shown)) this.#show(functions.find((f) => f.name === this.#name));
     return functions;
+  }
+
+  #showOwn(own: Entry[]): void {
+    const links = own
+      .slice(0, maxOwnShown)
+      .map(({ name }) => Object.assign(h("a", "mono clip", name), { href: explorer().link("functions", name) }));
+    const more = own.length > links.length && h("span", "meta", `and ${own.length - links.length} more`);
+    const label = own[0] && h("span", "meta", own[0].local ? "Local" : "UDFs");
+    refill(this.#own, h("span", "row", label, ...links, more));
   }
 
   /** Once shown, an entry stays until it changes, with what has been typed into its examples. */

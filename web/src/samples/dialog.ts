@@ -1,5 +1,6 @@
 import { call, messageOf, request } from "../api";
-import { find, setText } from "../dom";
+import { fill, find } from "../dom";
+import { highlight } from "../editor/ksql-language";
 import { type NewCell, sendToNotebook } from "../explore/to-notebook";
 import { toast } from "../toast";
 import { FormDialog } from "../topics/form";
@@ -24,7 +25,7 @@ export async function offerSampleData(route: string, write: (cells: NewCell[]) =
       problem: messageOf(error),
     }));
     if (choices !== query()) return;
-    if (cells?.[0]) setText(find(form, "pre"), cells[0].text);
+    if (cells?.[0]) fill(find(form, "pre"), ...highlight(cells[0].text));
     dialog.complain(problem);
   };
   dialog.open(preview, async () => {
