@@ -8,6 +8,7 @@ test(
     await page.getByRole("link", { name: "Start the tour" }).click();
     const catalog = page.locator("ksql-catalog");
     await expect(catalog).toContainText("No streams or tables of your own");
+    expect(await page.locator(".topbar h1").evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0);
 
     await press(page, "Run all");
     const pull = cell(page, "updates FROM users;").locator("ksql-grid").last();

@@ -81,6 +81,9 @@ test("the statement follows the choices, and an edit is tried on the sample", as
 
   await page.getByRole("combobox", { name: "Value" }).selectOption("STRING");
   await expect(statement).toContainText("ROWVAL STRING");
+  await press(profile, "Add to a notebook");
+  await expect(page.getByRole("option", { name: "tour.md" })).toBeVisible();
+  await keys(page, "Escape");
   await profile.getByRole("button", { name: "Preview DDL" }).press("p");
   await expect(statement).toBeHidden();
 });
