@@ -22,6 +22,7 @@ import (
 
 	"ksqlworkbench/ksql/engine/internal/catalog"
 	"ksqlworkbench/ksql/engine/internal/cluster"
+	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/serde/registry"
 	"ksqlworkbench/ksql/store"
@@ -57,6 +58,7 @@ type Engine struct {
 	cluster   *cluster.Cluster
 	functions *udf.Folder
 	caches    state.Budget
+	readers   input.Crowd
 
 	changing sync.Mutex // held while a statement changes the catalog, and never while it waits for the cluster
 	closed   bool

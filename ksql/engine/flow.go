@@ -77,7 +77,7 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 	}
 	options := operator.Options{State: spec.state, Partitions: e.partitionsOf(partitions), Upgradable: spec.upgradable, RowsOnly: spec.rowsOnly}
 	f.pipeline = e.newPipeline(life, spec.query, options, f.mishaps, out)
-	f.input = input.New(inputs, spec.from)
+	f.input = e.readers.New(inputs, spec.from)
 	return f, nil
 }
 

@@ -61,7 +61,7 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.input = input.New([]input.Input{{
+	p.input = e.readers.New([]input.Input{{
 		Topic: source, Reopen: find,
 		Expired: func(int64) {}, Shrunk: func(int, int64, int64) {}, // PRINT has no way to say so.
 		Time: func(r *topic.Record) (int64, error) { return r.Time, nil },

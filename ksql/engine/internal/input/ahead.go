@@ -43,7 +43,7 @@ const decodedValues = 64 << 10
 // readAhead starts to fill the feed's spare page from an offset on.
 func (f *feed) readAhead(offset int64) {
 	filled, p, t, limit := make(chan struct{}), f.spare, f.Topic, f.limit()
-	share := decodedValues / len(f.feeds)
+	share := decodedValues / f.share()
 	f.ahead = filled
 	f.crew.working.Go(func() {
 		defer close(filled)

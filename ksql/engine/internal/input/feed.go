@@ -61,7 +61,7 @@ func (f *feed) rest() {
 }
 
 func (f *feed) limit() topic.Limit {
-	share := len(f.feeds)
+	share := f.share()
 	return topic.Limit{Records: max(64, pageLimit.Records/share), Bytes: pageLimit.Bytes / share}
 }
 

@@ -42,16 +42,18 @@ type Merger struct {
 	sources []*source
 	ready   feedHeap // the feeds that have a record
 	crew    crew
+	crowd   *Crowd
 	wake    chan struct{}
 }
 
 // New starts to read each input from a position. An input starts at its
 // beginning if its position is that of another topic. Close the merger.
-func New(inputs []Input, from []Position) *Merger {
-	m := &Merger{wake: make(chan struct{}, 1)}
+func (c *Crowd) New(inputs []Input, from []Position) *Merger {
+	c.mergers.Add(1)
+	m := &Merger{crowd: c, wake: make(chan struct{}, 1)}
 	m.crew.ctx, m.crew.dismiss = context.WithCancel(context.Background())
 	for i, in := range inputs {
-		s := &source{Input: in, index: i, ordered: len(inputs) > 1, wake: m.wake, crew: &m.crew}
+		s := &source{Input: in, index: i, ordered: len(inputs) > 1, wake: m.wake, crew: &m.crew, crowd: c}
 		s.listen()
 		for partition, offset := range from[i].Offsets {
 			if from[i].TopicID == in.Topic.ID() && partition < len(s.feeds) {
@@ -70,6 +72,10 @@ func (m *Merger) Close() {
 	}
 	m.crew.dismiss()
 	m.crew.working.Wait()
+	if m.crowd != nil {
+		m.crowd.mergers.Add(-1)
+		m.crowd = nil
+	}
 }
 
 // Wake receives when there may be something new to Poll for.

@@ -18,7 +18,11 @@ type source struct {
 	wake      chan<- struct{}
 	stop      func()
 	crew      *crew
+	crowd     *Crowd
 }
+
+// share returns what part of the memory for one input is a feed's.
+func (s *source) share() int { return len(s.feeds) * s.crowd.parts() }
 
 // listen gives a feed to each partition that has none, and asks to hear of new records.
 func (s *source) listen() {
