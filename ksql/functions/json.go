@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,12 +19,12 @@ var jsonFunctions = family(Scalar, "JSON",
 		example(`EXTRACTJSONFIELD('{"tags": ["a", "b"]}', '$.tags[1]')`, "b"),
 
 	define("IS_JSON_STRING", "Whether text begins with a whole JSON value. For NULL it is false.").
-		takes("input VARCHAR -> BOOLEAN", unary(isJSON)).
+		takes("input VARCHAR -> BOOLEAN", tryUnary(isJSON)).
 		example("IS_JSON_STRING('[1, 2')", "false"),
 
 	define("JSON_ARRAY_CONTAINS", "Whether text is a JSON array with some element. An INT or BIGINT matches only a number with no "+
 		"point, a DOUBLE only one with a point, and a DECIMAL nothing.").
-		takes("jsonArray VARCHAR, val T -> BOOLEAN", binary(jsonContains)).
+		takes("jsonArray VARCHAR, val T -> BOOLEAN", tryBinary(jsonContains)).
 		example(`JSON_ARRAY_CONTAINS('[1, "2"]', 2)`, "false").
 		example("JSON_ARRAY_CONTAINS('[1.5]', CAST(1.5 AS DOUBLE))", "true"),
 
@@ -62,14 +63,20 @@ func extractJSON(text string, path jsontree.Path) (types.Value, error) {
 	return null, err
 }
 
-func isJSON(text types.Value) bool {
+func isJSON(text types.Value) (bool, error) {
 	_, err := jsontree.Parse(text.Text())
-	return err == nil
+	if errors.Is(err, jsontree.ErrTooLarge) {
+		return false, err
+	}
+	return err == nil, nil
 }
 
-func jsonContains(text string, v types.Value) bool {
-	array, _ := jsontree.Parse(text) // What is not JSON is not an array either.
-	return array.Type == jx.Array && slices.ContainsFunc(array.Items, func(item jsontree.Node) bool { return jsonEquals(item, v) })
+func jsonContains(text string, v types.Value) (bool, error) {
+	array, err := jsontree.Parse(text) // What is not JSON is not an array either.
+	if errors.Is(err, jsontree.ErrTooLarge) {
+		return false, err
+	}
+	return array.Type == jx.Array && slices.ContainsFunc(array.Items, func(item jsontree.Node) bool { return jsonEquals(item, v) }), nil
 }
 
 func jsonEquals(n jsontree.Node, v types.Value) bool {

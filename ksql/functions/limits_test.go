@@ -35,6 +35,7 @@ func TestLimits(t *testing.T) {
 		{"SPLIT(" + large + ", '')", tooMany},
 		{"SPLIT(TO_BYTES(" + large + ", 'utf8'), TO_BYTES('', 'utf8'))", tooMany},
 		{"JSON_ITEMS('[' + RPAD('', 2000001, '0,') + ']')", "error: more values than the limit of 1000000"},
+		{"IS_JSON_STRING('[' + RPAD('', 2000001, '0,') + ']')", "error: more values than the limit of 1000000"},
 		{"LEN(REGEXP_EXTRACT('(a+)?', RPAD('', 600000, 'a')))", "600000"},
 		{"REGEXP_EXTRACT('(a|b)*', RPAD('', 600000, 'a'))", "error: a group repeats the limit is 500000"},
 		{"JSON_KEYS(RPAD('', 1000000, '['))", "error: nests over 1000 deep"},

@@ -44,6 +44,9 @@ func problemOf(err error) problem {
 
 // fail words an error in the statement as it was written.
 func (st statement) fail(err error) *Error {
+	if tooLong := syntax.CheckLength(st.Text); tooLong != nil { // None of it is shown, since looking for its secrets would take seconds.
+		return st.word(problem{message: tooLong.Error()}, "")
+	}
 	return st.word(problemOf(err), st.Text)
 }
 

@@ -17,6 +17,9 @@ const maxDepth = 1000
 // maxValues bounds a tree, which takes thirty times the memory of a text such as [0,0,0].
 const maxValues = 1_000_000
 
+// ErrTooLarge is for a text that may well be JSON.
+var ErrTooLarge = fmt.Errorf("the JSON has more values than the limit of %d", maxValues)
+
 // Node is a JSON value.
 type Node struct {
 	Type  jx.Type
@@ -30,7 +33,7 @@ func Parse(text string) (Node, error) {
 	room := maxValues
 	root, err := read(jx.DecodeStr(text), 0, &room)
 	if room < 0 {
-		return Node{}, fmt.Errorf("the JSON has more values than the limit of %d", maxValues)
+		return Node{}, ErrTooLarge
 	}
 	if err == nil && root.Type != jx.Array && root.Type != jx.Object && root.Type != jx.String {
 		// A bare word or number must end at a space: 1,5 is not the number 1.
