@@ -44,6 +44,7 @@ var measurements = []measurement{
 	{"latency", inBrowser("latency.bench.ts")},
 	{"grid", inBrowser("grid.bench.ts")},
 	{"opening", inBrowser("opening.bench.ts")},
+	{"limits", measureLimits},
 }
 
 func main() {

@@ -85,19 +85,25 @@ func (w *workbench) finish(ctx context.Context, create string) (time.Duration, e
 	if _, err := w.Execute(ctx, create); err != nil {
 		return 0, err
 	}
+	err := w.await(ctx, workload.Output)
+	return time.Since(began), err
+}
+
+// await returns once the query that writes a stream or table has caught up.
+func (w *workbench) await(ctx context.Context, source string) error {
 	// A pull query waits a few seconds for the query that feeds it, and then says if that is still behind.
 	for behind := true; behind; {
-		rows, err := w.Query(ctx, "SELECT * FROM "+workload.Output+" LIMIT 1;")
+		rows, err := w.Query(ctx, "SELECT * FROM "+source+" LIMIT 1;")
 		if err != nil {
-			return 0, err
+			return err
 		}
 		behind = false
 		rows.OnNotice(func(notice ksql.Notice) { behind = behind || notice.Kind == "behind" })
 		if _, err := count(rows); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return time.Since(began), nil
+	return nil
 }
 
 // count decodes all of some rows.
