@@ -113,7 +113,10 @@ func (t *topicRows) spill() error {
 	if !t.state.Oversized() {
 		return nil
 	}
-	tx := t.cursor.engine.store.Begin()
+	e := t.cursor.engine
+	e.spilling.Lock()
+	defer e.spilling.Unlock()
+	tx := e.store.Begin()
 	t.state.Flush(tx)
 	t.spilled = true
 	return tx.Commit()

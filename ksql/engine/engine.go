@@ -62,6 +62,7 @@ type Engine struct {
 
 	changing sync.Mutex // held while a statement changes the catalog, and never while it waits for the cluster
 	closed   bool
+	spilling sync.Mutex // held by the one push query whose state is on its way to the disk, in several copies
 	now      atomic.Pointer[world]
 	cursors  cursorSet
 	trails   trailSet
