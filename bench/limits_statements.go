@@ -35,7 +35,7 @@ var statementStrains = []strain{
 		input: filled("DEFINE a = '%s'; INSERT INTO s (t) VALUES ('%s');", repeated("x", 5e5), repeated("${a}", 2e4))},
 	{name: "200,000 variables in a statement", setup: oneRow, ways: typingWays, want: "done",
 		input: filled("DEFINE a = '1'; INSERT INTO s (n) VALUES (ARRAY_LENGTH(ARRAY[%s1]));", repeated("${a},", 2e5))},
-	{name: "9,000 DEFINEs", ways: typingWays, want: "limit|^done $", input: numbered("DEFINE a%d = '1';", "\n", 9000)},
+	{name: "9,000 DEFINEs", ways: typingWays, want: "limit|^done Variable", input: numbered("DEFINE a%d = '1';", "\n", 9000)},
 	{name: "100,000 statements", ways: everyWay, want: "done|limit", input: repeated("SHOW TYPES;\n", 1e5)},
 	{name: "990 nested brackets", setup: oneRow, ways: typingWays, want: `\b42\b`, input: selecting(nested("(", "n + 41", ")", 990))},
 	{name: "990 nested calls", setup: oneRow, ways: typingWays, want: `\b42\b`, input: selecting(nested("ABS(", "n + 41", ")", 990))},
@@ -97,9 +97,9 @@ func partitioned(partitions int) text {
 }
 
 func doublingTypes() string {
-	script := "CREATE TYPE t0 AS INT;"
+	script := []byte("CREATE TYPE t0 AS INT;")
 	for i := range 40 {
-		script += fmt.Sprintf("CREATE TYPE t%d AS STRUCT<a t%[2]d, b t%[2]d>;", i+1, i)
+		script = fmt.Appendf(script, "CREATE TYPE t%d AS STRUCT<a t%[2]d, b t%[2]d>;", i+1, i)
 	}
-	return script
+	return string(script)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	isNull  = `1 rows \[null\]|done KSQL_COL_0\s+("")?\s*$`
+	isNull  = `1 rows \[null\]|KSQL_COL_0\n""\n$`
 	sixteen = "LPAD(t, 16000000, t)"
 	hopping = "SELECT k, %s FROM s WINDOW HOPPING (SIZE %s SECONDS, ADVANCE BY 1 SECOND) GROUP BY k EMIT %s;"
 )
@@ -44,7 +44,7 @@ var valueStrains = []strain{
 	computing("a regular expression that remembers 16 MB", filled("LEN(REGEXP_REPLACE("+sixteen+", '^((a)|(b))*$', ''))"), isNull),
 	computing("LIKE with 5,000 wildcards on 1 MB", filled("LPAD(t, 1000000, t) LIKE '%sb'", repeated("%a", 5000)), `false`),
 	{name: "EXPLODE into a million rows", setup: oneRow, ways: []way{byAPI}, want: "1000000 rows", input: selecting(filled(exploded))},
-	computing("EXPLODE into a million rows of 10 KB", filled(exploded+", LPAD(t, 10000, t)"), "limit"),
+	computing("EXPLODE into a million rows of 10 KB", filled(exploded+", LPAD(t, 10000, t)"), `limit|^\d{4} rows`), // A cell is cut first.
 	{name: "EXPLODE into 10 GB, kept", setup: oneRow, ways: []way{byQuery}, want: "limit",
 		input: filled("CREATE STREAM kept AS SELECT k, " + exploded + " AS i, LPAD(t, 10000, t) AS long FROM s;")},
 	{name: "EXPLODE into 190 MB, kept", setup: oneRow, ways: []way{byQuery}, want: "done",

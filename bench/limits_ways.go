@@ -185,7 +185,8 @@ func (v *visit) command(ctx context.Context, limit uint64, input io.Reader, args
 		stdin.Close()
 	}()
 	// What wait says of a child's peak includes its parent's.
-	for peak := 0; err == nil; time.Sleep(2 * time.Millisecond) {
+	for ; err == nil; time.Sleep(2 * time.Millisecond) {
+		var peak int
 		peak, err = megabytes(cmd.Process.Pid, residentPeak)
 		v.commandPeak = max(v.commandPeak, peak)
 	}

@@ -4,7 +4,7 @@ import "sync/atomic"
 
 // How much memory the caches may hold between batches.
 const (
-	budgetBytes     = 192 << 20 // all of an engine's, besides the least that each has
+	budgetBytes     = 128 << 20 // all of an engine's, besides the least that each has
 	cacheBytes      = 32 << 20  // one table's, at most
 	leastCacheBytes = 512 << 10
 )

@@ -158,7 +158,7 @@ func TestCachesShareABudget(t *testing.T) {
 		_, last = fill()
 		total += last
 	}
-	if alone < 32<<20 || total > 200<<20 {
+	if alone < 32<<20 || total > 140<<20 {
 		t.Errorf("one table took %d bytes, and twenty %d", alone, total)
 	}
 	first.Close()
