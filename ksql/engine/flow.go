@@ -68,6 +68,7 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 		f.readers = append(f.readers, reader)
 		inputs = append(inputs, input.Input{
 			Topic: source, Table: scan.Table, Bounded: spec.bounded, Time: reader.Time, Readers: &record.Readers{New: newReader}, Reopen: find,
+			Foresee: func(rows []operator.Row) { f.pipeline.Foresee(i, rows) },
 			Expired: f.mishaps.expired, Shrunk: func(partition int, end, next int64) { f.mishaps.shrunk(source.Name(), partition, end, next) },
 		})
 	}

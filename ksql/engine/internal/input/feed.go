@@ -10,6 +10,9 @@ import (
 // pageLimit is roughly how much of one input is read at a time. A backlog has twice that in memory.
 var pageLimit = topic.Limit{Records: 4096, Bytes: 2 << 20}
 
+// foreseen is how many rows are shown to Foresee at a time.
+const foreseen = 32
+
 // feed reads one partition.
 type feed struct {
 	*source
@@ -44,7 +47,9 @@ func (f *feed) load(ctx context.Context) (_ bool, err error) {
 	case f.offset >= f.end:
 		return false, nil
 	case row != nil:
-		f.time = row.Time
+		if f.time = row.Time; f.head%foreseen == 0 {
+			f.Foresee(f.page.rows.Some(f.head, foreseen))
+		}
 	case f.ordered:
 		f.time, err = f.Time(r)
 	}

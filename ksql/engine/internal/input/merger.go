@@ -27,6 +27,8 @@ type Input struct {
 	Time func(*topic.Record) (int64, error)
 	// Readers, if there are any, decode a backlog before its turn.
 	Readers *record.Readers
+	// Foresee is shown those rows in small groups, each just before its turn.
+	Foresee func([]operator.Row)
 	// Expired is told how many offsets were lost to retention before they could be read.
 	Expired func(count int64)
 	// Shrunk is told once of a partition whose end has gone back, to below the offset to read next.

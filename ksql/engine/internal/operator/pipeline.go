@@ -20,6 +20,7 @@ type Pipeline struct {
 	steps   []plan.Step
 	names   map[plan.Step]string
 	tallies map[plan.Step]*tally
+	seers   map[plan.Step]*seer // by the step whose rows they take
 	nulls   nullWatch
 }
 
@@ -39,6 +40,7 @@ type Options struct {
 // New connects the operators of a query to out.
 func New(query *plan.Query, options Options, out Push) *Pipeline {
 	p := &Pipeline{query: query, options: options, steps: plan.Steps(query.Root), names: query.StepNames(), tallies: map[plan.Step]*tally{}}
+	p.seers = map[plan.Step]*seer{}
 	p.nulls = nullWatch{witness: &p.witness, inspect: options.Inspect}
 	p.build(query.Root, out, options.Upgradable && !hasJoin(query))
 	return p
@@ -138,11 +140,15 @@ func (p *Pipeline) aggregate(step *plan.Aggregate, out outlet, needsOld bool) Pu
 	case step.Input.Output().Table:
 		return (&groups{g, scope.Table(name)}).pushChange
 	case step.Timing == nil:
-		return (&groups{g, scope.Table(name)}).pushEvent
+		groups := &groups{g, scope.Table(name)}
+		p.foreseeGroups(step, groups.table, groups.foresee)
+		return groups.pushEvent
 	case step.Window.Type == syntax.Session:
 		return p.timed(out, newSessions(g, scope, name, p.partitioner(&step.Shape)).push)
 	default:
-		return p.timed(out, newTimeWindows(g, scope, name, p.partitioner(&step.Shape), p.report).push)
+		windows := newTimeWindows(g, scope, name, p.partitioner(&step.Shape), p.report)
+		p.foreseeGroups(step, windows.open, windows.foresee)
+		return p.timed(out, windows.push)
 	}
 }
 
@@ -158,7 +164,9 @@ func (p *Pipeline) join(step *plan.Join, out outlet) (left, right Push) {
 	case step.Table:
 		return newTableJoin(j, scope, name).inputs()
 	default:
-		return (&lookupJoin{j, scope.Table(name)}).inputs()
+		join := &lookupJoin{j, scope.Table(name)}
+		p.seers[step.Left] = &seer{table: join.table, appendKey: appendRowKey}
+		return join.inputs()
 	}
 }
 

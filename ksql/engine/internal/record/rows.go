@@ -28,6 +28,11 @@ func (r *Rows) At(i int) *operator.Row {
 	return &r.rows[i]
 }
 
+// Some returns up to a number of rows from one on. Those that were not decoded have no values.
+func (r *Rows) Some(from, count int) []operator.Row {
+	return r.rows[min(from, len(r.rows)):min(from+count, len(r.rows))]
+}
+
 // Readers decodes the records of one scan, on any number of goroutines.
 type Readers struct {
 	// New is called for each goroutine that finds no reader idle.

@@ -17,7 +17,8 @@ type cache struct {
 	// index has a power of two of slots. One that is in use holds the top of its key's hash, and a place.
 	index   []uint64
 	entries int
-	bytes   int // in pages
+	bytes   int  // in pages
+	touched byte // keeps the compiler from leaving out what warm reads
 }
 
 // A place is a page's number, counted from 1, and an offset in it.

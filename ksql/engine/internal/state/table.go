@@ -32,6 +32,10 @@ type Table struct {
 	// These are sizes of the cache.
 	sweepAt, askAt, charged int
 
+	expected []uint64 // hashes
+	queue    []queuedChange
+	queued   []byte
+
 	// Scratch space.
 	buffer []byte
 	values []types.Value
@@ -94,19 +98,21 @@ func (t *Table) find(key []byte) (data []byte, found bool) {
 // Put sets the entry at a key. It keeps neither argument.
 func (t *Table) Put(key []byte, entry Entry) {
 	t.buffer = AppendValues(binary.AppendVarint(t.buffer[:0], entry.Time), entry.Values)
-	if before := t.change(key, t.buffer, 0); before&dirty == 0 || before&deleted != 0 {
-		t.ordered.add(key)
-	}
+	t.change(key, t.buffer, 0)
 }
 
 // Delete removes the entry at a key, if there is one.
-func (t *Table) Delete(key []byte) {
-	t.change(key, nil, deleted)
-	t.ordered.remove(key)
+func (t *Table) Delete(key []byte) { t.change(key, nil, deleted) }
+
+func (t *Table) change(key, value []byte, marks byte) {
+	if t.unread {
+		t.enqueue(key, value, marks)
+	} else {
+		t.apply(key, value, marks)
+	}
 }
 
-// change returns the marks that the key had before.
-func (t *Table) change(key, value []byte, marks byte) (before byte) {
+func (t *Table) apply(key, value []byte, marks byte) {
 	t.load()
 	p, before, existed := t.cache.put(key, value)
 	if !existed && t.whole {
@@ -121,7 +127,11 @@ func (t *Table) change(key, value []byte, marks byte) (before byte) {
 	}
 	c.unmark(deleted)
 	c.mark(marks | dirty | before&unsaved)
-	return before
+	if marks == deleted {
+		t.ordered.remove(key)
+	} else if before&(dirty|deleted) != dirty {
+		t.ordered.add(key)
+	}
 }
 
 // Expire frees the keys from one up to another, at the next flush. They must
@@ -142,6 +152,7 @@ func (t *Table) storeRange(r store.Range) store.Range {
 }
 
 func (t *Table) flush(tx *store.Tx) {
+	t.dequeue()
 	for _, p := range t.cache.sort(t.changed) {
 		c := t.cache.at(p)
 		switch key := c.key(); {
