@@ -21,6 +21,7 @@ func BenchmarkPersistentQuery(b *testing.B) {
 		{"window", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k"},
 		{"emit final", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW TUMBLING (SIZE 1 MINUTE) GROUP BY k EMIT FINAL"},
 		{"session", "TABLE out AS SELECT k, SUM(v) FROM a WINDOW SESSION (1 MINUTE) GROUP BY k"},
+		{"list", "TABLE out AS SELECT v % 10, ARRAY_LENGTH(COLLECT_LIST(k)) FROM a GROUP BY v % 10"},
 		{"table join", "STREAM out AS SELECT * FROM a JOIN t ON a.k = t.k"},
 		{"stream join", "STREAM out AS SELECT * FROM a JOIN b WITHIN 1 SECOND GRACE PERIOD 1 SECOND ON a.k = b.k"},
 	} {

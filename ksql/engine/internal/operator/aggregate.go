@@ -108,7 +108,7 @@ func (g *grouping) update(table *state.Table, key []types.Value, time int64, rem
 	if added != nil && err == nil {
 		err = g.fold(entry.Values, added, false)
 	}
-	table.Put(g.stateKey, entry)
+	table.Update(g.stateKey, entry)
 	return stored.Values, entry, err
 }
 

@@ -26,6 +26,7 @@ func (t *Table) Scan(r store.Range, limit int) []Item {
 // scan also stops once it has read some bytes from the store. It reports whether the range may have more.
 func (t *Table) scan(r store.Range, limit, room int) (items []Item, more bool) {
 	t.load()
+	t.release()
 	items = t.scanCache(r, limit)
 	if t.whole {
 		return items, len(items) == limit

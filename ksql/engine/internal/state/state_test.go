@@ -58,7 +58,11 @@ func TestTableActsAsASortedMap(t *testing.T) {
 			"put": func(t *rapid.T) {
 				key, size := keys.Draw(t, "key"), rapid.SampledFrom([]int{0, 1, 5, 130, 500, 300_000}).Draw(t, "size")
 				model[key] = strings.Repeat(rapid.StringN(1, 1, 1).Draw(t, "letter"), size)
-				table.Put([]byte(key), state.Entry{Values: []types.Value{types.NewString(model[key])}})
+				put := table.Put
+				if rapid.Bool().Draw(t, "hold") {
+					put = table.Update
+				}
+				put([]byte(key), state.Entry{Values: []types.Value{types.NewString(model[key])}})
 			},
 			"delete": func(t *rapid.T) {
 				key := keys.Draw(t, "key")

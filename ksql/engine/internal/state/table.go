@@ -32,6 +32,7 @@ type Table struct {
 	// These are sizes of the cache.
 	sweepAt, askAt, charged int
 
+	held     heldEntries
 	expected []uint64 // hashes
 	queue    []queuedChange
 	queued   []byte
@@ -67,10 +68,13 @@ func (t *Table) load() {
 	}))
 }
 
-func (t *Table) size() int { return t.cache.size() + t.ordered.bytes }
+func (t *Table) size() int { return t.cache.size() + t.ordered.bytes + t.held.bytes }
 
 // Get returns the entry at a key. The slice of its values is valid until the next Get.
 func (t *Table) Get(key []byte) (Entry, bool) {
+	if h := t.held.entries[string(key)]; h != nil {
+		return h.Entry, true
+	}
 	data, found := t.find(key)
 	if !found {
 		return Entry{}, false
@@ -105,7 +109,7 @@ func (t *Table) Put(key []byte, entry Entry) {
 func (t *Table) Delete(key []byte) { t.change(key, nil, deleted) }
 
 func (t *Table) change(key, value []byte, marks byte) {
-	if t.unread {
+	if t.held.forget(key); t.unread {
 		t.enqueue(key, value, marks)
 	} else {
 		t.apply(key, value, marks)
@@ -152,6 +156,7 @@ func (t *Table) storeRange(r store.Range) store.Range {
 }
 
 func (t *Table) flush(tx *store.Tx) {
+	t.release()
 	t.dequeue()
 	for _, p := range t.cache.sort(t.changed) {
 		c := t.cache.at(p)
