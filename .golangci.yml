@@ -103,7 +103,7 @@ linters:
         topic:
           files: ["${base-path}/ksql/topic/**", "!$test"]
           list-mode: lax
-          allow: [ksqlworkbench/ksql/store, ksqlworkbench/ksql/topic]
+          allow: [ksqlworkbench/ksql/store, ksqlworkbench/ksql/tlstest, ksqlworkbench/ksql/topic]
           deny: *own-packages
         records:
           files: ["${base-path}/ksql/serde/**", "${base-path}/ksql/datagen/*.go", "!$test"]

@@ -7,6 +7,7 @@ import (
 
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/links"
+	"ksqlworkbench/server/results"
 	"ksqlworkbench/server/screen"
 	"ksqlworkbench/web/templates"
 )
@@ -27,7 +28,7 @@ func (s *Server) asGuest(handler func(echo.Context, guest) error) echo.HandlerFu
 		conn, known := s.connectionFor(link)
 		switch {
 		case err != nil:
-			return echo.NewHTTPError(http.StatusGone, sentence(err))
+			return echo.NewHTTPError(http.StatusGone, results.Sentence(err))
 		case !known:
 			return echo.NewHTTPError(http.StatusGone, "This link was made for a connection that the workbench does not have now.")
 		}

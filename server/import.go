@@ -12,6 +12,7 @@ import (
 	"ksqlworkbench/ksql/importer"
 	"ksqlworkbench/server/audit"
 	"ksqlworkbench/server/imports"
+	"ksqlworkbench/server/results"
 )
 
 // maxPreview has room for the part of a file that the page sends, and its options.
@@ -46,7 +47,7 @@ func (s *Server) runImport(ctx context.Context, conn Connection, job importer.Im
 	}
 	end, err := s.config.Audit.Begin(ctx, audit.Change{Connection: conn.Name, Action: "import", Target: job.Source, Details: job.File.Name})
 	if err != nil {
-		return imports.Reply{Status: http.StatusInternalServerError, Message: sentence(err)}
+		return imports.Reply{Status: http.StatusInternalServerError, Message: results.Sentence(err)}
 	}
 	reply := imports.Run(audit.InBulk(ctx), job, form, clusterOf(conn))
 	switch {

@@ -3,11 +3,11 @@ package server
 import (
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/notebooks"
+	"ksqlworkbench/server/results"
 	"ksqlworkbench/server/screen"
 	"ksqlworkbench/web/templates"
 )
@@ -43,7 +43,7 @@ func (s *Server) watchScreen(c echo.Context, conn Connection) error {
 func watch(c echo.Context, conn Connection, r *http.Request, pass screen.Pass) error {
 	err := conn.screens.Serve(c.Response(), r, pass)
 	if errors.Is(err, screen.ErrFull) || errors.Is(err, http.ErrServerClosed) {
-		return echo.NewHTTPError(http.StatusServiceUnavailable, sentence(err))
+		return echo.NewHTTPError(http.StatusServiceUnavailable, results.Sentence(err))
 	}
 	return err
 }
@@ -84,10 +84,4 @@ func (s *Server) showScreens(c echo.Context, conn Connection) error {
 
 func listLiveQueries(c echo.Context, conn Connection) error {
 	return c.JSON(http.StatusOK, conn.broadcasts.List())
-}
-
-// sentence words an error for a page.
-func sentence(err error) string {
-	text := err.Error()
-	return strings.ToUpper(text[:1]) + text[1:] + "."
 }

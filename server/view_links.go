@@ -12,6 +12,7 @@ import (
 	"ksqlworkbench/server/guard"
 	"ksqlworkbench/server/links"
 	"ksqlworkbench/server/live"
+	"ksqlworkbench/server/results"
 	"ksqlworkbench/server/screen"
 )
 
@@ -78,7 +79,7 @@ func (s *Server) createLink(c echo.Context, conn Connection) error {
 	}
 	link, secret, err := s.config.Links.Create(link)
 	if errors.Is(err, links.ErrTooMany) {
-		return echo.NewHTTPError(http.StatusConflict, sentence(err))
+		return echo.NewHTTPError(http.StatusConflict, results.Sentence(err))
 	}
 	if err != nil {
 		return err

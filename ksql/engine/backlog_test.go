@@ -3,9 +3,11 @@ package engine_test
 import (
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -104,5 +106,27 @@ func TestNoBatchIsCommittedAfterOneThatFailed(t *testing.T) {
 		if written := len(after.records("TOTALS")); written != backlogSize-30 {
 			t.Errorf("with room for %d syncs: %d changes were written", room, written)
 		}
+	}
+}
+
+func TestStreamsTombstoneHoldsUpNoRow(t *testing.T) {
+	r := newRig(t, engine.Config{})
+	r.exec(backlogSource)
+	records := backlog()
+	for n := 1; n < backlogSize; n += 5000 { // Some are read ahead.
+		records[n].Value, records[n].Time = nil, time.Now().UnixMilli()
+	}
+	r.produce("s", records...)
+	last := -1
+	for _, line := range r.query("SELECT n FROM s;") {
+		if n, err := strconv.Atoi(strings.TrimPrefix(line, "N=")); err == nil {
+			if n < last {
+				t.Fatalf("row %d came after row %d", n, last)
+			}
+			last = n
+		}
+	}
+	if last != backlogSize-2 {
+		t.Errorf("the last row is %d", last)
 	}
 }

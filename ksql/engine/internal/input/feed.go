@@ -46,7 +46,7 @@ func (f *feed) load(ctx context.Context) (_ bool, err error) {
 	switch f.offset = r.Offset; {
 	case f.offset >= f.end:
 		return false, nil
-	case row != nil:
+	case row != nil && !row.Deleted:
 		if f.time = row.Time; f.head%foreseen == 0 {
 			f.Foresee(f.page.rows.Some(f.head, foreseen))
 		}

@@ -70,14 +70,14 @@ func (p *part) decode(data []byte, row []types.Value) (values []types.Value, nul
 	return values, null, err
 }
 
-// Time returns the time of a record's row. A record that makes no row gets the
+// Time returns the time of a record's row. A record that makes no row, as a stream's tombstone, gets the
 // earliest, so that it holds up no other. It fails only if the registry does.
 func (r *Reader) Time(record *topic.Record) (int64, error) {
 	if r.scan.Time.Read == nil {
 		return record.Time, nil
 	}
 	switch row, err := r.Read(record); {
-	case err == nil:
+	case err == nil && (!row.Deleted || r.scan.Table):
 		return row.Time, nil
 	case errors.Is(err, registry.ErrUnavailable):
 		return 0, err

@@ -68,7 +68,7 @@ type Broker struct {
 	exited  chan struct{}
 }
 
-// ChildAttributes, where the system has a way, end a child with a parent that is killed.
+// ChildAttributes end a child with a parent that is killed, where the system has a way.
 var ChildAttributes *syscall.SysProcAttr
 
 // Java is a folder of jars, and the options of the JVM that runs them.
