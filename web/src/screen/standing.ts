@@ -107,7 +107,7 @@ export function caveatsOf(channel: Channel, now: number): string[] {
     skipped > 0 && `${counted(skipped, "row")} skipped to keep up.`,
     shown?.start.header.whyNotKeyed,
     ...(status.notices ?? []).map(({ message, count }) =>
-      count ? `${counted(count, "record")} skipped: ${message}` : message,
+      count ? `${counted(count, "record")} skipped. Last: ${message.replace(/^Skipped /, "")}` : message,
     ),
   ].filter((caveat): caveat is string => Boolean(caveat));
 }
