@@ -33,7 +33,7 @@ fuzz: ## Run each fuzzer for FUZZTIME (10s)
 		echo "$$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
-bench: build .tools/kafka .tools/streams web/node_modules ## Measure the binary beside Kafka Streams; ONLY=NAME… picks (needs Linux, Java 17, Maven and Chromium)
+bench: build web/node_modules .tools/kafka .tools/streams ## Measure the binary beside Kafka Streams; ONLY=NAME… picks (needs Linux, Java 17, Maven and Chromium)
 	go run ./bench $(ONLY)
 
 bench-packages: ## Run the Go benchmarks of each package
