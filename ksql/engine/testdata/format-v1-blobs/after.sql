@@ -1,0 +1,1 @@
+INSERT INTO seeds (ROWTIME, n) VALUES (2000, 3);

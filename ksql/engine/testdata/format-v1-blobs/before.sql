@@ -1,0 +1,5 @@
+-- Blocks of this size are kept in Pebble's blob files.
+CREATE STREAM seeds (n INT) WITH (KAFKA_TOPIC='seeds', VALUE_FORMAT='JSON', PARTITIONS=1);
+CREATE STREAM sown AS SELECT EXPLODE(GENERATE_SERIES(1, n)) AS i FROM seeds;
+CREATE TABLE lists AS SELECT i % 2 AS odd, ARRAY_LENGTH(COLLECT_LIST(i)) AS n FROM sown GROUP BY i % 2;
+INSERT INTO seeds (ROWTIME, n) VALUES (1000, 1000);
