@@ -28,8 +28,6 @@ func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error)) *pebble.Optio
 		// These let a burst of appends run ahead of flushes and compactions.
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       48,
-		// Frees the disk after retention or a drop, even if no write follows.
-		FlushDelayDeleteRange: 10 * time.Second,
 		EventListener: &pebble.EventListener{
 			BackgroundError: func(err error) {
 				// Pebble retries a flush at once and for ever, and would stall commits meanwhile.

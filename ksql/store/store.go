@@ -40,6 +40,11 @@ type Store struct {
 	writable    context.Context
 	endWritable context.CancelCauseFunc
 
+	reclaimer reclaimer
+	// open ends when Close is called.
+	open    context.Context
+	endOpen context.CancelFunc
+
 	mu     sync.Mutex
 	closed bool
 	users  sync.WaitGroup
@@ -72,6 +77,7 @@ func OpenFS(fs vfs.FS, dir string) (*Store, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	s := &Store{lock: lock}
+	s.open, s.endOpen = context.WithCancel(context.Background())
 	s.writable, s.endWritable = context.WithCancelCause(context.Background())
 	if err := s.openPebble(dir, pebbleOptions(walGuard{FS: fs, store: s}, lock, s.fail)); err != nil {
 		return nil, fmt.Errorf("open the data in %s: %w", dir, err)
@@ -112,7 +118,9 @@ func (s *Store) Close() error {
 	if again {
 		return nil
 	}
+	s.endOpen()
 	s.users.Wait()
+	s.reclaimer.take()
 	return errors.Join(s.db.Close(), s.lock.Close())
 }
 

@@ -19,6 +19,7 @@ type Tx struct {
 	// state has the writes to the State space, which go at the end. A query makes them in key order,
 	// so the whole is then in order too, and Pebble need not sort a large one.
 	state        *pebble.Batch
+	deleted      map[string][]byte // ranges, as a reclaimer takes them
 	participants []Participant
 	err          error
 }
@@ -75,6 +76,10 @@ func (tx *Tx) DeleteRange(space Space, r Range) {
 	if !r.empty() {
 		lower, upper := space.bounds(r)
 		tx.note(tx.batchOf(space).DeleteRange(lower, upper, nil))
+		if tx.deleted == nil {
+			tx.deleted = map[string][]byte{}
+		}
+		tx.deleted[string(lower)] = upper
 	}
 }
 
@@ -105,6 +110,9 @@ func (tx *Tx) Commit() error {
 	}
 	for _, p := range tx.participants {
 		p.Synced()
+	}
+	if tx.deleted != nil {
+		tx.store.reclaimLater(tx.deleted)
 	}
 	return tx.batch.Close()
 }
