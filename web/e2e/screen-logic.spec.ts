@@ -201,6 +201,16 @@ test("old values stay until the query has read again to the present", () => {
   expect(standingOf({}, channel, { now: 4 * minute, delay: 8000 })).toMatchObject({ state: "behind", ageMs: 8000 });
 });
 
+test("rows that never reached the present are not given as of a time", () => {
+  const sentenceAfter = (phase: Status["phase"]) => {
+    const channel = read(new Channel(), { ...windowed, from: "earliest" }, minute, [window(0, 5)], phase);
+    channel.lose(minute);
+    return standingOf({}, channel, { now: 2 * minute, delay: 0 }).sentence;
+  };
+  expect(sentenceAfter("live")).toMatch(/^As of /);
+  expect(sentenceAfter("catching-up")).toBe("It had not caught up.");
+});
+
 test("from now, the windows that had closed outlast a gap, and no partial one is a number", () => {
   const fromNow = (countsSince: number) => ({ ...windowed, from: "latest", countsSince });
   const channel = read(new Channel(), fromNow(0.5 * minute), 0.5 * minute, [window(0, 1), window(1, 6), window(2, 2)]);

@@ -28,6 +28,7 @@ for (const what of ["source", "workbench"]) {
       await expectLines(panel(page, "Feed"), "T a 1");
       await expectLines(panel(page, "Count"), "a 1");
       await expectLines(panel(page, "Table"), "a 1", "gone 1");
+      await expectState(panel(page, "Table"), "Live"); // Only rows that were the present ones can have a gap.
 
       const stopped = what === "source" ? source : workbench;
       await stopped.stop("SIGKILL");

@@ -49,10 +49,10 @@ export function standingOf(query: Query, channel: Channel, around: Surroundings)
   return troubleOf(channel, around) ?? delayOf(query, channel, around) ?? paceOf(query, channel, around.now);
 }
 
-function troubleOf({ status, lostAt }: Channel, { now, outage }: Surroundings): Standing | undefined {
+function troubleOf({ status, lostAt, whole }: Channel, { now, outage }: Surroundings): Standing | undefined {
   const since = lostAt ?? outage?.since ?? status.lostAt;
   const stale = { old: lostAt !== undefined, ageMs: since === undefined ? undefined : now - since };
-  const from = lostAt !== undefined && `As of ${timeOfDay(lostAt, now)}.`;
+  const from = lostAt !== undefined && (whole ? `As of ${timeOfDay(lostAt, now)}.` : "It had not caught up.");
   const retryAt = outage?.retryAt ?? status.retryAt;
   const retry =
     retryAt && (retryAt > now ? `Next attempt in ${Math.ceil((retryAt - now) / 1000)} s.` : "Trying again.");
