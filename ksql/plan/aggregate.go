@@ -9,7 +9,7 @@ import (
 )
 
 func (b *builder) aggregateCalls() []*syntax.Call {
-	return b.env.callsOf(functions.Aggregate, append(b.selected(), b.stmt.Having)...)
+	return b.env.callsOf(functions.Aggregate, append(exprsOf(b.items), b.stmt.Having)...)
 }
 
 func (b *builder) aggregates() bool { return len(b.stmt.GroupBy) > 0 || len(b.aggregateCalls()) > 0 }
@@ -53,7 +53,7 @@ func (b *builder) aggregate() {
 }
 
 func (b *builder) checkAggregation(calls []*syntax.Call) {
-	if tableCalls := b.env.callsOf(functions.Table, b.selected()...); len(tableCalls) > 0 {
+	if tableCalls := b.env.callsOf(functions.Table, exprsOf(b.items)...); len(tableCalls) > 0 {
 		refuse(tableCalls[0], "the table function %s cannot be used in an aggregation", tableCalls[0].Name)
 	}
 	switch {
@@ -126,9 +126,9 @@ func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
 			Because(CannotTakeBack).WithHint("COUNT, SUM, AVG and COLLECT_LIST can; or aggregate a stream on the table's topic"))
 	}
 	b.checkStateFits(call, bound.Aggregator.StateType)
-	names := newNamer()
+	var names namer
 	for _, c := range step.Row {
-		names.taken[c.Name] = true
+		names.claim(c.Name)
 	}
 	step.Calls = append(step.Calls, AggregateCall{bound.Aggregator, b.evaluators(args), b.scope.id(call)})
 	step.Row = append(step.Row, types.Column{Name: names.numbered("KSQL_AGG_VARIABLE", 0), Type: bound.Result})

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
@@ -23,7 +24,7 @@ func (q *Query) ExecutionPlan(id string, sink *Source) string {
 	names := q.StepNames()
 	var write func(step Step, depth int)
 	write = func(step Step, depth int) {
-		line(depth, stepKind(step), names[step], step.Output())
+		line(depth, strings.ToUpper(stepKind(step)), names[step], step.Output())
 		if aggregate, ok := step.(*Aggregate); ok {
 			depth++
 			line(depth, "GROUP_BY", groupByName, &Shape{Key: aggregate.Key, Row: aggregate.Input.Output().Row})
@@ -44,19 +45,19 @@ func (q *Query) ExecutionPlan(id string, sink *Source) string {
 func stepKind(step Step) string {
 	switch step.(type) {
 	case *Scan:
-		return "SOURCE"
+		return "Source"
 	case *Filter:
-		return "FILTER"
+		return "Filter"
 	case *Rekey:
-		return "REKEY"
+		return "Rekey"
 	case *FlatMap:
-		return "FLAT_MAP"
+		return "Flat_map"
 	case *Join:
-		return "JOIN"
+		return "Join"
 	case *Aggregate:
-		return "AGGREGATE"
+		return "Aggregate"
 	default:
-		return "PROJECT"
+		return "Project"
 	}
 }
 
@@ -68,7 +69,7 @@ func (q *Query) StepNames() map[Step]string {
 	for _, step := range Steps(q.Root) {
 		kind := stepKind(step)
 		counts[kind]++
-		names[step] = fmt.Sprintf("%s%s-%d", kind[:1], strings.ToLower(kind[1:]), counts[kind])
+		names[step] = kind + "-" + strconv.Itoa(counts[kind])
 	}
 	return names
 }

@@ -132,14 +132,14 @@ func (c *compiler) compileAs(e syntax.Expr, kind types.Kind, role string) compil
 // evaluator makes a failure of x a NULL. That happens at the top of an
 // expression, at a function's arguments and at the parts of a constructor.
 func (c *compiler) evaluator(x compiled) Evaluator {
-	eval, onFailure := x.eval, c.onFailure
+	node, eval, onFailure := x.node, x.eval, c.onFailure
 	return func(row []types.Value) types.Value {
 		value, err := eval(row)
 		if err == nil {
 			return value
 		}
 		if !errors.Is(err, errNull) {
-			onFailure(&Failure{x.node, err})
+			onFailure(&Failure{node, err})
 		}
 		return types.Value{}
 	}
@@ -176,8 +176,9 @@ func slotValue(slot int, t types.Type) compiled {
 
 // then applies f to each result of x that is not NULL.
 func (x compiled) then(t types.Type, f func(types.Value) (types.Value, error)) compiled {
+	eval := x.eval
 	return compiled{node: x.node, typ: t, eval: func(row []types.Value) (types.Value, error) {
-		v, err := x.eval(row)
+		v, err := eval(row)
 		if err != nil || v.IsNull() {
 			return v, err
 		}
@@ -200,12 +201,13 @@ func (x compiled) required() compiled {
 
 // combine applies f to the results of two expressions.
 func combine(t types.Type, left, right compiled, f func(a, b types.Value) (types.Value, error)) compiled {
+	evalLeft, evalRight := left.eval, right.eval
 	return compiled{typ: t, eval: func(row []types.Value) (types.Value, error) {
-		a, err := left.eval(row)
+		a, err := evalLeft(row)
 		if err != nil {
 			return a, err
 		}
-		b, err := right.eval(row)
+		b, err := evalRight(row)
 		if err != nil {
 			return b, err
 		}

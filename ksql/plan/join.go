@@ -218,12 +218,12 @@ func (b *builder) finishJoin(step *Join, left, right *joinSide, keys []keyColumn
 	joined := joinScopes(left.scope, right.scope, len(leftRow))
 	row := withHiddenSlots(slices.Concat(leftRow, rightRow), len(keys))
 	if key := &keys[0]; len(key.spellings) == 0 {
-		made := column{name: joined.namer().unique("ROWKEY"), typ: key.Type, slot: len(row) - 1}
+		made := column{name: joined.namer().unique("ROWKEY"), typ: &key.Type, slot: len(row) - 1}
 		joined.columns = append(joined.columns, made)
 		key.Name, key.spellings, key.madeUp = made.name, []spelling{{made.id(), made.name}}, true
 	}
 	for _, c := range joined.columns {
-		row[c.slot] = types.Column{Name: c.prefixed(), Type: c.typ}
+		row[c.slot] = types.Column{Name: c.prefixed(), Type: *c.typ}
 	}
 	step.Left, step.Right = left.step, right.step
 	step.Shape = Shape{Table: left.isTable(), Key: keySchema(keys), Window: left.step.Output().Window, Row: row}

@@ -49,9 +49,11 @@ const maxTerms = 16
 
 // trace notes the lineage of some of a step's expressions.
 func (b *builder) trace(step Step, s *scope, exprs ...syntax.Expr) {
+	lineages := slices.Grow(b.query.Lineages[step], len(exprs))
 	for _, e := range exprs {
-		b.query.Lineages[step] = append(b.query.Lineages[step], s.lineage(e))
+		lineages = append(lineages, s.lineage(e))
 	}
+	b.query.Lineages[step] = lineages
 }
 
 func (s *scope) lineage(root syntax.Expr) Lineage {
@@ -71,9 +73,9 @@ func (s *scope) lineage(root syntax.Expr) Lineage {
 func (s *scope) field(e syntax.Expr) (Field, types.Type, bool) {
 	switch e := e.(type) {
 	case *syntax.ColumnRef:
-		if matches := s.matching(e); len(matches) == 1 && matches[0].wanted != nil {
-			source := s.sources[matches[0].qualifier]
-			return Field{source, []int{source.Schema.Index(matches[0].name)}}, matches[0].typ, true
+		if c, rival := s.matching(e); c != nil && rival == nil && c.wanted != nil {
+			source := s.sources[c.qualifier]
+			return Field{source, []int{source.Schema.Index(c.name)}}, *c.typ, true
 		}
 	case *syntax.FieldRef:
 		if outer, t, ok := s.field(e.X); ok && t.FieldIndex(e.Field.Text) >= 0 {

@@ -24,7 +24,7 @@ func (b *builder) partitionBy() {
 	b.flow = b.rekey(b.flow, keys, values)
 	for i, e := range exprs {
 		if _, isColumn := e.(*syntax.ColumnRef); !isColumn {
-			made := column{name: keys[i].Name, typ: keys[i].Type, slot: first + i}
+			made := column{name: keys[i].Name, typ: &keys[i].Type, slot: first + i}
 			b.scope.columns = append(b.scope.columns, made)
 			b.keys[i].spellings = append(b.keys[i].spellings, spelling{made.id(), made.name})
 		}

@@ -116,14 +116,14 @@ func (b *builder) nameItems() {
 func (b *builder) project(keys types.Schema, items []item) {
 	input := b.step.Output()
 	step := &Project{Shape: Shape{Table: input.Table, Key: keys, Window: input.Window}, Input: b.step}
-	for _, it := range items {
+	step.Columns, step.Row = make([]Evaluator, len(items)), make(types.Schema, len(items))
+	for i, it := range items {
 		x := b.compile(it.expr)
 		if x.typ.Contains(types.Null) {
 			panic(syntax.Errorf(it.expr, "a column cannot be a NULL of no type").WithHint(castNull))
 		}
-		b.trace(step, b.scope, it.expr)
-		step.Columns = append(step.Columns, b.evaluator(x))
-		step.Row = append(step.Row, types.Column{Name: it.name, Type: x.typ})
+		step.Columns[i], step.Row[i] = b.evaluator(x), types.Column{Name: it.name, Type: x.typ}
 	}
+	b.trace(step, b.scope, exprsOf(items)...)
 	b.query.Root = step
 }

@@ -67,9 +67,10 @@ func (b *builder) pullFromState(source *Source) {
 	for _, step := range Steps(q.Root) {
 		step.Output().Table = false
 	}
+	keys := q.Scans[0].Key
 	for i, it := range b.items {
 		ref, isColumn := it.expr.(*syntax.ColumnRef)
-		if isColumn && ref.Name.Text == it.name && (isWindowBound(it.name) || source.Schema.Keys().Index(it.name) >= 0) {
+		if isColumn && ref.Name.Text == it.name && (isWindowBound(it.name) || keys.Index(it.name) >= 0) {
 			q.Columns[i].Role = types.KeyRole
 		}
 	}

@@ -99,7 +99,7 @@ type builder struct {
 
 	flow  // the rows after the last step so far
 	items []item
-	names namer
+	names *namer
 }
 
 // flow is a step together with what a query knows about its rows.
@@ -187,7 +187,7 @@ func (b *builder) scan(relation *syntax.Relation) flow {
 
 	f := flow{step: scan, scope: &scope{columns: make([]column, 0, len(scan.Row)), sources: map[string]*Source{relation.Qualifier(): source}}}
 	for slot, c := range scan.Row {
-		entry := column{qualifier: relation.Qualifier(), name: c.Name, typ: c.Type, slot: slot}
+		entry := column{qualifier: relation.Qualifier(), name: c.Name, typ: &scan.Row[slot].Type, slot: slot}
 		if slot >= SlotFirstColumn {
 			entry.wanted = &scan.Wanted[slot-SlotFirstColumn]
 		}
@@ -210,7 +210,7 @@ func (b *builder) filter(condition syntax.Expr, clause string) {
 
 // flatMap adds the step for the table functions in the SELECT list, if any.
 func (b *builder) flatMap() {
-	calls := b.env.callsOf(functions.Table, b.selected()...)
+	calls := b.env.callsOf(functions.Table, exprsOf(b.items)...)
 	if len(calls) == 0 {
 		return
 	}
@@ -218,7 +218,7 @@ func (b *builder) flatMap() {
 	if step.Table {
 		refuse(calls[0], "the table function %s needs a stream, and this query reads a table", calls[0].Name)
 	}
-	results, names := map[syntax.Expr]compiled{}, newNamer()
+	results, names := map[syntax.Expr]compiled{}, new(namer)
 	for _, call := range calls {
 		x := b.call(call)
 		results[call] = slotValue(len(step.Row), x.typ)

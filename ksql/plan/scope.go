@@ -13,7 +13,7 @@ import (
 type column struct {
 	qualifier string // empty for a column that the query itself made
 	name      string
-	typ       types.Type
+	typ       *types.Type
 	slot      int
 	wanted    *bool // tells the scan to decode it
 }
@@ -45,26 +45,28 @@ type scope struct {
 	sources map[string]*Source // by qualifier
 }
 
-func (s *scope) matching(ref *syntax.ColumnRef) []column {
-	var matches []column
-	for _, c := range s.columns {
-		if c.name == ref.Name.Text && (ref.Source.Text == "" || c.qualifier == ref.Source.Text) {
-			matches = append(matches, c)
+// matching returns the first two columns that a reference can mean, as far as there are any.
+func (s *scope) matching(ref *syntax.ColumnRef) (first, second *column) {
+	for i := range s.columns {
+		switch c := &s.columns[i]; {
+		case c.name != ref.Name.Text || ref.Source.Text != "" && c.qualifier != ref.Source.Text:
+		case first == nil:
+			first = c
+		default:
+			return first, c
 		}
 	}
-	return matches
+	return first, nil
 }
 
 func (s *scope) resolve(ref *syntax.ColumnRef) column {
-	matches := s.matching(ref)
-	switch len(matches) {
-	case 0:
+	switch c, rival := s.matching(ref); {
+	case c == nil:
 		panic(s.unknown(ref))
-	case 1:
-		return matches[0]
+	case rival != nil:
+		panic(syntax.Errorf(ref, "more than one source has a column %s", ref.Name).WithHint("write " + c.id() + " or " + rival.id()))
 	default:
-		panic(syntax.Errorf(ref, "more than one source has a column %s", ref.Name).
-			WithHint("write " + matches[0].id() + " or " + matches[1].id()))
+		return *c
 	}
 }
 
@@ -90,7 +92,7 @@ func (s *scope) checkQualifier(qualifier, member syntax.Name) {
 		return
 	}
 	err := syntax.Errorf(qualifier, "the query has no source or alias %s", qualifier).Because(UnknownQualifier)
-	if len(s.matching(&syntax.ColumnRef{Name: qualifier})) > 0 {
+	if c, _ := s.matching(&syntax.ColumnRef{Name: qualifier}); c != nil {
 		err.Hint = fmt.Sprintf("a struct's field is written %s->%s", qualifier, member)
 	}
 	panic(err)
@@ -112,71 +114,26 @@ func (s *scope) lookup(e syntax.Expr) (compiled, bool) {
 	if c.wanted != nil {
 		*c.wanted = true
 	}
-	return slotValue(c.slot, c.typ), true
+	return slotValue(c.slot, *c.typ), true
 }
 
 // id is the same for every way to write an expression.
 func (s *scope) id(e syntax.Expr) string {
-	return syntax.FormatResolved(e, func(ref *syntax.ColumnRef) string {
-		if matches := s.matching(ref); len(matches) == 1 {
-			return matches[0].id()
-		}
-		return syntax.Format(ref)
-	})
+	if ref, ok := e.(*syntax.ColumnRef); ok {
+		return s.columnID(ref)
+	}
+	return syntax.FormatResolved(e, s.columnID)
+}
+
+func (s *scope) columnID(ref *syntax.ColumnRef) string {
+	if c, rival := s.matching(ref); c != nil && rival == nil {
+		return c.id()
+	}
+	return syntax.Format(ref)
 }
 
 // shared reports whether more than one source has a column of some name.
 func (s *scope) shared(name string) bool {
-	return len(s.matching(&syntax.ColumnRef{Name: syntax.Name{Text: name}})) > 1
-}
-
-// namer makes up names for the columns that a query leaves unnamed.
-type namer struct {
-	taken map[string]bool
-	next  map[series]int // all numbers before it are taken
-}
-
-type series struct {
-	base  string
-	first int
-}
-
-func newNamer() namer { return namer{map[string]bool{}, map[series]int{}} }
-
-func (s *scope) namer() namer {
-	names := newNamer()
-	for _, c := range s.columns {
-		names.taken[c.name] = true
-	}
-	return names
-}
-
-// nameFor names an expression that is not a column: a struct's field after the
-// field, and anything else by number.
-func (names namer) nameFor(e syntax.Expr) string {
-	if field, ok := e.(*syntax.FieldRef); ok {
-		return names.unique(field.Field.Text)
-	}
-	return names.numbered("KSQL_COL", 0)
-}
-
-func (names namer) unique(name string) string {
-	if !names.taken[name] {
-		names.taken[name] = true
-		return name
-	}
-	base := strings.TrimRight(name, "0123456789")
-	if base, numbered := strings.CutSuffix(base, "_"); numbered && base+"_" != name {
-		return names.numbered(base, 1)
-	}
-	return names.numbered(name, 1)
-}
-
-func (names namer) numbered(base string, first int) string {
-	for n := max(first, names.next[series{base, first}]); ; n++ {
-		if name := fmt.Sprintf("%s_%d", base, n); !names.taken[name] {
-			names.taken[name], names.next[series{base, first}] = true, n+1
-			return name
-		}
-	}
+	_, rival := s.matching(&syntax.ColumnRef{Name: syntax.Name{Text: name}})
+	return rival != nil
 }

@@ -13,9 +13,9 @@ type item struct {
 	name string // empty until the projection makes one up
 }
 
-func (b *builder) selected() []syntax.Expr {
-	exprs := make([]syntax.Expr, len(b.items))
-	for i, it := range b.items {
+func exprsOf(items []item) []syntax.Expr {
+	exprs := make([]syntax.Expr, len(items))
+	for i, it := range items {
 		exprs[i] = it.expr
 	}
 	return exprs
@@ -71,7 +71,9 @@ func (b *builder) expandStar(it *syntax.SelectItem) {
 	if it.Source.Text != "" {
 		b.scope.checkQualifier(it.Source, syntax.Name{Text: "*"})
 	}
-	for _, c := range b.starColumns() {
+	columns := b.starColumns()
+	b.items = slices.Grow(b.items, len(columns))
+	for _, c := range columns {
 		if it.Source.Text != "" && c.qualifier != it.Source.Text {
 			continue
 		}
@@ -89,7 +91,8 @@ func (b *builder) starColumns() []column {
 	columns := slices.DeleteFunc(slices.Clone(b.scope.columns), func(c column) bool { return c.qualifier != "" })
 	for _, relation := range b.stmt.Relations() {
 		for _, name := range b.starNames(b.scope.sources[relation.Qualifier()]) {
-			columns = append(columns, b.scope.resolve(column{qualifier: relation.Qualifier(), name: name}.ref(relation.Span)))
+			c, _ := b.scope.matching(column{qualifier: relation.Qualifier(), name: name}.ref(relation.Span))
+			columns = append(columns, *c)
 		}
 	}
 	if len(b.stmt.PartitionBy) > 0 {

@@ -131,10 +131,11 @@ func (s *Aggregate) Inputs() []Step { return []Step{s.Input} }
 func (s *Project) Inputs() []Step   { return []Step{s.Input} }
 
 // Steps returns a step and all that feed it, inputs first.
-func Steps(root Step) []Step {
-	var steps []Step
+func Steps(root Step) []Step { return appendSteps(make([]Step, 0, 4), root) }
+
+func appendSteps(steps []Step, root Step) []Step {
 	for _, input := range root.Inputs() {
-		steps = append(steps, Steps(input)...)
+		steps = appendSteps(steps, input)
 	}
 	return append(steps, root)
 }

@@ -36,6 +36,8 @@ type printer struct {
 func (p *printer) write(parts ...any) {
 	for _, part := range parts {
 		switch part := part.(type) {
+		case string:
+			p.WriteString(part)
 		case Expr:
 			p.expr(part)
 		case Statement:

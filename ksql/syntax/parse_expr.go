@@ -19,7 +19,7 @@ func (p *parser) product() Expr { return p.chain(p.signed, Times, Divide, Modulo
 
 // chain reads operands with operators of one precedence between them.
 func (p *parser) chain(operand func() Expr, ops ...Op) Expr {
-	defer func(depth int) { p.depth = depth }(p.depth)
+	defer p.unnest(p.depth)
 	start := p.tok.Start
 	left := operand()
 	for {
@@ -38,7 +38,7 @@ func (p *parser) negation() Expr {
 	if !p.accept("NOT") {
 		return p.predicate()
 	}
-	defer p.nest()()
+	defer p.unnest(p.nest())
 	x := p.negation()
 	return &Unary{p.since(start), Not, x}
 }
@@ -63,7 +63,7 @@ func (p *parser) predicate() Expr {
 		high := p.value()
 		return &Between{p.since(start), x, low, high, not}
 	case p.accept("IN"):
-		defer p.nest()()
+		defer p.unnest(p.nest())
 		p.expect("(")
 		options := closedList(p, ")", p.expr)
 		return &In{p.since(start), x, options, not}
@@ -96,7 +96,7 @@ func (p *parser) escape() string {
 }
 
 func (p *parser) signed() Expr {
-	defer p.nest()()
+	defer p.unnest(p.nest())
 	start := p.tok.Start
 	if !p.atNumber() {
 		if op, ok := oneOf(p, Minus, Plus); ok {

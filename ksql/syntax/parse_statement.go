@@ -81,7 +81,7 @@ func (p *parser) describe() Statement {
 }
 
 func (p *parser) explain() Statement {
-	defer p.nest()()
+	defer p.unnest(p.nest())
 	p.next()
 	if p.atName() && (p.peek(1).Is(";") || p.peek(1).Kind == EOF) {
 		return &Explain{QueryID: p.name("a query's id")}

@@ -221,11 +221,26 @@ func (p *parser) expect(texts ...string) {
 // oneOf takes the first of some phrases that comes next, if any does.
 func oneOf[T ~string](p *parser, phrases ...T) (T, bool) {
 	for _, phrase := range phrases {
-		if first, _, _ := strings.Cut(string(phrase), " "); p.at(first) && p.accept(strings.Fields(string(phrase))...) {
+		if p.acceptPhrase(string(phrase)) {
 			return phrase, true
 		}
 	}
 	return "", false
+}
+
+// acceptPhrase is accept for words with spaces between them.
+func (p *parser) acceptPhrase(phrase string) bool {
+	words := 0
+	for more := true; more; words++ {
+		var word string
+		if word, phrase, more = strings.Cut(phrase, " "); !p.peek(words).Is(word) {
+			return false
+		}
+	}
+	for range words {
+		p.advance()
+	}
+	return true
 }
 
 func (p *parser) expected(what string) {
@@ -264,12 +279,13 @@ func describe(text string) string {
 // since returns the span from an offset to the end of the last token taken.
 func (p *parser) since(start int) Span { return Span{start, max(start, p.prev.End)} }
 
-// nest counts a level of the tree, until the function that it returns is called.
-func (p *parser) nest() func() {
-	depth := p.depth
+// nest counts a level of the tree, and returns the depth for unnest to go back to.
+func (p *parser) nest() (outer int) {
 	p.deepen()
-	return func() { p.depth = depth }
+	return p.depth - 1
 }
+
+func (p *parser) unnest(outer int) { p.depth = outer }
 
 func (p *parser) deepen() {
 	if p.depth++; p.depth > MaxDepth {

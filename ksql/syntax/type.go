@@ -103,7 +103,7 @@ func (t *Type) resolveStruct(custom map[string]types.Type) (types.Type, error) {
 }
 
 func (p *parser) typeName() *Type {
-	defer p.nest()()
+	defer p.unnest(p.nest())
 	start := p.tok.Start
 	t := p.baseType()
 	t.Span = p.since(start)

@@ -98,7 +98,7 @@ func isOneName(text string) bool {
 		return false
 	}
 	kind, size := scanToken(text)
-	return size == len(text) && (kind == QuotedName || kind == Word && !reserved[strings.ToUpper(text)])
+	return size == len(text) && (kind == QuotedName || kind == Word && !IsReserved(text))
 }
 
 func isOneLiteral(text string) bool {
