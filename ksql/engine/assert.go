@@ -8,6 +8,7 @@ import (
 
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/types"
@@ -24,7 +25,7 @@ func eventually(ctx context.Context, s *Statement, timeout *syntax.Duration, fai
 		if err == nil {
 			return nil
 		}
-		if time.Now().After(deadline) || !sleep(ctx, 50*time.Millisecond) {
+		if time.Now().After(deadline) || !sleep.For(ctx, 50*time.Millisecond) {
 			return s.refusal(AssertionFailed, syntax.Errorf(s.Tree, "%v", err))
 		}
 	}

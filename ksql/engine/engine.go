@@ -25,6 +25,7 @@ import (
 	"ksqlworkbench/ksql/engine/internal/input"
 	"ksqlworkbench/ksql/engine/internal/state"
 	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
@@ -168,7 +169,7 @@ func (e *Engine) Registry() *registry.Builtin { return e.registry }
 
 // cleanRegularly applies retention and compaction.
 func (e *Engine) cleanRegularly(ctx context.Context) {
-	for sleep(ctx, time.Minute) {
+	for sleep.For(ctx, time.Minute) {
 		if err := e.log.Clean(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			slog.Warn("old records could not be removed", "error", err)
 		}

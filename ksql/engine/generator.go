@@ -9,6 +9,7 @@ import (
 
 	"ksqlworkbench/ksql/datagen"
 	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
 )
@@ -68,7 +69,7 @@ func (g *generator) resume() (err error) {
 }
 
 func (g *generator) run(ctx context.Context) {
-	for sleep(ctx, max(generatorTick, time.Until(g.due))) {
+	for sleep.For(ctx, max(generatorTick, time.Until(g.due))) {
 		if !g.survives(g.write()) {
 			return
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql/functions"
+	"ksqlworkbench/ksql/sleep"
 )
 
 // functionsPause is how long running queries may go on with a function whose file has changed.
@@ -51,7 +52,7 @@ func (e *Engine) logFaults(before, after *functions.Library) {
 }
 
 func (e *Engine) followFunctions(ctx context.Context) {
-	for e.functions != nil && sleep(ctx, functionsPause) {
+	for e.functions != nil && sleep.For(ctx, functionsPause) {
 		e.refreshFunctions()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/ksql/topic"
 )
 
@@ -51,6 +52,6 @@ func (o *outage) note(cause error) (first bool) {
 // wait returns when it is time to ask again.
 func (o *outage) wait(ctx context.Context) error {
 	o.pause = min(max(2*o.pause, firstPause), longestPause)
-	sleep(ctx, o.pause)
+	sleep.For(ctx, o.pause)
 	return ctx.Err()
 }

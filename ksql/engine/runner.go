@@ -9,6 +9,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/engine/internal/catalog"
+	"ksqlworkbench/ksql/sleep"
 )
 
 // A query that fails is tried again, ever more slowly, as in ksqlDB.
@@ -94,7 +95,7 @@ func (r *runner) run(ctx context.Context) {
 			continue
 		}
 		r.fail(err)
-		if !sleep(ctx, retry) {
+		if !sleep.For(ctx, retry) {
 			return
 		}
 		limit, retry = r.engine.batchSize, min(2*retry, slowestRetry)

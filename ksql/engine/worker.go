@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"time"
 )
 
 // worker is a goroutine that can be stopped. A nil worker has stopped.
@@ -29,16 +28,6 @@ func (w *worker) stop() {
 	if w != nil {
 		w.cancel()
 		<-w.done
-	}
-}
-
-// sleep reports whether a duration passed before the context ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
 	}
 }
 

@@ -207,13 +207,3 @@ func (h *Hub) Close() {
 	h.mu.Unlock()
 	h.tasks.Wait()
 }
-
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}

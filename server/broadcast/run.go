@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/server/live"
 )
 
@@ -45,7 +46,7 @@ func (c *channel) rest(ctx context.Context, pause time.Duration) bool {
 	c.mu.Lock()
 	c.attempt = attempt{opened: time.Now(), interrupt: interrupt}
 	c.mu.Unlock()
-	if !sleep(resting, pause) && ctx.Err() == nil {
+	if !sleep.For(resting, pause) && ctx.Err() == nil {
 		c.fail(context.Cause(resting), time.Millisecond)
 	}
 	return ctx.Err() == nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/sleep"
 	"ksqlworkbench/server/live"
 	"ksqlworkbench/server/overview"
 )
@@ -25,7 +26,7 @@ func (*silenceError) Unwrap() error { return ksql.ErrTimeout }
 // keepWatch asks the server what its queries' rows cannot tell: whether it is there, and whether they keep up.
 func (h *Hub) keepWatch() {
 	var checked, answered time.Time
-	for sleep(h.life, h.Timing.Tick) {
+	for sleep.For(h.life, h.Timing.Tick) {
 		channels := slices.DeleteFunc(h.all(), func(c *channel) bool { return c.phase() != Live && c.phase() != CatchingUp })
 		if len(channels) == 0 {
 			continue

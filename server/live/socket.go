@@ -14,6 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/sleep"
 )
 
 const (
@@ -74,19 +75,9 @@ func (s *socket) serve() {
 func (s *socket) deadline() time.Time { return time.Now().Add(s.hub.timing.deadline) }
 
 func (s *socket) keepAlive() {
-	for sleep(s.ctx, s.hub.timing.ping) {
+	for sleep.For(s.ctx, s.hub.timing.ping) {
 		// If this fails no pong comes, and reading notices.
 		_ = s.conn.WriteControl(websocket.PingMessage, nil, s.deadline())
-	}
-}
-
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }
 
