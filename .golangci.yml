@@ -85,7 +85,7 @@ linters:
         udf:
           files: ["${base-path}/ksql/udf/**", "!$test"]
           list-mode: lax
-          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/types, ksqlworkbench/ksql/udf]
+          allow: [ksqlworkbench/ksql/functions, ksqlworkbench/ksql/syntax, ksqlworkbench/ksql/textfile, ksqlworkbench/ksql/types, ksqlworkbench/ksql/udf]
           deny: *own-packages
         client:
           files: ["${base-path}/ksql/*.go", "${base-path}/ksql/keying/*.go", "${base-path}/ksql/internal/rowmap/*.go", "${base-path}/ksql/internal/deleter/*.go", "!$test"]

@@ -8,10 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/textfile"
 )
 
 // MaxStatements is the most that an uploaded script may have, since each becomes an editor.
@@ -27,7 +25,7 @@ func (w *Workspace) Upload(name string, from io.Reader) (string, error) {
 	if !script && !isNotebook(name) {
 		return "", fmt.Errorf("%s: %w", name, ErrWrongType)
 	}
-	src, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	src, err := io.ReadAll(io.LimitReader(textfile.NewReader(from), MaxSize+1))
 	if err == nil && script {
 		src, err = fromScript(string(src))
 	}

@@ -12,8 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"ksqlworkbench/ksql/textfile"
 )
 
 const (
@@ -59,7 +58,7 @@ func readText(path string) (raw []byte, text string, err error) {
 	if len(raw) > maxFileBytes {
 		return nil, "", fmt.Errorf("%s: the file is over the limit of %d MiB", path, maxFileBytes>>20)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	decoded, err := io.ReadAll(textfile.NewReader(bytes.NewReader(raw)))
 	return raw, newlines.Replace(string(decoded)), err
 }
 

@@ -1,17 +1,17 @@
 package testrunner
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"ksqlworkbench/ksql/textfile"
 	"ksqlworkbench/ksql/udf"
 )
 
@@ -126,7 +126,7 @@ func readRecords(path, member string) ([]record, error) {
 func readText(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
 	return string(data), err
 }

@@ -20,10 +20,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"ksqlworkbench/ksql/functions"
+	"ksqlworkbench/ksql/textfile"
 )
 
 const (
@@ -128,17 +126,15 @@ func unchanged(a, b fs.FileInfo) bool {
 }
 
 func readText(name string, info fs.FileInfo) (string, error) {
-	switch {
-	case !info.Mode().IsRegular():
+	if !info.Mode().IsRegular() {
 		return "", errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		return "", fmt.Errorf("it is over the limit of %d MiB", maxFileBytes>>20)
 	}
-	data, err := os.ReadFile(name)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
 	}
-	return string(data), err
+	defer file.Close()
+	return textfile.Read(file, maxFileBytes)
 }
 
 // loadText refuses another encoding, whose letters the scanner would replace in silence.

@@ -137,7 +137,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		head + "    ksqldb: http://h\n    kafka: h\n  a-local:\n":                   ":5: a-local is also the name",
 		head + "---\n" + head:                                                       ":3: a second document",
 		"connections:\n  a: &a\n    <<: {<<: *a}\n":                                 ":2: a cannot merge itself",
-		strings.Repeat("#\n", maxFileSize):                                          " is larger than 1 MiB",
+		strings.Repeat("#\n", maxFileSize):                                          ": it is over the limit of 1 MiB",
 	} {
 		_, err := readAll(t, text)
 		if err == nil || !strings.Contains(err.Error(), "w.yaml"+want) || strings.Contains(err.Error(), "hunter2") {

@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/textfile"
 )
 
 const maxFileSize = 1 << 20
@@ -25,11 +24,11 @@ func ReadText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
-	if len(text) > maxFileSize {
-		return "", fmt.Errorf("%s is larger than 1 MiB", path)
+	text, err := textfile.Read(file, maxFileSize)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return string(text), err
+	return text, nil
 }
 
 // A source is a YAML file, read so that each mistake has a line.

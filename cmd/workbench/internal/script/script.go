@@ -13,10 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/textfile"
 	"ksqlworkbench/notebooks"
 )
 
@@ -84,12 +82,9 @@ func Read(name string, from io.Reader) (*Script, error) {
 }
 
 func readText(from io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
-	switch text := string(data); {
+	switch text, err := textfile.Read(from, maxFileSize); {
 	case err != nil:
 		return "", err
-	case len(text) > maxFileSize:
-		return "", fmt.Errorf("the file is larger than the limit of %d MiB", maxFileSize>>20)
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
 		return "", errors.New("the text is not UTF-8; save the file with that encoding")
 	default:
