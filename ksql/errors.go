@@ -71,6 +71,13 @@ func (e *Error) InDoubt() bool {
 	return e.Code == CodeWriteUnconfirmed || e.Code == 0 && e.Status >= http.StatusBadGateway && e.Status <= http.StatusGatewayTimeout
 }
 
+// IsBadRequest reports whether the server found fault with a statement, as opposed to failing or forbidding it.
+// That is also how it answers a DESCRIBE or an EXPLAIN of a name that it does not have.
+func IsBadRequest(err error) bool {
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && refusal.Status == http.StatusBadRequest
+}
+
 func readRefusal(response *http.Response) *Error {
 	// If the body breaks off, the status and what did come are still the best account.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxMessageSize))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +40,7 @@ type Target struct {
 // Describe finds a stream or table by its exact name. It refuses one that cannot be written to, with a [*Fault].
 func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, error) {
 	described, err := ksql.Ask[*ksql.DescribedSource](ctx, client.NewSession(), "DESCRIBE "+syntax.Backquote(name))
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Status == http.StatusBadRequest {
+	if ksql.IsBadRequest(err) {
 		return nil, fmt.Errorf("%w named %s", ErrNoSource, name)
 	}
 	if err != nil {

@@ -3,9 +3,7 @@ package debugging
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -108,7 +106,7 @@ func (c *catalog) source(ctx context.Context, name string) (*source, error) {
 		return nil, fmt.Errorf("it depends on more than %d streams and tables, which is the limit: start from one further upstream", maxSources)
 	}
 	described, err := ksql.Ask[*ksql.DescribedSource](ctx, c.session, "DESCRIBE "+syntax.Backquote(name)+";")
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Status == http.StatusBadRequest {
+	if ksql.IsBadRequest(err) {
 		return nil, fmt.Errorf("the stream or table %.200s %w", name, ErrMissing)
 	} else if err != nil {
 		return nil, err

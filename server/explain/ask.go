@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"ksqlworkbench/ksql"
@@ -20,7 +19,7 @@ func Find(ctx context.Context, session *ksql.Session, id string) (ksql.QueryDesc
 	if err == nil {
 		return explained.Query, nil
 	}
-	if refusal, ok := errors.AsType[*ksql.Error](err); !ok || refusal.Status != http.StatusBadRequest {
+	if !ksql.IsBadRequest(err) {
 		return ksql.QueryDescription{}, err
 	}
 	// ksqlDB explains only persistent queries by their ids.

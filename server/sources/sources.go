@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ type Source struct {
 // Describe finds a stream or table by its exact name.
 func Describe(ctx context.Context, client *ksql.Client, name string) (*Source, error) {
 	described, err := ksql.Ask[*ksql.DescribedSource](ctx, client.NewSession(), "DESCRIBE "+syntax.Backquote(name))
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Status == http.StatusBadRequest {
+	if ksql.IsBadRequest(err) {
 		return nil, ErrMissing
 	}
 	if err != nil {
