@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/ksql/words"
 )
 
 // maxListed is the most missing rows, and the most unexpected ones, that a failure shows.
@@ -49,7 +50,7 @@ func (e Expectation) Check(columns types.Schema, rows [][]types.Value) error {
 		return nil
 	}
 	return errorAt(e.Line, "the result has %s: %d missing, %d unexpected\n%s",
-		counted(len(rows), "row"), len(missing), len(unexpected), e.table.difference(missing, unexpected))
+		words.Counted(len(rows), "row"), len(missing), len(unexpected), e.table.difference(missing, unexpected))
 }
 
 func (t table) difference(missing, unexpected []string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/ksql/words"
 )
 
 // The most that Pin writes. People have to read an expect table.
@@ -58,7 +59,7 @@ func writeHeader(columns types.Schema) string {
 
 func pinRow(columns types.Schema, row []*string) (string, error) {
 	if len(row) != len(columns) {
-		return "", fmt.Errorf("a row has %s for %s", counted(len(row), "value"), counted(len(columns), "column"))
+		return "", fmt.Errorf("a row has %s for %s", words.Counted(len(row), "value"), words.Counted(len(columns), "column"))
 	}
 	cells := make([]string, len(row))
 	for i, column := range columns {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ksqlworkbench/ksql/words"
 )
 
 // table is a GitHub table. Its cells are still markdown, but for escaped pipes.
@@ -69,9 +71,9 @@ func (t table) checkWidths() error {
 	for _, row := range t.rows {
 		switch have, want := len(row.cells), len(t.header.cells); {
 		case have > want:
-			return errorAt(row.line, `this row has %d cells, and the table has %s: write a | in a value as \|`, have, counted(want, "column"))
+			return errorAt(row.line, `this row has %d cells, and the table has %s: write a | in a value as \|`, have, words.Counted(want, "column"))
 		case have < want:
-			return errorAt(row.line, "this row has %s, and the table has %d columns: a row needs a value for each, and other text needs a blank line before it", counted(have, "cell"), want)
+			return errorAt(row.line, "this row has %s, and the table has %d columns: a row needs a value for each, and other text needs a blank line before it", words.Counted(have, "cell"), want)
 		}
 	}
 	return nil

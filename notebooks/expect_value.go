@@ -12,6 +12,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/ksql/words"
 )
 
 // readCell is strict where the client is lenient: it rounds no number and
@@ -144,7 +145,7 @@ func wanted(t types.Type) string {
 	case types.Double:
 		return "a DOUBLE, such as 1200.5 or 1.2E3"
 	case types.Decimal:
-		return fmt.Sprintf("a %s: a plain number with at most %s after the point", t, counted(t.Scale, "digit"))
+		return fmt.Sprintf("a %s: a plain number with at most %s after the point", t, words.Counted(t.Scale, "digit"))
 	case types.Bytes:
 		return "BYTES in base64"
 	case types.Date:
@@ -160,11 +161,4 @@ func wanted(t types.Type) string {
 	default:
 		return "a " + t.String()
 	}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -7,13 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"ksqlworkbench/ksql/importer/internal/fault"
 	"ksqlworkbench/ksql/importer/internal/records"
 	"ksqlworkbench/ksql/importer/internal/spelling"
 	"ksqlworkbench/ksql/types"
+	"ksqlworkbench/ksql/words"
 )
 
 // leftOut is the place in the target of a column that has none.
@@ -193,9 +191,4 @@ func list(names []string) string {
 }
 
 // Counted is as in "1 row" and "12,000 rows".
-func Counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return message.NewPrinter(language.English).Sprintf("%d %ss", n, noun)
-}
+func Counted(n int, noun string) string { return words.Counted(n, noun) }

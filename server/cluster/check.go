@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/words"
 )
 
 // checkTimeout outlasts a slow server, which is asked once and then waited for.
@@ -74,24 +75,17 @@ func (a *Access) testKsqlDB(ctx context.Context) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, fmt.Errorf("it answers, but SHOW TOPICS fails: %w", err)
 	}
-	detail := fmt.Sprintf("Version %s, service %s, %s.", info.Version, info.ServiceID, counted(len(list.Topics), "topic"))
+	detail := fmt.Sprintf("Version %s, service %s, %s.", info.Version, info.ServiceID, words.Counted(len(list.Topics), "topic"))
 	return Verdict{Title: "Connected", Detail: detail, cluster: info.KafkaClusterID}, nil
 }
 
 func (a *Access) testKafka(ctx context.Context) (Verdict, error) {
 	found, err := a.kafka.Probe(ctx)
-	detail := fmt.Sprintf("Cluster %s, %s, %s.", found.ID, counted(len(found.Brokers), "broker"), counted(found.Topics, "topic"))
+	detail := fmt.Sprintf("Cluster %s, %s, %s.", found.ID, words.Counted(len(found.Brokers), "broker"), words.Counted(found.Topics, "topic"))
 	return Verdict{Title: "Connected", Detail: detail, cluster: found.ID}, err
 }
 
 func (a *Access) testRegistry(ctx context.Context) (Verdict, error) {
 	subjects, err := a.registry.Probe(ctx)
-	return Verdict{Title: "Connected", Detail: counted(subjects, "subject") + "."}, err
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return Verdict{Title: "Connected", Detail: words.Counted(subjects, "subject") + "."}, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/words"
 )
 
 // blameFilter explains a filter that has let none of some rows pass.
@@ -19,7 +20,7 @@ func (e *evidence) blameFilter(filter ksql.FilterActivity, rows int64) *Verdict 
 		return likely(v)
 	}
 	term := filter.Terms[i]
-	none := say(either(filter.Examined == rows, "no "+noun, "none of "+counted(filter.Examined, "sampled "+noun)), " has ", code(term.Text))
+	none := say(either(filter.Examined == rows, "no "+noun, "none of "+words.Counted(filter.Examined, "sampled "+noun)), " has ", code(term.Text))
 	start, timed := startTime(term)
 	switch unmatched := e.blameUnmatched(); {
 	case term.Null != nil && term.Null.Failure != "":

@@ -2,6 +2,7 @@ package funnel
 
 import (
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/words"
 	"ksqlworkbench/server/overview"
 )
 
@@ -79,7 +80,7 @@ func holding(source overview.Source) Sentence {
 	if source.Records == nil {
 		return say(".")
 	}
-	return say("; its topic holds ", counted(*source.Records, "earlier record"), ".")
+	return say("; its topic holds ", words.Counted(*source.Records, "earlier record"), ".")
 }
 
 func (e *evidence) emptyTopic(source overview.Source) *Verdict {

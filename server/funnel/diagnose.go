@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/words"
 )
 
 // A query with more records than this still to read has not shown what it will do.
@@ -23,9 +24,9 @@ func (e *evidence) diagnose() Verdict {
 	case e.selection().Limit != nil && e.selection().Limit.Value.Int() <= 0:
 		return Verdict{Cause: Healthy, Sentence: say("The query's ", code("LIMIT"), " allows no rows.")}
 	case e.pull() && !e.ended:
-		return Verdict{Cause: Reading, Sentence: say("It is too early to tell: ", counted(e.read(), "record"), " read so far.")}
+		return Verdict{Cause: Reading, Sentence: say("It is too early to tell: ", words.Counted(e.read(), "record"), " read so far.")}
 	case lag != nil && *lag > backlog:
-		return Verdict{Cause: Reading, Sentence: say("It is too early to tell: ", counted(e.read(), "record"), " read, and ", *lag, " to go.")}
+		return Verdict{Cause: Reading, Sentence: say("It is too early to tell: ", words.Counted(e.read(), "record"), " read, and ", *lag, " to go.")}
 	default:
 		return *e.blockage(e.steps)
 	}
@@ -118,7 +119,7 @@ func (e *evidence) withRows() Verdict {
 		v.Sentence = say("Rows have come, but ", v.Sentence)
 		return *v
 	}
-	totals := say("The query has read ", counted(e.read(), "record"), " and emitted ", counted(e.result().Emitted, "row"))
+	totals := say("The query has read ", words.Counted(e.read(), "record"), " and emitted ", words.Counted(e.result().Emitted, "row"))
 	for _, reason := range []ksql.DropReason{ksql.DropUndecodable, ksql.DropBadTime, ksql.DropExpired, ksql.DropNullKey, ksql.DropLate} {
 		if drop := e.dropped(reason); drop.Count > 0 { // These are losses that no query asks for.
 			return Verdict{Cause: Cause(reason), Sentence: say(totals, ", but lost ", drop.Count, example(drop))}

@@ -5,6 +5,7 @@ import (
 
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/words"
 )
 
 // A Fact is something that a server without counts does report. Its Value is nil if it has not.
@@ -31,14 +32,14 @@ func (e *evidence) facts() []Fact {
 		start.Value = say("Not set, so the server's default: usually ", code("latest"), " for a stream and ", code("earliest"), " for a table")
 	}
 	if e.listed.Lag != nil {
-		lag.Value = say(counted(*e.listed.Lag, "record"))
+		lag.Value = say(words.Counted(*e.listed.Lag, "record"))
 	}
 	if failed.Value != nil {
 		failed.Value = say(failed.Value, ", over all queries")
 	}
 	facts := []Fact{start, lag, failed}
 	if e.listed.Written != nil {
-		facts = append(facts, Fact{"Written", say(counted(*e.listed.Written, "message"), " to ", name(e.listed.Sink))})
+		facts = append(facts, Fact{"Written", say(words.Counted(*e.listed.Written, "message"), " to ", name(e.listed.Sink))})
 	}
 	return facts
 }
@@ -48,7 +49,7 @@ func (e *evidence) failures() Sentence {
 	var counts []Sentence
 	for _, sourceName := range e.Sources {
 		if source, _ := e.source(sourceName); source.Failed != nil && *source.Failed > 0 {
-			counts = append(counts, say(counted(*source.Failed, "failed message"), " on the topic ", code(source.Topic)))
+			counts = append(counts, say(words.Counted(*source.Failed, "failed message"), " on the topic ", code(source.Topic)))
 		}
 	}
 	return list(counts, false, func(s Sentence) Sentence { return s })
@@ -71,7 +72,7 @@ func (e *evidence) guess() Verdict {
 	case failures != nil:
 		v.Cause, v.Sentence = Cause(ksql.DropUndecodable), say("The server counts ", failures, ", over all queries, and the processing log says whether this one skipped them.")
 	case lag != nil && *lag > backlog:
-		v.Cause, v.Sentence = Reading, say("The query has ", counted(*lag, "record"), " still to read.")
+		v.Cause, v.Sentence = Reading, say("The query has ", words.Counted(*lag, "record"), " still to read.")
 	case fromNow:
 		v.Cause, v.Sentence = FromNow, say("The query started from now, so it sees only what arrives from here on.")
 	case e.selection().Emit == syntax.EmitFinal:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/words"
 )
 
 // A Sentence is text in parts, so that a page can set code apart, link to a query and spell a time.
@@ -37,7 +38,7 @@ func say(pieces ...any) (s Sentence) {
 		case Part:
 			s = append(s, piece)
 		case int64:
-			s = append(s, Part{Text: grouped(piece)})
+			s = append(s, Part{Text: words.Grouped(piece)})
 		default:
 			s = append(s, Part{Text: fmt.Sprint(piece)})
 		}
@@ -47,27 +48,17 @@ func say(pieces ...any) (s Sentence) {
 
 func itoa(n int64) string { return strconv.FormatInt(n, 10) }
 
-func grouped(n int64) string {
-	digits := itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func counted(n int64, noun string) string { return grouped(n) + " " + noun + either(n == 1, "", "s") }
-
 // outOf words a part of a whole, as the subject of a verb that is the same for one and for many.
 func outOf(n, all int64, noun string) string {
 	switch {
 	case n < all:
-		return grouped(n) + " of " + counted(all, noun)
+		return words.Grouped(n) + " of " + words.Counted(all, noun)
 	case n == 1:
 		return "the only " + noun
 	case n == 2:
 		return "both " + noun + "s"
 	default:
-		return "all " + counted(n, noun)
+		return "all " + words.Counted(n, noun)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/words"
 )
 
 // A Stage is what became of some of the records.
@@ -135,10 +136,10 @@ func (e *evidence) notes(verdict Verdict) (notes []Sentence) {
 	}
 	merged, added := e.imbalance()
 	if merged > 0 {
-		notes = append(notes, say(counted(merged, "row"), " went into the same result as another, in a window or a join."))
+		notes = append(notes, say(words.Counted(merged, "row"), " went into the same result as another, in a window or a join."))
 	}
 	if added > 0 {
-		notes = append(notes, say(counted(added, "more row"), " came from records that give several, as in a join, overlapping windows or EXPLODE."))
+		notes = append(notes, say(words.Counted(added, "more row"), " came from records that give several, as in a join, overlapping windows or EXPLODE."))
 	}
 	return notes
 }

@@ -6,10 +6,11 @@
 package templates
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 	"time"
+
+	"ksqlworkbench/ksql/words"
 )
 
 // Page is what every page knows.
@@ -64,23 +65,16 @@ func (p Page) connectionURL(parts ...string) string {
 	return strings.Join(steps, "/")
 }
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // ago needs no time zone, which the server does not know for the reader.
 func ago(t time.Time) string {
 	switch age := time.Since(t); {
 	case age < time.Minute:
 		return "just now"
 	case age < time.Hour:
-		return counted(int(age.Minutes()), "minute") + " ago"
+		return words.Counted(int(age.Minutes()), "minute") + " ago"
 	case age < 24*time.Hour:
-		return counted(int(age.Hours()), "hour") + " ago"
+		return words.Counted(int(age.Hours()), "hour") + " ago"
 	default:
-		return counted(int(age.Hours()/24), "day") + " ago"
+		return words.Counted(int(age.Hours()/24), "day") + " ago"
 	}
 }
