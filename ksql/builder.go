@@ -39,14 +39,12 @@ const (
 	Latest   Offset = "latest"
 )
 
-const offsetReset = "auto.offset.reset"
-
 // before spells a statement after the SET that it needs.
 func (o Offset) before(tree syntax.Statement) string {
 	if o == "" {
 		return syntax.Format(tree)
 	}
-	return syntax.Format(&syntax.Set{Name: offsetReset, Value: string(o)}) + "\n" + syntax.Format(tree)
+	return syntax.Format(&syntax.Set{Name: syntax.OffsetReset, Value: string(o)}) + "\n" + syntax.Format(tree)
 }
 
 // From starts a pull query for all the columns of a stream or table. The name is exact, as for [Col].

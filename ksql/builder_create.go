@@ -54,8 +54,7 @@ func declare[T any](kind syntax.SourceType, name string, key syntax.Constraint) 
 }
 
 func fitsKafkaFormat(keys types.Schema) bool {
-	kinds := []types.Kind{types.Integer, types.Bigint, types.Double, types.String, types.Bytes}
-	return len(keys) == 0 || len(keys) == 1 && slices.Contains(kinds, keys[0].Type.Kind)
+	return len(keys) == 0 || len(keys) == 1 && keys[0].Type.Kind.InKafkaFormat()
 }
 
 // AsStream is CREATE STREAM … AS the query. The name is exact, as for [Col].

@@ -101,7 +101,8 @@ func (s *Session) explain(ctx context.Context, st *statement) (*QueryDescription
 	return &explained.Query, nil
 }
 
-func (c *Client) describe(ctx context.Context, source string) (SourceDescription, error) {
+// Describe finds a stream or table by its exact name, as for [Col].
+func (c *Client) Describe(ctx context.Context, source string) (SourceDescription, error) {
 	described, err := Ask[*DescribedSource](ctx, c.NewSession(), "DESCRIBE "+syntax.Backquote(source))
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		refusal.Span = nil // It is in text that the caller has not seen.

@@ -33,7 +33,7 @@ func planPush(ctx context.Context, on Querier, query Statement) (p *push, err er
 		return p, nil // The server has the last word.
 	}
 	for _, relation := range p.tree.Relations() {
-		source, err := p.session.client.describe(ctx, relation.Source.Text)
+		source, err := p.session.client.Describe(ctx, relation.Source.Text)
 		if err != nil {
 			return nil, err
 		}

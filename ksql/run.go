@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"ksqlworkbench/ksql/syntax"
@@ -133,10 +132,8 @@ func (s *Session) query(ctx context.Context, st *statement) (*Rows, error) {
 	rows, err := s.client.openRows(ctx, st.sent, s.Properties(), st.kind)
 	if refusal, ok := errors.AsType[*Error](err); ok && strings.Contains(refusal.Message, "consult the server logs") {
 		// The query endpoint hides the cause of some mistakes, which EXPLAIN names.
-		const explain = "EXPLAIN "
-		_, explained := s.client.submit(ctx, explain+st.sent, s.properties, nil)
-		if cause, ok := errors.AsType[*Error](explained); ok && cause.Status == http.StatusBadRequest {
-			return nil, st.placeAfter(explain, cause)
+		if _, cause := s.explain(ctx, st); IsBadRequest(cause) {
+			return nil, cause
 		}
 	}
 	return rows, st.place(err)

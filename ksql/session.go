@@ -87,10 +87,10 @@ func (s *Session) apply(st *statement) (answer Entities, applied bool) {
 	case *syntax.Unset:
 		s.Unset(tree.Name)
 	case *syntax.Define:
-		s.undefine(tree.Name)
+		syntax.DeleteVariable(s.variables, tree.Name)
 		s.variables[tree.Name] = tree.Value
 	case *syntax.Undefine:
-		if !s.undefine(tree.Name) {
+		if !syntax.DeleteVariable(s.variables, tree.Name) {
 			message := "Cannot undefine variable '" + tree.Name + "', which was never defined"
 			answer = Entities{withEntityType(&WarningEntity{EntityHeader: header, Message: message})}
 		}
@@ -103,12 +103,6 @@ func (s *Session) apply(st *statement) (answer Entities, applied bool) {
 		return nil, false
 	}
 	return answer, true
-}
-
-func (s *Session) undefine(name string) (found bool) {
-	before := len(s.variables)
-	maps.DeleteFunc(s.variables, func(defined, _ string) bool { return strings.EqualFold(defined, name) })
-	return len(s.variables) < before
 }
 
 func (s *Session) listVariables() (list []Variable) {

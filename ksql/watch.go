@@ -32,7 +32,7 @@ func Watch[T any](ctx context.Context, on Querier, query Statement) (state map[s
 	case p.tree.Limit != nil:
 		return nil, nil, p.statement.refuse("a query with a LIMIT would end before it has the table's state")
 	}
-	p.session.Set(offsetReset, string(Earliest))
+	p.session.Set(syntax.OffsetReset, string(Earliest))
 	if changes, err = openFeed[T](ctx, p); err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ type Writer[T any] struct {
 
 // NewWriter checks T against the columns of a stream or table. The name is exact, as for [Col].
 func NewWriter[T any](ctx context.Context, client *Client, source string) (*Writer[T], error) {
-	described, err := client.describe(ctx, source)
+	described, err := client.Describe(ctx, source)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (w *Writer[T]) deleterStream(ctx context.Context) (string, error) {
 	if _, err := w.client.Execute(ctx, table.Declare(stream)); err != nil {
 		return "", fmt.Errorf("declare a stream over the topic of %s: %w", table.Name, err)
 	}
-	declared, err := w.client.describe(ctx, stream)
+	declared, err := w.client.Describe(ctx, stream)
 	if err == nil && declared.TopicPlace != w.source.TopicPlace {
 		err = fmt.Errorf("the name %s has come to mean another topic than that of %s", table.Topic, table.Name)
 	}

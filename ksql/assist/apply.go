@@ -2,7 +2,6 @@ package assist
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -45,10 +44,10 @@ func (c *Catalog) Apply(statement string) {
 	case *syntax.Unset:
 		delete(c.Properties, s.Name)
 	case *syntax.Define:
-		c.undefine(s.Name)
+		syntax.DeleteVariable(c.Variables, s.Name)
 		c.Variables[s.Name] = s.Value
 	case *syntax.Undefine:
-		c.undefine(s.Name)
+		syntax.DeleteVariable(c.Variables, s.Name)
 	}
 }
 
@@ -57,10 +56,6 @@ func canChangeNames(statement string) bool {
 		return slices.ContainsFunc([]string{"CREATE", "ALTER", "DROP", "SET", "UNSET", "DEFINE", "UNDEFINE"}, first.Is)
 	}
 	return false
-}
-
-func (c *Catalog) undefine(name string) {
-	maps.DeleteFunc(c.Variables, func(other, _ string) bool { return strings.EqualFold(other, name) })
 }
 
 func (c *Catalog) create(s *syntax.CreateSource, statement string) {

@@ -93,21 +93,15 @@ func (s *scope) lambdaParameters(args []tokens) types.Schema {
 	return parameters
 }
 
-var (
-	bigint        = types.Of(types.Bigint)
-	pseudocolumns = types.Schema{{Name: "ROWTIME", Type: bigint}, {Name: "ROWPARTITION", Type: types.Of(types.Integer)}, {Name: "ROWOFFSET", Type: bigint}}
-	windowBounds  = types.Schema{{Name: "WINDOWSTART", Type: bigint}, {Name: "WINDOWEND", Type: bigint}}
-)
-
 // columnsOf returns a relation's own columns, and then those that it has by being a source.
 func (s *scope) columnsOf(r relation) types.Schema {
 	switch {
 	case r.Source == nil:
 		return nil
 	case r.Window.Present() || s.ownWindow && s.clause == "SELECT" && !s.inAggregate:
-		return slices.Concat(r.Schema, windowBounds, pseudocolumns)
+		return slices.Concat(r.Schema, types.WindowColumns, types.RecordColumns)
 	default:
-		return slices.Concat(r.Schema, pseudocolumns)
+		return slices.Concat(r.Schema, types.RecordColumns)
 	}
 }
 

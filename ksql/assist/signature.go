@@ -80,7 +80,7 @@ func (p place) valuesHelp(target, list syntax.Token) *Help {
 	}
 	columns := slices.Concat(source.Schema.Keys(), source.Schema.Values())
 	if list.Is("()") {
-		known := slices.Concat(columns, pseudocolumns)
+		known := slices.Concat(columns, types.RecordColumns)
 		columns = nil
 		for t := range syntax.Code(list.In(p.Text)) {
 			if i := known.Index(t.Value()); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
 )
 
 var statementForms = forms(`
@@ -84,7 +85,7 @@ func (p place) insertColumns(target syntax.Token, listed tokens) []Option {
 		return nil
 	}
 	var options []Option
-	for _, column := range slices.Concat(source.Schema.Keys(), source.Schema.Values(), pseudocolumns[:1]) {
+	for _, column := range slices.Concat(source.Schema.Keys(), source.Schema.Values(), types.RecordColumns[:1]) {
 		if !slices.ContainsFunc(listed, func(t syntax.Token) bool { return t.Value() == column.Name }) {
 			options = append(options, columnOption(column, source))
 		}

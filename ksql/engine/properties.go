@@ -24,7 +24,7 @@ type Property struct {
 }
 
 const (
-	offsetReset        = plan.OffsetReset
+	offsetReset        = syntax.OffsetReset
 	throwOnInvalidTime = "ksql.timestamp.throw.on.invalid"
 )
 
@@ -113,7 +113,7 @@ func CheckPropertyName(name string) error {
 		return nil
 	}
 	hint := syntax.DidYouMean(name, known)
-	if plan.MeansOffsetReset(name) {
+	if syntax.MeansOffsetReset(name) {
 		hint = "did you mean " + offsetReset + "?"
 	}
 	return fmt.Errorf("there is no property %.100q: %s", name, cmp.Or(hint, "SHOW PROPERTIES lists them"))

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"maps"
-	"strings"
 
 	"ksqlworkbench/ksql/syntax"
 )
@@ -95,6 +94,6 @@ func (s *Statement) applyToSession() (err error) {
 func withoutVariable(variables map[string]string, name string) map[string]string {
 	rest := map[string]string{}
 	maps.Copy(rest, variables)
-	maps.DeleteFunc(rest, func(other, _ string) bool { return strings.EqualFold(other, name) })
+	syntax.DeleteVariable(rest, name)
 	return rest
 }

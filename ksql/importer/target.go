@@ -39,14 +39,13 @@ type Target struct {
 
 // Describe finds a stream or table by its exact name. It refuses one that cannot be written to, with a [*Fault].
 func Describe(ctx context.Context, client *ksql.Client, name string) (*Target, error) {
-	described, err := ksql.Ask[*ksql.DescribedSource](ctx, client.NewSession(), "DESCRIBE "+syntax.Backquote(name))
+	source, err := client.Describe(ctx, name)
 	if ksql.IsBadRequest(err) {
 		return nil, fmt.Errorf("%w named %s", ErrNoSource, name)
 	}
 	if err != nil {
 		return nil, err
 	}
-	source := described.Source
 	t := &Target{
 		Name: source.Name, Table: source.Type == string(syntax.Table), topic: source.Topic, keyFormat: source.KeyFormat,
 		Local:   source.TopicPlace == ksql.Local,

@@ -119,7 +119,7 @@ func (m *Migrator) initialize(ctx context.Context, h history) error {
 		script += " FROM " + p.stream + " GROUP BY version_key;"
 	}
 	session := m.Client.NewSession()
-	session.Set("auto.offset.reset", "earliest") // Or a server's query could start after the first rows.
+	session.Set(syntax.OffsetReset, "earliest") // Or a server's query could start after the first rows.
 	if _, err := session.Execute(ctx, script); err != nil {
 		return fmt.Errorf("create the metadata: %w", err)
 	}

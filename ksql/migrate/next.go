@@ -62,8 +62,11 @@ func (p *Project) Fresh(statements []string) (fresh []string) {
 func (p *Project) Clashes(statements []string) (names []string) {
 	exists := map[string]bool{}
 	clashes := func(sql string) (subject string, clash bool) {
-		tree, _ := syntax.ParseStatement(sql)
-		subject, _ = identify(sql)
+		tree, err := syntax.ParseStatement(sql)
+		if err != nil {
+			return "", false
+		}
+		subject = subjectOf(tree)
 		switch s := tree.(type) {
 		case *syntax.CreateSource:
 			clash, exists[subject] = exists[subject] && !s.OrReplace, true
@@ -103,24 +106,6 @@ func identify(sql string) (subject, spelled string) {
 	if err != nil {
 		return sql, sql
 	}
-	switch s := tree.(type) {
-	case *syntax.CreateSource:
-		subject = "source " + s.Name.Text
-	case *syntax.AlterSource:
-		subject = "source " + s.Name.Text
-	case *syntax.DropSource:
-		subject = "source " + s.Name.Text
-	case *syntax.InsertSelect:
-		subject = "source " + s.Target.Text
-	case *syntax.CreateType:
-		subject = "type " + s.Name.Text
-	case *syntax.DropType:
-		subject = "type " + s.Name.Text
-	case *syntax.CreateConnector:
-		subject = "connector " + s.Name.Text
-	case *syntax.DropConnector:
-		subject = "connector " + s.Name.Text
-	}
 	var words []string
 	for t := range syntax.Code(sql) {
 		if t.Kind == syntax.Word {
@@ -128,5 +113,28 @@ func identify(sql string) (subject, spelled string) {
 		}
 		words = append(words, t.Text)
 	}
-	return subject, strings.TrimSuffix(strings.Join(words, " "), " ;")
+	return subjectOf(tree), strings.TrimSuffix(strings.Join(words, " "), " ;")
+}
+
+func subjectOf(tree syntax.Statement) string {
+	switch s := tree.(type) {
+	case *syntax.CreateSource:
+		return "source " + s.Name.Text
+	case *syntax.AlterSource:
+		return "source " + s.Name.Text
+	case *syntax.DropSource:
+		return "source " + s.Name.Text
+	case *syntax.InsertSelect:
+		return "source " + s.Target.Text
+	case *syntax.CreateType:
+		return "type " + s.Name.Text
+	case *syntax.DropType:
+		return "type " + s.Name.Text
+	case *syntax.CreateConnector:
+		return "connector " + s.Name.Text
+	case *syntax.DropConnector:
+		return "connector " + s.Name.Text
+	default:
+		return ""
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,7 +88,7 @@ func (m *Migrator) add(plan *Plan, f File) error {
 	case strings.TrimSpace(f.text) == "":
 		return fmt.Errorf("%s is empty, and could not be changed once applied: write its statements, or a comment if it is to do nothing", f.Path)
 	}
-	step, defined := Step{File: f}, variables{}
+	step, defined := Step{File: f}, syntax.Definitions{}
 	for name, value := range m.Variables {
 		defined[strings.ToUpper(name)] = value
 	}
@@ -95,7 +96,7 @@ func (m *Migrator) add(plan *Plan, f File) error {
 	for _, piece := range syntax.Split(f.text) {
 		line, counted = line+strings.Count(f.text[counted:piece.Start], "\n"), piece.Start
 		st := Statement{Place: fmt.Sprintf("%s:%d", f.Path, line), written: piece.Terminated()}
-		if defined.takeOn(st.written) {
+		if takeOn(st.written, defined) {
 			continue
 		}
 		if err := st.prepare(defined); err != nil {
@@ -113,8 +114,17 @@ func (m *Migrator) add(plan *Plan, f File) error {
 	return nil
 }
 
+var reference = regexp.MustCompile(`\$\{\w+\}`)
+
+// takeOn carries out a DEFINE or UNDEFINE, and reports whether the statement is one.
+func takeOn(statement string, defined syntax.Definitions) bool {
+	filled, _ := syntax.Substitute(statement, defined) // If that fails, so will preparing it.
+	tree, err := syntax.ParseStatement(filled)
+	return err == nil && defined.Apply(tree)
+}
+
 // prepare fills in the statement's variables, and refuses what a migration cannot hold.
-func (st *Statement) prepare(defined variables) (err error) {
+func (st *Statement) prepare(defined syntax.Definitions) (err error) {
 	if st.SQL, err = syntax.Substitute(st.written, defined); err != nil {
 		return err
 	}

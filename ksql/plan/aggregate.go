@@ -76,7 +76,7 @@ func (b *builder) checkAggregation(calls []*syntax.Call) {
 func refuseWindowBounds(exprs ...syntax.Expr) {
 	for _, root := range exprs {
 		for e := range syntax.Walk(root) {
-			if ref, ok := e.(*syntax.ColumnRef); ok && isWindowBound(ref.Name.Text) {
+			if ref, ok := e.(*syntax.ColumnRef); ok && types.IsWindowBound(ref.Name.Text) {
 				refuse(ref, "an aggregation can use %s only in its SELECT list, and outside aggregate functions", ref.Name)
 			}
 		}
@@ -116,7 +116,7 @@ func aggregateArgs(call *syntax.Call, stmt *syntax.Select) []syntax.Expr {
 	if len(call.Args) > 0 {
 		return call.Args
 	}
-	return []syntax.Expr{column{qualifier: stmt.From.Qualifier(), name: rowTime}.ref(call.Span)}
+	return []syntax.Expr{column{qualifier: stmt.From.Qualifier(), name: types.RowTime}.ref(call.Span)}
 }
 
 func (b *builder) addCall(step *Aggregate, call *syntax.Call) compiled {
@@ -158,7 +158,7 @@ func (b *builder) groupedLookup(step *Aggregate, results map[string]compiled) fu
 		if !isColumn {
 			return compiled{}, false
 		}
-		if isWindowBound(ref.Name.Text) && step.Window.Present() {
+		if types.IsWindowBound(ref.Name.Text) && step.Window.Present() {
 			if len(b.stmt.Joins) > 0 && b.stmt.Window != nil {
 				panic(syntax.Errorf(ref, "%s cannot be selected by a query that both joins and aggregates", ref.Name).
 					WithHint("make the join a stream with CREATE STREAM … AS SELECT, and aggregate that"))

@@ -73,7 +73,7 @@ func inferColumns(source *Source, at syntax.Node, infer Inference) {
 
 func checkColumns(source *Source, at syntax.Node) {
 	for i, c := range source.Schema {
-		if source.Schema.Index(c.Name) < i || IsPseudocolumn(c.Name) {
+		if source.Schema.Index(c.Name) < i || types.IsPseudocolumn(c.Name) {
 			err := syntax.Errorf(at, "the registry's schema has a field %s, and that name is taken", syntax.QuoteName(c.Name))
 			if source.Schema.Keys().Index(c.Name) >= 0 {
 				err = err.WithHint("give the key column another name")
@@ -122,7 +122,7 @@ func declaredColumns(schema types.Schema, defs []*syntax.ColumnDef, sourceType s
 	for _, def := range defs {
 		c := types.Column{Name: def.Name.Text, Type: must(def.Type.Resolve(env.Types)), HeaderKey: def.HeaderKey}
 		switch {
-		case IsPseudocolumn(c.Name):
+		case types.IsPseudocolumn(c.Name):
 			panic(syntax.Errorf(def.Name, "%s is the name of a pseudocolumn", def.Name).Because(PseudocolumnDeclared))
 		case schema.Index(c.Name) >= 0:
 			refuse(def.Name, "there already is a column %s", def.Name)

@@ -16,7 +16,7 @@ var ForeignFunctions = map[string]string{"UPPER": "UCASE", "LOWER": "LCASE", "LE
 // otherNames maps further ones, and those of KSQL 5, to what does their job.
 var otherNames = map[string]string{
 	"NOW": "FROM_UNIXTIME(UNIX_TIMESTAMP())", "ARRAYCONTAINS": "ARRAY_CONTAINS",
-	windowStart: "the column WINDOWSTART", windowEnd: "the column WINDOWEND",
+	types.WindowStart: "the column WINDOWSTART", types.WindowEnd: "the column WINDOWEND",
 }
 
 // Function finds a built-in function, or says that it does not exist.

@@ -57,7 +57,7 @@ func (c *compiler) between(e *syntax.Between) compiled {
 func (c *compiler) comparand(e, opposite syntax.Expr) compiled {
 	literal, isLiteral := e.(*syntax.Literal)
 	ref, isRef := opposite.(*syntax.ColumnRef)
-	if !isLiteral || literal.Value.Kind() != types.String || !isRef || ref.Name.Text != rowTime && !isWindowBound(ref.Name.Text) {
+	if !isLiteral || literal.Value.Kind() != types.String || !isRef || ref.Name.Text != types.RowTime && !types.IsWindowBound(ref.Name.Text) {
 		return c.compile(e)
 	}
 	millis, err := types.ParseTimestamp(literal.Value.Text())

@@ -83,11 +83,11 @@ func insertedColumns(stmt *syntax.InsertValues, target *Source) []syntax.Name {
 func (in *Insertion) set(name syntax.Name, e syntax.Expr, env Env) {
 	i := in.Target.Schema.Index(name.Text)
 	switch {
-	case name.Text == rowTime:
+	case name.Text == types.RowTime:
 		if in.Time = assigned(e, pseudocolumns[SlotRowTime], env); in.Time.Int() < 0 {
 			refuse(e, "ROWTIME cannot be negative")
 		}
-	case IsPseudocolumn(name.Text):
+	case types.IsPseudocolumn(name.Text):
 		refuse(name, "%s cannot be set", name)
 	case i < 0:
 		panic(noColumn(name, in.Target.String(), in.Target.Schema.Names()))

@@ -122,7 +122,7 @@ func Materialize(table *Source) (*Persistent, error) {
 		b := newBuilder(all, Env{Sources: map[string]*Source{table.Name: table}})
 		b.build()
 		b.items = slices.DeleteFunc(b.items, func(it item) bool {
-			return isWindowBound(it.name) || table.Schema.Keys().Index(it.name) >= 0
+			return types.IsWindowBound(it.name) || table.Schema.Keys().Index(it.name) >= 0
 		})
 		b.project(table.Schema.Keys(), b.items)
 		b.query.Columns = slices.Concat(table.Schema.Keys(), b.query.Root.Row)

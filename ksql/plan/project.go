@@ -38,7 +38,7 @@ func (b *builder) projectForSink() {
 		if slices.Contains(chosen, i) {
 			continue
 		}
-		if IsPseudocolumn(it.name) {
+		if types.IsPseudocolumn(it.name) {
 			panic(syntax.Errorf(it.expr, "%s is the name of a pseudocolumn, so a stream or table cannot have it", it.name).Because(PseudocolumnSelected).WithHint("give it an alias with AS"))
 		}
 		values = append(values, it)

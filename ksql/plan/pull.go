@@ -53,7 +53,7 @@ func checkPullClauses(stmt *syntax.Select, source *Source, env Env) {
 	}
 	for _, root := range exprs {
 		for e := range syntax.Walk(root) {
-			if ref, ok := e.(*syntax.ColumnRef); ok && (ref.Name.Text == rowPartition || ref.Name.Text == rowOffset) {
+			if ref, ok := e.(*syntax.ColumnRef); ok && (ref.Name.Text == types.RowPartition || ref.Name.Text == types.RowOffset) {
 				without(ref, ref.Name.Text)
 			}
 		}
@@ -70,7 +70,7 @@ func (b *builder) pullFromState(source *Source) {
 	keys := q.Scans[0].Key
 	for i, it := range b.items {
 		ref, isColumn := it.expr.(*syntax.ColumnRef)
-		if isColumn && ref.Name.Text == it.name && (isWindowBound(it.name) || keys.Index(it.name) >= 0) {
+		if isColumn && ref.Name.Text == it.name && (types.IsWindowBound(it.name) || keys.Index(it.name) >= 0) {
 			q.Columns[i].Role = types.KeyRole
 		}
 	}

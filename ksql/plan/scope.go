@@ -81,7 +81,7 @@ func (s *scope) unknown(ref *syntax.ColumnRef) *syntax.Error {
 		}
 	}
 	err := noColumn(ref.Name, strings.Join(slices.Compact(owners), " joined with "), names)
-	if isWindowBound(ref.Name.Text) {
+	if types.IsWindowBound(ref.Name.Text) {
 		err.Hint = "a window's bounds can be selected from a windowed source or aggregate, and not used inside the aggregation"
 	}
 	return err
@@ -99,7 +99,7 @@ func (s *scope) checkQualifier(qualifier, member syntax.Name) {
 }
 
 func noColumn(name syntax.Name, owner string, columns []string) *syntax.Error {
-	own := slices.DeleteFunc(slices.Clone(columns), IsPseudocolumn)
+	own := slices.DeleteFunc(slices.Clone(columns), types.IsPseudocolumn)
 	return syntax.Errorf(name, "%s has no column %s", owner, name).Because(UnknownColumn).
 		WithHint(nearest(name.Text, columns, fmt.Sprintf("the columns are %.300s", strings.Join(own, ", "))))
 }

@@ -42,7 +42,7 @@ func (b *builder) selectList() {
 
 func (b *builder) checkAlias(it *syntax.SelectItem) {
 	ref, isColumn := it.Expr.(*syntax.ColumnRef)
-	if IsPseudocolumn(it.Alias.Text) && (!isColumn || ref.Name.Text != it.Alias.Text) {
+	if types.IsPseudocolumn(it.Alias.Text) && (!isColumn || ref.Name.Text != it.Alias.Text) {
 		refuse(it.Alias, "%s is the name of a pseudocolumn, so it cannot be an alias", it.Alias)
 	}
 }
@@ -110,13 +110,13 @@ func (b *builder) starNames(source *Source) []string {
 	keys, joined := source.Schema.Keys().Names(), len(b.stmt.Joins) > 0
 	rest := slices.DeleteFunc(source.Schema.Names(), func(name string) bool { return slices.Contains(keys, name) })
 	if source.Window.Present() && (b.sink == "" || joined) {
-		keys = append(keys, windowStart, windowEnd)
+		keys = append(keys, types.WindowStart, types.WindowEnd)
 	}
 	switch {
 	case len(b.stmt.PartitionBy) == 0:
 		return append(keys, rest...)
 	case joined: // ksqlDB then lets the pseudocolumns through.
-		return slices.Concat(rest, []string{rowTime, rowPartition, rowOffset}, keys)
+		return slices.Concat(rest, []string{types.RowTime, types.RowPartition, types.RowOffset}, keys)
 	default:
 		return append(rest, keys...)
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -87,27 +89,7 @@ const (
 	SlotFirstColumn
 )
 
-// The names of the pseudocolumns.
-const (
-	rowTime      = "ROWTIME"
-	rowPartition = "ROWPARTITION"
-	rowOffset    = "ROWOFFSET"
-	windowStart  = "WINDOWSTART"
-	windowEnd    = "WINDOWEND"
-)
-
-var pseudocolumns = types.Schema{
-	{Name: rowTime, Type: bigint},
-	{Name: rowPartition, Type: integer},
-	{Name: rowOffset, Type: bigint},
-	{Name: windowStart, Type: bigint},
-	{Name: windowEnd, Type: bigint},
-}
-
-// IsPseudocolumn reports whether a name is one that no source can declare, such as ROWTIME.
-func IsPseudocolumn(name string) bool { return pseudocolumns.Index(name) >= 0 }
-
-func isWindowBound(name string) bool { return name == windowStart || name == windowEnd }
+var pseudocolumns = slices.Concat(types.RecordColumns, types.WindowColumns)
 
 var (
 	boolean = types.Of(types.Boolean)

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -22,7 +21,7 @@ type Member struct {
 
 // Members returns the columns that read the objects so far, in order of first
 // appearance. It leaves out the members that [Shape.Unreadable] names.
-func (s *Shape) Members() []Member { return s.object.members(plan.IsPseudocolumn) }
+func (s *Shape) Members() []Member { return s.object.members(types.IsPseudocolumn) }
 
 // Columns is Members as a schema.
 func (s *Shape) Columns() types.Schema {
@@ -39,7 +38,7 @@ func (s *Shape) Columns() types.Schema {
 func (s *Shape) Unreadable() (keys []string, more bool) {
 	for _, f := range s.object.families {
 		for _, spelled := range f.spellings {
-			if !isName(spelled.key) || plan.IsPseudocolumn(spelled.key) {
+			if !isName(spelled.key) || types.IsPseudocolumn(spelled.key) {
 				keys = append(keys, spelled.key)
 			}
 		}
@@ -104,7 +103,7 @@ func Name(key string) string {
 // FreeName returns name or, if a column or a pseudocolumn has it, name with a number.
 func FreeName(name string, columns types.Schema) string {
 	free := name
-	for n := 2; columns.Index(free) >= 0 || plan.IsPseudocolumn(free); n++ {
+	for n := 2; columns.Index(free) >= 0 || types.IsPseudocolumn(free); n++ {
 		free = name + "_" + strconv.Itoa(n)
 	}
 	return free

@@ -12,15 +12,8 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-// kafkaWidths holds the kinds that the KAFKA format takes, with their size in
-// bytes. Zero is any size.
-var kafkaWidths = map[types.Kind]int{
-	types.Integer: 4,
-	types.Bigint:  8,
-	types.Double:  8,
-	types.String:  0,
-	types.Bytes:   0,
-}
+// kafkaWidths holds the sizes of numbers in bytes. Other values have any size.
+var kafkaWidths = map[types.Kind]int{types.Integer: 4, types.Bigint: 8, types.Double: 8}
 
 // kafkaLayout is one column as Kafka's own serializers write it.
 type kafkaLayout struct {
@@ -36,12 +29,11 @@ func newKafka(columns types.Schema) (layout, error) {
 		return nil, fmt.Errorf("the KAFKA format carries one column, not %d: use JSON or DELIMITED", len(columns))
 	}
 	c := columns[0]
-	width, ok := kafkaWidths[c.Type.Kind]
-	if !ok {
+	if !c.Type.Kind.InKafkaFormat() {
 		return nil, fmt.Errorf("the KAFKA format cannot carry column %s of type %s: it takes INT, BIGINT, DOUBLE, STRING or BYTES, so use JSON",
 			c.Name, c.Type.Kind)
 	}
-	return &kafkaLayout{column: c, width: width}, nil
+	return &kafkaLayout{column: c, width: kafkaWidths[c.Type.Kind]}, nil
 }
 
 func (l *kafkaLayout) encode(dst []byte, row []types.Value) (out []byte, null bool, err error) {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -57,6 +58,29 @@ func LookupVariable(variables map[string]string, name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// DeleteVariable removes a variable, whatever the case of its name, and reports whether it was there.
+func DeleteVariable(variables map[string]string, name string) bool {
+	before := len(variables)
+	maps.DeleteFunc(variables, func(defined, _ string) bool { return strings.EqualFold(defined, name) })
+	return len(variables) < before
+}
+
+// Definitions follows the variables of a script, by upper-case name.
+type Definitions map[string]string
+
+// Apply carries out a DEFINE or an UNDEFINE, and reports whether the statement is one.
+func (d Definitions) Apply(s Statement) bool {
+	switch s := s.(type) {
+	case *Define:
+		d[strings.ToUpper(s.Name)] = s.Value
+	case *Undefine:
+		delete(d, strings.ToUpper(s.Name))
+	default:
+		return false
+	}
+	return true
 }
 
 // expand stops early once its result is too long.

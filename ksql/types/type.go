@@ -61,6 +61,11 @@ func (k Kind) Numeric() bool { return Integer <= k && k <= Double }
 // Temporal reports whether the kind is TIME, DATE or TIMESTAMP.
 func (k Kind) Temporal() bool { return Time <= k && k <= Timestamp }
 
+// InKafkaFormat reports whether the KAFKA format can carry a value of the kind.
+func (k Kind) InKafkaFormat() bool {
+	return k == Integer || k == Bigint || k == Double || k == String || k == Bytes
+}
+
 // Nested reports whether values of the kind hold other values.
 func (k Kind) Nested() bool { return k >= Array }
 

@@ -52,7 +52,7 @@ func peek(r *http.Request, into any) {
 
 // writesOf fills in variables, so that a statement names its real target and its secrets can be told.
 func writesOf(script string, given map[string]any) (statements []string) {
-	variables := map[string]string{}
+	variables := syntax.Definitions{}
 	for name, value := range given {
 		variables[strings.ToUpper(name)] = fmt.Sprint(value)
 	}
@@ -61,16 +61,8 @@ func writesOf(script string, given map[string]any) (statements []string) {
 		if err != nil {
 			text = piece.Text
 		}
-		tree, _ := syntax.ParseStatement(text)
-		switch tree := tree.(type) {
-		case *syntax.Define:
-			variables[strings.ToUpper(tree.Name)] = tree.Value
-		case *syntax.Undefine:
-			delete(variables, strings.ToUpper(tree.Name))
-		default:
-			if guard.Writes(syntax.Classify(text)) {
-				statements = append(statements, masked(text))
-			}
+		if tree, _ := syntax.ParseStatement(text); !variables.Apply(tree) && guard.Writes(syntax.Classify(text)) {
+			statements = append(statements, masked(text))
 		}
 	}
 	return statements

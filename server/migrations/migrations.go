@@ -88,7 +88,7 @@ func defines(sql string) bool {
 
 // definitions returns the statements that define something, and each SET and UNSET, as they would be sent.
 func definitions(cells []string, params []notebooks.Param) (kept []string, err error) {
-	variables := map[string]string{}
+	variables := syntax.Definitions{}
 	for _, cell := range cells {
 		for _, piece := range syntax.Split(cell) {
 			kind := syntax.Classify(piece.Text)
@@ -107,12 +107,7 @@ func definitions(cells []string, params []notebooks.Param) (kept []string, err e
 				opening, _, _ := strings.Cut(results.MaskStatement(piece.Text), "\n")
 				return nil, fmt.Errorf("in “%.60s”, %w", opening, err)
 			}
-			switch s := tree.(type) {
-			case *syntax.Define:
-				variables[strings.ToUpper(s.Name)] = s.Value
-			case *syntax.Undefine:
-				delete(variables, strings.ToUpper(s.Name))
-			default:
+			if !variables.Apply(tree) {
 				kept = append(kept, bound.Text)
 			}
 		}

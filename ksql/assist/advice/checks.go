@@ -57,10 +57,10 @@ func needsEmit(s *statement) *draft {
 // offsetReset knows only this of a server's settings, which are too many to list.
 func offsetReset(s *statement) *draft {
 	set, ok := s.tree.(*syntax.Set)
-	if !ok || !plan.MeansOffsetReset(set.Name) || !s.verbatim(s.first.next) {
+	if !ok || !syntax.MeansOffsetReset(set.Name) || !s.verbatim(s.first.next) {
 		return nil
 	}
-	name := syntax.QuoteString(plan.OffsetReset)
+	name := syntax.QuoteString(syntax.OffsetReset)
 	return s.fault(s.first.next, "There is no such property", "Where a query starts is set by "+name+".").fix("Write "+name, s.replace(s.first.next, name))
 }
 

@@ -8,15 +8,12 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
-// pseudoColumns can be selected from a source, but not declared.
-var pseudoColumns = []string{"ROWTIME", "ROWPARTITION", "ROWOFFSET", "WINDOWSTART", "WINDOWEND"}
-
 // Columns returns those of a source whose rows are T.
 func Columns[T any]() (types.Schema, error) {
 	goType := reflect.TypeFor[T]()
 	at := declaring{place: rootOf(goType)}
 	schema, err := at.columns(goType)
-	return slices.DeleteFunc(schema, func(c types.Column) bool { return slices.Contains(pseudoColumns, c.Name) }), err
+	return slices.DeleteFunc(schema, func(c types.Column) bool { return types.IsPseudocolumn(c.Name) }), err
 }
 
 // declaring is a place whose SQL type is being found.

@@ -88,7 +88,7 @@ func (at reading) scalar(t types.Type, convert conversion) decodeFunc {
 func (at reading) reader(t types.Type) func(*jx.Decoder) (types.Value, error) {
 	general := func(d *jx.Decoder) (types.Value, error) { return wire.DecodeValue(d, t) }
 	switch {
-	case t.Kind == types.Integer || t.Kind == types.Bigint:
+	case t.Kind == types.Integer || t.Kind == types.Bigint: // One pass, where package wire takes two so that its errors can quote the text.
 		return func(d *jx.Decoder) (types.Value, error) {
 			if d.Next() != jx.Number { // It is a MAP's key.
 				return general(d)
