@@ -147,6 +147,7 @@ func (r *reader) eachItem(read func(left int)) {
 
 func (r *reader) record(n *node, scratch *shape.Row) types.Value {
 	r.fail(r.budget.Enter())
+	r.hold(len(n.children))
 	row, discard := scratch.Or(len(n.children)), r.discard
 	for i := 0; i < len(n.children) && r.err == nil; i++ {
 		r.discard = discard || row.Discards(i)
@@ -169,7 +170,14 @@ func (r *reader) union(n *node, row *shape.Row) types.Value {
 	if 0 <= n.null && n.null < i {
 		i--
 	}
+	r.hold(len(n.shape.Fields))
 	return shape.Branch(len(n.shape.Fields), i, v)
+}
+
+func (r *reader) hold(fields int) {
+	if !r.discard {
+		r.fail(r.budget.Hold(fields))
+	}
 }
 
 // choice reads the place of a union's branch or of an enum's symbol.

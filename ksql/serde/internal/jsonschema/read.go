@@ -2,6 +2,7 @@ package jsonschema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func (r *reader) value(n *node, in *jx.Decoder, row *shape.Row) (types.Value, er
 	}
 	if kind.Nested() {
 		defer r.budget.Leave()
-		if err := r.budget.Enter(); err != nil {
+		if err := cmp.Or(r.budget.Enter(), r.budget.Hold(len(n.children))); err != nil {
 			return types.Value{}, err
 		}
 	}

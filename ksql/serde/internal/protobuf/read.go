@@ -40,7 +40,7 @@ type partial struct {
 
 func (r *reader) message(m *message, body []byte, scratch *shape.Row) ([]types.Value, error) {
 	defer r.budget.Leave()
-	if err := r.budget.Enter(); err != nil {
+	if err := cmp.Or(r.budget.Enter(), r.budget.Hold(len(m.unset))); err != nil {
 		return nil, err
 	}
 	p := partial{Row: scratch.Or(len(m.unset)), lists: make([][]types.Value, m.lists)}
@@ -124,7 +124,7 @@ func (r *reader) field(p *partial, f *field, wire protowire.Type, payload []byte
 	case f.list >= 0 && !discard:
 		p.lists[f.list] = append(p.lists[f.list], v)
 	case f.branches > 0:
-		p.Fields[f.slot] = shape.Branch(f.branches, f.branch, v)
+		p.Fields[f.slot], err = shape.Branch(f.branches, f.branch, v), cmp.Or(err, r.budget.Hold(f.branches))
 	default:
 		p.Fields[f.slot] = v
 	}
