@@ -52,7 +52,10 @@ func (c *Cursor) readTopics(ctx context.Context, bounded bool) (*topicRows, erro
 }
 
 func (t *topicRows) fill(ctx context.Context) (more bool, err error) {
-	err = t.awaitRecords(ctx)
+	if err = t.awaitRecords(ctx); err == nil && t.query.Slow {
+		// A reader that gives up must not wait for the rest of a record, and the query cannot go on without that.
+		defer context.AfterFunc(ctx, func() { t.cursor.end(ctx.Err()) })()
+	}
 	deadline := time.Now().Add(longestFill)
 	for read := 1; err == nil && read <= min(t.cursor.engine.batchSize, recordsPerFill); read++ {
 		var found bool

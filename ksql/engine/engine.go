@@ -66,6 +66,7 @@ type Engine struct {
 	spilling sync.Mutex // held by the one push query whose state is on its way to the disk, in several copies
 	now      atomic.Pointer[world]
 	cursors  cursorSet
+	prints   atomic.Int32 // how many PRINTs are open
 	trails   trailSet
 	lastPull atomic.Int64 // the number in the id of a pull query on a table
 	cleaner  *worker

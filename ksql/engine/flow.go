@@ -84,6 +84,7 @@ func (e *Engine) openFlow(ctx, life context.Context, spec flowSpec, out operator
 
 func (e *Engine) newPipeline(life context.Context, query *plan.Query, options operator.Options, m *mishaps, out operator.Push) *operator.Pipeline {
 	options.Inspect = record.Inspector(func(source *plan.Source) registry.Registry { return e.schemasOf(life, source) })
+	options.Halted = life.Err
 	pipeline := operator.New(query, options, out)
 	query.OnLoss = m.lost
 	query.OnFailure = func(err error) {

@@ -77,3 +77,23 @@ func TestWhatAScriptBecomesIsLimited(t *testing.T) {
 	_, err = r.Query(t.Context(), r.parse("SELECT *" + strings.Repeat(", *", 5000) + " FROM s;")[0])
 	wantError(t, err, "more columns than the limit")
 }
+
+func TestPrintsAreLimited(t *testing.T) {
+	r := newRig(t, engine.Config{})
+	r.exec(clicks)
+	statement := r.parse("PRINT clicks;")[0]
+	open := func() *engine.Printer {
+		printer, err := r.Print(t.Context(), statement)
+		r.check(err)
+		return printer
+	}
+	for range 99 {
+		defer open().Close()
+	}
+	last := open()
+	if _, err := r.Print(t.Context(), statement); err == nil || !strings.Contains(err.Error(), "limit of 100 PRINTs") {
+		t.Errorf("one more gave %v", err)
+	}
+	last.Close()
+	open().Close()
+}

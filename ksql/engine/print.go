@@ -14,8 +14,12 @@ import (
 	"ksqlworkbench/ksql/topic"
 )
 
+// maxPrints bounds the PRINTs that are open. They are not queries, so they leave those their own room.
+const maxPrints = 100
+
 // Printer is a running PRINT. It belongs to one goroutine.
 type Printer struct {
+	engine    *Engine
 	input     *input.Merger
 	formats   *serde.Printer
 	interval  int64
@@ -48,7 +52,7 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 	if _, onCluster := source.(clusterTopic); onCluster {
 		schemas = e.cluster.Inquire(context.WithoutCancel(ctx)) // Each guess at a format asks for the same id.
 	}
-	p := &Printer{formats: serde.NewPrinter(schemas), interval: 1, remaining: -1}
+	p := &Printer{engine: e, formats: serde.NewPrinter(schemas), interval: 1, remaining: -1}
 	if tree.Interval != nil {
 		if p.interval = tree.Interval.Value.Int(); p.interval < 1 {
 			return nil, s.Blame(syntax.Errorf(tree.Interval, "an INTERVAL is a whole number from 1 up"))
@@ -60,6 +64,10 @@ func (e *Engine) Print(ctx context.Context, s *Statement) (*Printer, error) {
 	from, err := input.Start(ctx, source, !tree.FromBeginning && s.Session.Properties[offsetReset] != "earliest")
 	if err != nil {
 		return nil, err
+	}
+	if e.prints.Add(1) > maxPrints {
+		e.prints.Add(-1)
+		return nil, s.Blame(syntax.Errorf(tree, "the limit of %d PRINTs at a time is reached", maxPrints).WithHint("stop one"))
 	}
 	p.input = e.readers.New([]input.Input{{
 		Topic: source, Reopen: find,
@@ -142,5 +150,8 @@ func (p *Printer) readReady(ctx context.Context) (records []topic.Record, err er
 	return records, err
 }
 
-// Close ends the PRINT.
-func (p *Printer) Close() { p.input.Close() }
+// Close ends the PRINT. Call it once.
+func (p *Printer) Close() {
+	p.input.Close()
+	p.engine.prints.Add(-1)
+}

@@ -82,3 +82,35 @@ func TestASlowFunctionHoldsUpAReaderForAFewCalls(t *testing.T) {
 		})
 	}
 }
+
+func TestASlowQueryStopsBetweenTheRowsOfOneRecord(t *testing.T) {
+	for name, query := range map[string]string{
+		"explode": "SELECT k, scale(EXPLODE(GENERATE_SERIES(1, 100))) AS n FROM numbers",
+		"hops":    "SELECT k, scale(MAX(n)) AS n FROM numbers WINDOW HOPPING (SIZE 100 SECONDS, ADVANCE BY 1 SECOND) GROUP BY k",
+	} {
+		t.Run(name, func(t *testing.T) {
+			withSlowFunction(t, func(t *testing.T, r *rig) {
+				cursor := r.start(query + " EMIT CHANGES;")
+				ctx, cancel := context.WithTimeout(t.Context(), slowCall/2)
+				defer cancel()
+				wantWithinCalls(t, 1, func() { _, _ = readAll(ctx, cursor) })
+				if batch, err := cursor.Next(t.Context()); err == nil {
+					t.Errorf("the query went on without the rest of its record: %+v", batch)
+				}
+			})
+		})
+	}
+}
+
+func TestAPauseInTheMiddleOfARecordLosesNoRow(t *testing.T) {
+	withSlowFunction(t, func(t *testing.T, r *rig) {
+		r.exec("CREATE STREAM scaled AS SELECT k, scale(EXPLODE(GENERATE_SERIES(1, 4))) AS n FROM numbers WHERE k = 0;")
+		time.Sleep(slowCall * 3 / 2)
+		wantWithinCalls(t, 1, func() { r.exec("PAUSE ALL;") })
+		r.exec("RESUME ALL;")
+		r.check(r.Drain(t.Context()))
+		rows, err := readAll(t.Context(), r.start("SELECT n FROM scaled;"))
+		r.check(err)
+		equalLines(t, rows, "N=1", "N=2", "N=3", "N=4")
+	})
+}

@@ -35,6 +35,8 @@ type Options struct {
 	// RowsOnly leaves out a stream's records that have no value.
 	RowsOnly bool
 	Inspect  Inspector
+	// Halted returns an error once the query is to stop. A slow query asks between the rows that one record gives.
+	Halted func() error
 }
 
 // New connects the operators of a query to out.
@@ -84,7 +86,7 @@ func (p *Pipeline) Activity() []ksql.StepActivity {
 
 // build makes the operator for a step, and then those for its inputs.
 func (p *Pipeline) build(step plan.Step, next Push, needsOld bool) {
-	out, lineages := outlet{&tally{witness: &p.witness}, next}, p.query.Lineages[step]
+	out, lineages := outlet{&tally{witness: &p.witness}, p.haltable(step, next)}, p.query.Lineages[step]
 	p.tallies[step] = out.tally
 	switch step := step.(type) {
 	case *plan.Scan:
@@ -107,6 +109,22 @@ func (p *Pipeline) build(step plan.Step, next Push, needsOld bool) {
 		p.build(step.Left, out.counting(left), false)
 		p.build(step.Right, out.counting(right), false)
 	}
+}
+
+// haltable guards what follows a step that can make many rows of one, if each of those can take seconds.
+func (p *Pipeline) haltable(step plan.Step, next Push) Push {
+	switch step.(type) {
+	case *plan.FlatMap, *plan.Aggregate, *plan.Join:
+		if p.query.Slow {
+			return func(r *Row) error {
+				if err := p.options.Halted(); err != nil {
+					return err
+				}
+				return next(r)
+			}
+		}
+	}
+	return next
 }
 
 // reading counts and samples what a source takes.
