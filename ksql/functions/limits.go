@@ -22,6 +22,13 @@ var (
 	errArrayLimit = fmt.Errorf("the result is over the limit of %d elements", maxArrayLength)
 )
 
+// MaxRereading bounds the characters that a search goes back over, when a match has failed
+// part of the way. Its work can otherwise be the length of the text times that of the pattern.
+const MaxRereading = 200_000_000
+
+// ErrRereading is the error of a search that passes [MaxRereading].
+var ErrRereading = fmt.Errorf("the search reads more characters again than the limit of %d", MaxRereading)
+
 // LimitedText returns a STRING, unless it is longer than an expression may make one.
 func LimitedText(text string) (types.Value, error) {
 	if len(text) > maxTextBytes {

@@ -34,6 +34,7 @@ func TestLimits(t *testing.T) {
 		{"SPLIT(RPAD('', 1000001, ','), ',')", tooMany},
 		{"SPLIT(" + large + ", '')", tooMany},
 		{"SPLIT(TO_BYTES(" + large + ", 'utf8'), TO_BYTES('', 'utf8'))", tooMany},
+		{"SPLIT_TO_MAP('x=&' + ARRAY_JOIN(GENERATE_SERIES(1, 1000000), '=&') + '=', '&', '=')", tooMany},
 		{"JSON_ITEMS('[' + RPAD('', 2000001, '0,') + ']')", "error: more values than the limit of 1000000"},
 		{"IS_JSON_STRING('[' + RPAD('', 2000001, '0,') + ']')", "error: more values than the limit of 1000000"},
 		{"LEN(REGEXP_EXTRACT('(a+)?', RPAD('', 600000, 'a')))", "600000"},
@@ -43,6 +44,10 @@ func TestLimits(t *testing.T) {
 		{"REGEXP_EXTRACT(RPAD('', 70000, 'a'), 'a')", "error: the limit is 65536"},
 		{`REGEXP_EXTRACT(RPAD('', 60000, '\pL'), 'a')`, "error: too many and too large"},
 		{"REGEXP_EXTRACT('(a+)+$', RPAD('', 60, 'a') + '!')", "error: matching took over 2s"},
+		{"REGEXP_EXTRACT_ALL('(?=(.*))', RPAD('', 10000, 'a'), 1)", tooLong},
+		{"INSTR(RPAD('', 2000000, 'a'), RPAD('', 1000000, 'a') + 'b')", "error: again than the limit of 200000000"},
+		{"INSTR(RPAD('', 2000000, 'a') + 'b', 'aaab')", "1999998"},
+		{"PARSE_DATE('2024', RPAD('', 1001, '-'))", "error: the limit is 1000"},
 		{"FORMAT_DATE('2024', RPAD('', 1001, '['))", "error: the limit is 1000"},
 	})
 }

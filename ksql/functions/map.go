@@ -53,11 +53,7 @@ func mapUnion(first, second types.Value) types.Value {
 	if first.IsNull() {
 		return second
 	}
-	var m mapBuilder
-	for _, e := range slices.Concat(first.Entries(), second.Entries()) {
-		m.put(e.Key, e.Value)
-	}
-	return m.value()
+	return MapOf(slices.Concat(first.Entries(), second.Entries()))
 }
 
 func entryStructs(entries []types.Entry, byKey bool) []types.Value {

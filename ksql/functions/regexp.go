@@ -15,7 +15,7 @@ var regexpFunctions = family(Scalar, regexpCategory,
 		takes("pattern VARCHAR, input VARCHAR, group INT -> VARCHAR", extracting(firstMatch)).defaults(newInt(0)).
 		example(`REGEXP_EXTRACT('(\d+)ms', 'GET 200 13ms', 1)`, "13"),
 
-	define("REGEXP_EXTRACT_ALL", "Every match of a pattern, or one group of each."+regexpDoc+arrayLimitDoc).
+	define("REGEXP_EXTRACT_ALL", "Every match of a pattern, or one group of each."+regexpDoc+sizeLimitDoc).
 		takes("pattern VARCHAR, input VARCHAR, group INT -> ARRAY<VARCHAR>", extracting(everyMatch)).defaults(newInt(0)).
 		example(`REGEXP_EXTRACT_ALL('\d+', 'GET 200 13ms')`, "[200, 13]"),
 
@@ -55,12 +55,14 @@ func firstMatch(p *javaregex.Pattern, text []rune, group int) (types.Value, erro
 
 func everyMatch(p *javaregex.Pattern, text []rune, group int) (types.Value, error) {
 	var all []types.Value
+	var total size // A group in a look-ahead can capture the same text again and again.
 	for m, err := range p.Matches(text) {
 		if err != nil {
 			return null, err
 		}
-		if all = append(all, captured(m, group)); len(all) > maxArrayLength {
-			return null, errArrayLimit
+		all = append(all, captured(m, group))
+		if err := total.add(all[len(all)-1]); err != nil {
+			return null, err
 		}
 	}
 	return types.NewArray(all), nil

@@ -91,3 +91,23 @@ func (m *mapBuilder) put(key, value types.Value) bool {
 }
 
 func (m *mapBuilder) value() types.Value { return types.NewMap(m.entries) }
+
+// MapOf returns a MAP of some entries. Of those with equal keys, the last value wins. It may reuse the slice.
+func MapOf(entries []types.Entry) types.Value {
+	if len(entries) > smallSet {
+		var m mapBuilder
+		for _, e := range entries {
+			m.put(e.Key, e.Value)
+		}
+		return m.value()
+	}
+	unique := entries[:0]
+	for _, e := range entries {
+		if i := slices.IndexFunc(unique, func(u types.Entry) bool { return types.Equal(u.Key, e.Key) }); i >= 0 {
+			unique[i].Value = e.Value
+		} else {
+			unique = append(unique, e)
+		}
+	}
+	return types.NewMap(unique)
+}

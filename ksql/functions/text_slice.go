@@ -43,8 +43,8 @@ var textSliceFunctions = family(Scalar, textCategory,
 		example("SPLIT('a,,b', ',')", "[a, , b]"),
 
 	define("SPLIT_TO_MAP", "A map from text such as 'a=1&b=2'. Entries with no second delimiter are left out, a value ends "+
-		"at a further one, and the last of equal keys wins. An empty delimiter gives NULL.").
-		takes("input VARCHAR, entryDelimiter VARCHAR, kvDelimiter VARCHAR -> MAP<VARCHAR, VARCHAR>", ternary(splitToMap)).
+		"at a further one, and the last of equal keys wins. An empty delimiter gives NULL."+arrayLimitDoc).
+		takes("input VARCHAR, entryDelimiter VARCHAR, kvDelimiter VARCHAR -> MAP<VARCHAR, VARCHAR>", tryTernary(splitToMap)).
 		example("SPLIT_TO_MAP('a=1&flag&b=2', '&', '=')", "{a=1, b=2}"),
 )
 
@@ -76,22 +76,30 @@ func instr(args []types.Value) (types.Value, error) {
 	if args[2].IsNull() || args[3].IsNull() {
 		return null, nil
 	}
-	return newInt(position(toUnits(args[0].Text()), toUnits(args[1].Text()), asInt(args[2]), asInt(args[3]))), nil
+	at, err := position(toUnits(args[0].Text()), toUnits(args[1].Text()), asInt(args[2]), asInt(args[3]))
+	return newInt(at), err
 }
 
-func position(text, piece []uint16, from, occurrence int) int {
+func position(text, piece []uint16, from, occurrence int) (int, error) {
 	i, step := from-1, 1
 	if from < 0 {
 		i, step = len(text)+from+1-len(piece), -1
 	}
-	for ; i >= 0 && i+len(piece) <= len(text) && occurrence > 0; i += step {
-		if slices.Equal(text[i:i+len(piece)], piece) {
+	for again := 0; i >= 0 && i+len(piece) <= len(text) && occurrence > 0; i += step {
+		same := 0
+		for same < len(piece) && text[i+same] == piece[same] {
+			same++
+		}
+		if same == len(piece) {
 			if occurrence--; occurrence == 0 {
-				return i + 1
+				return i + 1, nil
 			}
 		}
+		if again += same; again > MaxRereading {
+			return 0, ErrRereading
+		}
 	}
-	return 0
+	return 0, nil
 }
 
 // A side is an end of some text.
@@ -166,9 +174,9 @@ func splitBytes(b, delimiter []byte) ([][]byte, error) {
 	}
 }
 
-func splitToMap(s, betweenEntries, withinEntry string) types.Value {
+func splitToMap(s, betweenEntries, withinEntry string) (types.Value, error) {
 	if betweenEntries == "" || withinEntry == "" {
-		return null
+		return null, nil
 	}
 	var m mapBuilder
 	for entry := range strings.SplitSeq(s, betweenEntries) {
@@ -176,6 +184,9 @@ func splitToMap(s, betweenEntries, withinEntry string) types.Value {
 			value, _, _ = strings.Cut(value, withinEntry)
 			m.put(types.NewString(key), types.NewString(value))
 		}
+		if len(m.entries) > maxArrayLength {
+			return null, errArrayLimit
+		}
 	}
-	return m.value()
+	return m.value(), nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -90,9 +91,9 @@ func convertMap(key, value conversion) conversion {
 			if e.Value, err = value.apply(e.Value); err != nil {
 				return types.Value{}, err
 			}
-			entries = putEntry(entries, e)
+			entries = append(entries, e)
 		}
-		return types.NewMap(entries), nil
+		return functions.MapOf(entries), nil
 	}
 }
 

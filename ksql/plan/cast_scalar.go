@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -138,19 +137,13 @@ func parseBoolean(s string) (truth, ok bool) {
 	return truth, truth || starts("false") || starts("no")
 }
 
-var javaDouble = regexp.MustCompile(`^[+-]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?[fFdD]?|` +
-	`0[xX]([[:xdigit:]]+\.?[[:xdigit:]]*|\.[[:xdigit:]]+)[pP][+-]?\d+[fFdD]?)$`)
-
 func parseNumber(s string, to types.Type) (types.Value, error) {
 	switch to.Kind {
 	case types.Double:
-		if !javaDouble.MatchString(s) {
+		f, ok := types.ParseDouble(s)
+		if !ok {
 			return types.Value{}, errors.New("not a number")
 		}
-		if strings.HasSuffix(s, "NaN") {
-			return types.NewDouble(math.NaN()), nil
-		}
-		f, _ := strconv.ParseFloat(strings.TrimRight(s, "fFdD"), 64) // Out of range gives an infinity, as in Java.
 		return types.NewDouble(f), nil
 	case types.Decimal:
 		d, err := types.ParseDecimal(s)

@@ -120,7 +120,7 @@ var headersType = types.ArrayOf(types.StructOf(types.Field{Name: "KEY", Type: te
 
 func declaredColumns(schema types.Schema, defs []*syntax.ColumnDef, sourceType syntax.SourceType, env Env) types.Schema {
 	for _, def := range defs {
-		c := types.Column{Name: def.Name.Text, Type: must(def.Type.Resolve(env.Types)), HeaderKey: def.HeaderKey}
+		c := types.Column{Name: def.Name.Text, Type: must(def.Type.Resolve(env.Types)), Role: def.Constraint.Role(), HeaderKey: def.HeaderKey}
 		switch {
 		case types.IsPseudocolumn(c.Name):
 			panic(syntax.Errorf(def.Name, "%s is the name of a pseudocolumn", def.Name).Because(PseudocolumnDeclared))
@@ -130,10 +130,7 @@ func declaredColumns(schema types.Schema, defs []*syntax.ColumnDef, sourceType s
 			panic(syntax.Errorf(def, "a table has a PRIMARY KEY, not a KEY").Because(WrongKeyWord).WithHint("write PRIMARY KEY"))
 		case def.Constraint == syntax.PrimaryKey && sourceType == syntax.Stream:
 			panic(syntax.Errorf(def, "a stream has a KEY, not a PRIMARY KEY").Because(WrongKeyWord).WithHint("write KEY"))
-		case def.Constraint == syntax.Key || def.Constraint == syntax.PrimaryKey:
-			c.Role = types.KeyRole
-		case def.Constraint != "":
-			c.Role = types.HeaderRole
+		case c.Role == types.HeaderRole:
 			checkHeaderColumn(def, c, schema.Headers())
 		}
 		schema = append(schema, c)

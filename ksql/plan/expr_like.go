@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -17,7 +18,8 @@ func (c *compiler) like(e *syntax.Like) compiled {
 		if p.Text() != source {
 			source, parsed = p.Text(), parseLike(p.Text(), e.Escape)
 		}
-		return types.NewBoolean(parsed.matches(s.Text())), nil
+		matches, err := parsed.matches(s.Text())
+		return types.NewBoolean(matches), err
 	})
 }
 
@@ -47,10 +49,10 @@ func parseLike(text, escape string) (pattern likePattern) {
 }
 
 // matches only ever goes back to the last %, since an earlier one could reach no more than that does.
-func (pattern likePattern) matches(text string) bool {
+func (pattern likePattern) matches(text string) (bool, error) {
 	var afterMany likePattern
 	var untaken string // by the last %
-	for text != "" || len(pattern) > 0 {
+	for again := 0; text != "" || len(pattern) > 0; {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case len(pattern) > 0 && pattern[0] == anyMany:
@@ -60,11 +62,14 @@ func (pattern likePattern) matches(text string) bool {
 			pattern, text = pattern[1:], text[size:]
 		default:
 			if r, size = utf8.DecodeRuneInString(untaken); size == 0 || strings.ContainsRune(lineBreaks, r) {
-				return false
+				return false, nil
+			}
+			if again += len(afterMany) - len(pattern); again > functions.MaxRereading {
+				return false, functions.ErrRereading
 			}
 			untaken = untaken[size:]
 			pattern, text = afterMany, untaken
 		}
 	}
-	return true
+	return true, nil
 }

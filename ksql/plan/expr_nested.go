@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"ksqlworkbench/ksql/functions"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -62,21 +63,12 @@ func (c *compiler) mapOf(e *syntax.MapOf) compiled {
 	keys, keyType := c.alike(e, keyExprs, "key")
 	values, valueType := c.alike(e, valueExprs, "value")
 	return c.construct(types.MapOf(keyType, valueType), append(keys, values...), func(parts []types.Value) types.Value {
-		entries := make([]types.Entry, 0, len(e.Entries))
-		for i, key := range parts[:len(e.Entries)] {
-			entries = putEntry(entries, types.Entry{Key: key, Value: parts[len(e.Entries)+i]})
+		entries := make([]types.Entry, len(e.Entries))
+		for i := range entries {
+			entries[i] = types.Entry{Key: parts[i], Value: parts[len(entries)+i]}
 		}
-		return types.NewMap(entries)
+		return functions.MapOf(entries)
 	})
-}
-
-// putEntry adds an entry, or replaces the one with its key.
-func putEntry(entries []types.Entry, entry types.Entry) []types.Entry {
-	if i := slices.IndexFunc(entries, func(e types.Entry) bool { return types.Equal(e.Key, entry.Key) }); i >= 0 {
-		entries[i] = entry
-		return entries
-	}
-	return append(entries, entry)
 }
 
 func (c *compiler) structOf(e *syntax.StructOf) compiled {

@@ -118,25 +118,6 @@ func (s *scope) soleSource(e syntax.Expr) string {
 	return slices.Collect(maps.Keys(qualifiers))[0]
 }
 
-// columnsIn resolves the columns that some expressions use.
-func (s *scope) columnsIn(exprs ...syntax.Expr) []column {
-	var columns []column
-	params := map[string]bool{}
-	for _, root := range exprs {
-		for e := range syntax.Walk(root) {
-			if lambda, ok := e.(*syntax.Lambda); ok {
-				for _, param := range lambda.Params {
-					params[param.Text] = true
-				}
-			}
-			if ref, ok := e.(*syntax.ColumnRef); ok && (ref.Source.Text != "" || !params[ref.Name.Text]) {
-				columns = append(columns, s.resolve(ref))
-			}
-		}
-	}
-	return columns
-}
-
 func checkJoinWindows(clause *syntax.Join, left, right *joinSide) {
 	a, z := left.step.Output().Window, right.step.Output().Window
 	switch {

@@ -38,6 +38,9 @@ func TestWorkDoesNotMultiply(t *testing.T) {
 		{"100 IN (NULL, " + list + ")", "false :: BOOLEAN"},
 		{"null_int IN (NULL, " + list + ")", "false :: BOOLEAN"},
 		{"99.0 IN (" + list + ")", "true :: BOOLEAN"},
+		{"CAST(AS_MAP(CAST(GENERATE_SERIES(1, 300000) AS ARRAY<STRING>), ARRAY[7]) AS MAP<INT, BIGINT>)[1]", "7 :: BIGINT"},
+		{"RPAD('', 2000000, 'a') LIKE '%' + RPAD('', 1000000, 'a') + 'b'", "fails: again than the limit of 200000000"},
+		{"RPAD('', 2000000, 'a') + 'b' LIKE '%aaab'", "true :: BOOLEAN"},
 		{"MAP('a' := 1, " + same + ") = MAP(" + same + ", 'a' := 1)", "true :: BOOLEAN"},
 		{"MAP('a' := 1, " + same + ") = MAP(" + same + ", 'a' := 2)", "false :: BOOLEAN"},
 	})

@@ -21,11 +21,12 @@ func TestAPullQueryThatFixesItsKeyNeverScans(t *testing.T) {
 		"1 + 1 = item AND n > 0 AND LCASE('A') = stock.shop":     "[[a 2]]",
 		"shop IN ('a', 'b') AND (item = 1 OR item = 2)":          "[[a 1] [a 2] [b 1] [b 2]]",
 		"(shop = 'a' AND item = 1) OR (item = 2 AND shop = 'b')": "[[a 1] [b 2]]",
-		"shop = 'a'":                         scan,
-		"shop = 'a' AND item > 1":            scan,
-		"shop = 'a' AND item = n":            scan,
-		"shop = 'a' AND item NOT IN (1)":     scan,
-		"(shop = 'a' AND item = 1) OR n = 0": scan,
+		"shop = 'a'":              scan,
+		"shop = 'a' AND item > 1": scan,
+		"shop = 'a' AND item = REDUCE(ARRAY[1], 0, (s, n) => n) + n": scan,
+		"shop = 'a' AND item = n":                                    scan,
+		"shop = 'a' AND item NOT IN (1)":                             scan,
+		"(shop = 'a' AND item = 1) OR n = 0":                         scan,
 	} {
 		tree, err := syntax.ParseStatement("SELECT n FROM stock WHERE " + where)
 		if err != nil {

@@ -117,6 +117,27 @@ func (s *scope) lookup(e syntax.Expr) (compiled, bool) {
 	return slotValue(c.slot, *c.typ), true
 }
 
+// columnsIn resolves the columns that some expressions use. Any of those may be nil.
+func (s *scope) columnsIn(exprs ...syntax.Expr) []column { return s.appendColumns(nil, exprs, nil) }
+
+// appendColumns is given the parameters of the lambdas around the expressions, which hide columns.
+func (s *scope) appendColumns(columns []column, exprs []syntax.Expr, params []syntax.Name) []column {
+	for _, e := range exprs {
+		switch e := e.(type) {
+		case nil:
+		case *syntax.ColumnRef:
+			if e.Source.Text != "" || !slices.ContainsFunc(params, func(p syntax.Name) bool { return p.Text == e.Name.Text }) {
+				columns = append(columns, s.resolve(e))
+			}
+		case *syntax.Lambda:
+			columns = s.appendColumns(columns, e.Operands(), slices.Concat(params, e.Params))
+		default:
+			columns = s.appendColumns(columns, e.Operands(), params)
+		}
+	}
+	return columns
+}
+
 // id is the same for every way to write an expression.
 func (s *scope) id(e syntax.Expr) string {
 	if ref, ok := e.(*syntax.ColumnRef); ok {

@@ -198,7 +198,7 @@ func (p *parser) atBracketedList() bool {
 	if !p.at("(") {
 		return false
 	}
-	for n, depth := 1, 1; depth > 0 && p.peek(n).Kind != EOF; n++ {
+	for n, depth := 1, 1; depth > 0 && p.peek(n).Kind != EOF && !p.peek(n).Is(";"); n++ {
 		switch t := p.peek(n); {
 		case t.Is("("), t.Is("["):
 			depth++

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -14,6 +13,9 @@ const (
 	MaxColumns        = 10_000 // in a list of columns, and fields in a STRUCT
 	maxJoins          = 100
 )
+
+// MaxSettings bounds the statements that change a session in one script, since each makes a copy of it.
+const MaxSettings = 1000
 
 // Parse reads a script as a server does: each statement must end with a
 // semicolon. Any error is an ErrorList, and comes with what could be read.
@@ -168,8 +170,12 @@ func (p *parser) err() error {
 
 func (p *parser) advance() {
 	if p.tok.Kind != EOF {
-		next := p.peek(1)
-		p.prev, p.tok, p.ahead = p.tok, next, slices.Delete(p.ahead, 0, 1)
+		p.prev, p.tok = p.tok, p.peek(1)
+		if len(p.ahead) == 1 {
+			p.ahead = p.ahead[:0] // Its room is used again.
+		} else {
+			p.ahead = p.ahead[1:]
+		}
 	}
 }
 

@@ -38,6 +38,7 @@ func TestErrorsSayWhereWhatAndWhatToTry(t *testing.T) {
 		{"SELECT " + strings.Repeat("a,", 10_000) + "b FROM s;", "b", "more columns or fields than the limit", ""},
 		{"CREATE STREAM s (" + strings.Repeat("a INT,", 10_000) + "b INT);", "b", "more columns or fields than the limit", ""},
 		{"CREATE TYPE t AS STRUCT<" + strings.Repeat("a INT,", 10_000) + "b INT>;", "b", "more columns or fields than the limit", ""},
+		{"SELECT a FROM s GROUP BY (ARRAY[" + strings.Repeat("1,", 200_000) + "1]) b;", "b", "expected ';'", ""}, // All of it is looked ahead at.
 		{"SELECT a FROM s" + strings.Repeat(" JOIN t ON a = b", 101) + ";", "JOIN", "more joins than the limit", ""},
 	}
 	for _, tt := range tests {

@@ -3,12 +3,33 @@ package types
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
 	"strconv"
 	"strings"
 )
+
+// ParseDouble takes what Java's Double.parseDouble takes. A number that is out of range is an infinity.
+func ParseDouble(text string) (f float64, ok bool) {
+	switch text = strings.TrimFunc(text, func(r rune) bool { return r <= ' ' }); text {
+	case "NaN", "+NaN", "-NaN":
+		return math.NaN(), true
+	case "Infinity", "+Infinity":
+		return math.Inf(1), true
+	case "-Infinity":
+		return math.Inf(-1), true
+	}
+	if strings.ContainsAny(text, "nN_") { // Go's own spellings, such as inf and 1_000
+		return 0, false
+	}
+	if last := len(text) - 1; last > 0 && strings.IndexByte("dDfF", text[last]) >= 0 {
+		text = text[:last]
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	return f, err == nil || errors.Is(err, strconv.ErrRange)
+}
 
 // FormatDouble spells a number as Java 17 does: 1.0, 0.001, 1.0E7, NaN, Infinity.
 func FormatDouble(f float64) string { return string(AppendDouble(nil, f)) }

@@ -24,6 +24,9 @@ type token struct {
 
 // CompileLenient reads a pattern.
 func CompileLenient(pattern string) (*LenientPattern, error) {
+	if err := checkLength(pattern); err != nil {
+		return nil, err
+	}
 	p := &LenientPattern{source: pattern}
 	for c := (compiler{rest: pattern}); c.rest != ""; {
 		var t token

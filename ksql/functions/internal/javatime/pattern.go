@@ -54,10 +54,17 @@ func (p *Pattern) Format(t time.Time, parts Parts) (string, error) {
 // maxPatternLength bounds the nesting of optional sections, and padding.
 const maxPatternLength = 1000
 
+func checkLength(pattern string) error {
+	if len(pattern) > maxPatternLength {
+		return fmt.Errorf("the pattern has %d bytes, and the limit is %d", len(pattern), maxPatternLength)
+	}
+	return nil
+}
+
 // Compile reads a pattern.
 func Compile(pattern string) (*Pattern, error) {
-	if len(pattern) > maxPatternLength {
-		return nil, fmt.Errorf("the pattern has %d bytes, and the limit is %d", len(pattern), maxPatternLength)
+	if err := checkLength(pattern); err != nil {
+		return nil, err
 	}
 	c := compiler{rest: pattern}
 	elements, err := c.section(false)

@@ -5,9 +5,7 @@ package scalar
 import (
 	"bytes"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -44,7 +42,9 @@ func Parse(text []byte, t *types.Type) (types.Value, error) {
 	var ok bool
 	switch t.Kind {
 	case types.Double:
-		v, ok = parseDouble(text)
+		var f float64
+		f, ok = types.ParseDouble(string(text))
+		v = types.NewDouble(f)
 	case types.Decimal:
 		v, ok = ParseDecimal(text, t)
 	case types.Bytes:
@@ -71,27 +71,6 @@ func Whole(n int64, kind types.Kind) (v types.Value, ok bool) {
 	default:
 		return v, true
 	}
-}
-
-// parseDouble takes what Java's Double.parseDouble takes.
-func parseDouble(text []byte) (v types.Value, ok bool) {
-	s := strings.TrimFunc(string(text), func(r rune) bool { return r <= ' ' })
-	switch s {
-	case "NaN":
-		return types.NewDouble(math.NaN()), true
-	case "Infinity", "+Infinity":
-		return types.NewDouble(math.Inf(1)), true
-	case "-Infinity":
-		return types.NewDouble(math.Inf(-1)), true
-	}
-	if strings.ContainsAny(s, "nN_") { // Go's own spellings, such as inf and 1_000
-		return v, false
-	}
-	if last := len(s) - 1; last > 0 && strings.IndexByte("dDfF", s[last]) >= 0 {
-		s = s[:last]
-	}
-	f, err := strconv.ParseFloat(s, 64)
-	return types.NewDouble(f), err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 // ParseDecimal adds zeros to reach the type's scale, but never rounds.
