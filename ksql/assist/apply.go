@@ -26,6 +26,11 @@ func (c *Catalog) Apply(statement string) {
 		c.applyBroken(statement)
 		return
 	}
+	if tree.Kind() == syntax.Setting {
+		if c.SessionChanges++; c.SessionChanges > syntax.MaxSettings {
+			return
+		}
+	}
 	switch s := tree.(type) {
 	case *syntax.CreateSource:
 		c.create(s, statement)
@@ -134,12 +139,9 @@ func (c *Catalog) sketch(s *syntax.CreateSource) *plan.Source {
 func (c *Catalog) declared(defs []*syntax.ColumnDef) types.Schema {
 	schema := make(types.Schema, len(defs))
 	for i, def := range defs {
-		schema[i].Name = def.Name.Text
+		schema[i].Name, schema[i].Role = def.Name.Text, def.Constraint.Role()
 		if t, err := def.Type.Resolve(c.Types); err == nil {
 			schema[i].Type = t
-		}
-		if def.Constraint == syntax.Key || def.Constraint == syntax.PrimaryKey {
-			schema[i].Role = types.KeyRole
 		}
 	}
 	return schema

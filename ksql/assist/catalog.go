@@ -48,6 +48,9 @@ type Catalog struct {
 	// Queries holds the persistent queries that run, by id.
 	Queries map[string]ksql.RunningQuery
 
+	// SessionChanges counts the SETs, UNSETs, DEFINEs and UNDEFINEs. Those past [syntax.MaxSettings] have no effect.
+	SessionChanges int
+
 	live       map[string]*plan.Source // as the connection has them
 	vague      map[string]bool         // sources that are not fully known
 	vagueTypes bool                    // there may be types beyond Types
@@ -134,9 +137,6 @@ func (c *Catalog) knowsType(t *syntax.Type) bool {
 // UsesRegistry reports whether a schema registry would supply a source's key
 // or value columns, as it has none and its format keeps schemas there.
 func UsesRegistry(source *plan.Source, role types.Role) bool {
-	format, columns := source.Value, source.Schema.Values()
-	if role == types.KeyRole {
-		format, columns = source.Key, source.Schema.Keys()
-	}
+	format, columns := source.Side(role)
 	return len(columns) == 0 && slices.Contains([]string{"AVRO", "JSON_SR", "PROTOBUF"}, format.Name)
 }

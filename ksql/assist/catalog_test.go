@@ -75,3 +75,11 @@ func TestAConnectionThatRefusesHasNoCatalog(t *testing.T) {
 		t.Error("Read did not fail")
 	}
 }
+
+func TestAnAlteredSourceKeepsTheSizeOfItsWindow(t *testing.T) {
+	source := SourceOf(ksql.SourceDescription{Name: "W", Type: "STREAM", WindowType: "TUMBLING",
+		Statement: "CREATE STREAM W (K INT KEY) WITH (WINDOW_TYPE='TUMBLING', WINDOW_SIZE='5 SECONDS');\nALTER STREAM W ADD COLUMN N INT;"})
+	if source.Window.Size != 5000 {
+		t.Errorf("got the window %+v", source.Window)
+	}
+}

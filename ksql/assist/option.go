@@ -143,18 +143,10 @@ func says(title, doc string) func() *Help {
 
 // brief spells a type without the fields of its structs, and an unknown type as nothing.
 func brief(t types.Type) string {
-	switch t.Kind {
-	case types.Null:
+	if t.Kind == types.Null {
 		return ""
-	case types.Struct:
-		return "STRUCT"
-	case types.Array:
-		return "ARRAY<" + brief(*t.Elem) + ">"
-	case types.Map:
-		return "MAP<" + brief(*t.Key) + ", " + brief(*t.Elem) + ">"
-	default:
-		return t.String()
 	}
+	return t.Outline()
 }
 
 // typedHelp is the help of a name that has a type. It lists the fields of a

@@ -95,10 +95,8 @@ func SourceOf(d ksql.SourceDescription) *plan.Source {
 		Key: plan.Format{Name: d.KeyFormat}, Value: plan.Format{Name: d.ValueFormat},
 		Window: plan.Windowing{Type: syntax.WindowType(d.WindowType)}, Statement: d.Statement,
 	}
-	tree, _ := syntax.ParseStatement(d.Statement)
-	if create, ok := tree.(*syntax.CreateSource); ok { // It has what DESCRIBE leaves out.
-		source.ReadOnly, source.Window.Size, source.Reads = create.ReadOnly, windowSize(create), sourcesOf(create.As)
-	}
+	create := syntax.DefinitionIn(d.Statement) // It has what DESCRIBE leaves out.
+	source.ReadOnly, source.Window.Size, source.Reads = create.ReadOnly, windowSize(create), sourcesOf(create.As)
 	return source
 }
 

@@ -26,9 +26,6 @@ type Statement struct {
 	warning     string // about what it did to the session
 }
 
-// maxDefinitions bounds the copies of a script's variables, since each statement keeps those that it sees.
-const maxDefinitions = 1000
-
 // Parse reads a script, applying each SET, UNSET, DEFINE and UNDEFINE to the
 // statements after it. Every error is an *Error.
 func Parse(script string, session Session) ([]*Statement, error) {
@@ -44,8 +41,8 @@ func Parse(script string, session Session) ([]*Statement, error) {
 		s := &Statement{Tree: tree, Text: tree.Range().In(script), Span: tree.Range(), Session: session}
 		switch tree.(type) {
 		case *syntax.Define, *syntax.Undefine:
-			if definitions++; definitions > maxDefinitions {
-				return nil, s.Blame(syntax.Errorf(tree, "the script has more DEFINEs and UNDEFINEs than the limit of %d", maxDefinitions))
+			if definitions++; definitions > syntax.MaxSettings {
+				return nil, s.Blame(syntax.Errorf(tree, "the script has more DEFINEs and UNDEFINEs than the limit of %d", syntax.MaxSettings))
 			}
 		}
 		if err := s.substitute(); err != nil {

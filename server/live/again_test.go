@@ -102,8 +102,8 @@ func TestAnOversizedStatementIsNotSent(t *testing.T) {
 func TestAnOversizedCellFailsByItself(t *testing.T) {
 	tab := newBench(t, newMock(nil)).openTab()
 	for sql, want := range map[string]string{
-		strings.Repeat("x", maxRequestSize):              "together larger than the limit of 8 MiB",
-		strings.Repeat("DEFINE a = '1';", maxSettings+1): "more SETs and DEFINEs than the limit",
+		strings.Repeat("x", maxRequestSize):                     "together larger than the limit of 8 MiB",
+		strings.Repeat("DEFINE a = '1';", syntax.MaxSettings+1): "more SETs and DEFINEs than the limit",
 	} {
 		if got := tab.finish(Request{SQL: sql}).first(TypeError).Error.Message; !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

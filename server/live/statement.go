@@ -18,10 +18,7 @@ import (
 	"ksqlworkbench/server/results"
 )
 
-const (
-	maxStatements = 10_000 // of one cell
-	maxSettings   = 1000   // of a cell and those above it, since each makes a copy of the session
-)
+const maxStatements = 10_000 // of one cell
 
 // statement is one statement of a cell, ready to send.
 type statement struct {
@@ -146,8 +143,8 @@ func (s *script) prepare(piece syntax.Piece) *statement {
 }
 
 func (s *script) apply(setting string) error {
-	if s.settings++; s.settings > maxSettings {
-		return fmt.Errorf("this cell and those above it have more SETs and DEFINEs than the limit of %d", maxSettings)
+	if s.settings++; s.settings > syntax.MaxSettings {
+		return fmt.Errorf("this cell and those above it have more SETs and DEFINEs than the limit of %d", syntax.MaxSettings)
 	}
 	s.session = s.session.Clone()
 	return s.session.Apply(setting)

@@ -28,6 +28,7 @@ var checks = []rule{
 	{"unknown-topic", unknownTopic},
 	{"print-unknown-topic", printUnknownTopic},
 	{"offset-reset", offsetReset},
+	{"too-many-settings", tooManySettings},
 }
 
 func needsEmit(s *statement) *draft {
@@ -62,6 +63,14 @@ func offsetReset(s *statement) *draft {
 	}
 	name := syntax.QuoteString(syntax.OffsetReset)
 	return s.fault(s.first.next, "There is no such property", "Where a query starts is set by "+name+".").fix("Write "+name, s.replace(s.first.next, name))
+}
+
+// tooManySettings speaks only of the first that is past the limit.
+func tooManySettings(s *statement) *draft {
+	if s.tree.Kind() != syntax.Setting || s.catalog.SessionChanges != syntax.MaxSettings {
+		return nil
+	}
+	return s.fault(s.first, fmt.Sprintf("This cell and those above it have more SETs and DEFINEs than the limit of %d", syntax.MaxSettings), "")
 }
 
 func isAggregate(call *syntax.Call) bool {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ksqlworkbench/ksql/assist"
+	"ksqlworkbench/ksql/syntax"
 )
 
 func TestALongStatementHasOnlyItsSyntaxError(t *testing.T) {
@@ -21,5 +22,16 @@ func TestALongStatementHasOnlyItsSyntaxError(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTheFirstSettingPastTheLimitIsAnError(t *testing.T) {
+	allowed, catalog := strings.Repeat("DEFINE a = '1';", syntax.MaxSettings), catalogAfter(t, "")
+	if found := errorsIn(t, allowed, catalog); len(found) != 0 {
+		t.Errorf("at the limit: %+v", found)
+	}
+	found := errorsIn(t, allowed+"SET 'a' = '1'; UNDEFINE a;", catalog)
+	if len(found) != 1 || found[0].Rule != "too-many-settings" || found[0].Span.Start != len(allowed) {
+		t.Errorf("past the limit: %+v", found)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/syntax"
+	"ksqlworkbench/ksql/types"
 )
 
 // The columns and the WITH clause of a CREATE.
@@ -59,9 +60,7 @@ func (s *statement) keyProperty(create *syntax.CreateSource, p *syntax.Property)
 	return d
 }
 
-func isKey(def *syntax.ColumnDef) bool {
-	return def.Constraint == syntax.Key || def.Constraint == syntax.PrimaryKey
-}
+func isKey(def *syntax.ColumnDef) bool { return def.Constraint.Role() == types.KeyRole }
 
 func keyMark(kind syntax.SourceType) string {
 	if kind == syntax.Table {
