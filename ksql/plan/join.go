@@ -228,14 +228,3 @@ func joinScopes(left, right *scope, rightOffset int) *scope {
 	}
 	return joined
 }
-
-// Warnings lists what the query does that its author may not expect.
-func (q *Query) Warnings() []string {
-	for _, step := range Steps(q.Root) {
-		if join, ok := step.(*Join); ok && join.Span != nil && !join.Span.HoldUnmatched {
-			return []string{"This join of two streams has no GRACE PERIOD. It takes late rows for about a day, " +
-				"and an outer join emits an unmatched row at once, even if a match comes later."}
-		}
-	}
-	return nil
-}
