@@ -1,15 +1,21 @@
 package workload_test
 
 import (
+	"flag"
 	"testing"
 
 	"ksqlworkbench/bench/workload"
 	"ksqlworkbench/ksql/engine"
 )
 
+var (
+	records = flag.Int("records", workload.Standard.Records, "how many views BenchmarkJob reads")
+	keys    = flag.Int("keys", workload.Standard.Keys, "how many users they are by")
+)
+
 // BenchmarkJob runs each job in this process, which is the way to profile one.
 func BenchmarkJob(b *testing.B) {
-	e := open(b, b.TempDir(), workload.Standard)
+	e := open(b, b.TempDir(), workload.Size{Records: *records, Keys: *keys})
 	for _, job := range workload.Jobs {
 		b.Run(job.Name, func(b *testing.B) {
 			for b.Loop() {
@@ -18,7 +24,7 @@ func BenchmarkJob(b *testing.B) {
 				drop(b, e, job)
 				b.StartTimer()
 			}
-			b.ReportMetric(float64(b.N*workload.Standard.Records)/b.Elapsed().Seconds(), "records/s")
+			b.ReportMetric(float64(b.N)*float64(*records)/b.Elapsed().Seconds(), "records/s")
 		})
 	}
 }

@@ -92,7 +92,7 @@ func (e *Engine) stageChanges(tx *store.Tx, old *world, next *draft) error {
 	}
 	for id, q := range old.Queries {
 		if next.Queries[id] == nil {
-			state.Drop(tx, uint64(q.Number), uint64(q.Number))
+			state.Drop(tx, uint64(q.Number))
 			dropProgress(tx, q.Number)
 		}
 	}

@@ -12,15 +12,11 @@ type committer struct {
 	err    error
 }
 
-// start waits for the last commit, and begins another.
-func (c *committer) start(tx *store.Tx) error {
-	if err := c.wait(); err != nil {
-		return err
-	}
+// start begins a commit. It must follow a wait that did not fail.
+func (c *committer) start(tx *store.Tx) {
 	result := make(chan error, 1)
 	c.result = result
 	go func() { result <- commitContained(tx) }()
-	return nil
 }
 
 func commitContained(tx *store.Tx) (err error) {
@@ -48,4 +44,11 @@ func (c *committer) Scan(space store.Space, r store.Range, visit store.Visitor) 
 		return err
 	}
 	return c.store.Scan(space, r, visit)
+}
+
+func (c *committer) Last(space store.Space, r store.Range) (key []byte, found bool, err error) {
+	if err := c.wait(); err != nil {
+		return nil, false, err
+	}
+	return c.store.Last(space, r)
 }

@@ -131,6 +131,6 @@ func (t *topicRows) close() error {
 		return nil
 	}
 	tx := t.cursor.engine.store.Begin()
-	state.Drop(tx, t.stateID, t.stateID)
+	state.Drop(tx, t.stateID)
 	return tx.Commit()
 }

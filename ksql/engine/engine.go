@@ -118,14 +118,23 @@ func (e *Engine) resume() (err error) {
 		defer e.refreshFunctions()
 		return e.createProcessingLog()
 	}
-	tx := e.store.Begin()
-	state.Drop(tx, firstTransientState, math.MaxUint64) // Left by push queries that a crash cut off.
-	if err := tx.Commit(); err != nil {
+	if err := e.dropTransientState(); err != nil {
 		return err
 	}
 	e.logFaults(nil, stored.Functions)
 	e.publish(stored)
 	return nil
+}
+
+// dropTransientState deletes what push queries have left, if a crash cut them off.
+func (e *Engine) dropTransientState() error {
+	left := state.Range(firstTransientState, math.MaxUint64)
+	if _, found, err := e.store.Last(store.State, left); !found {
+		return err
+	}
+	tx := e.store.Begin()
+	tx.DeleteRange(store.State, left)
+	return tx.Commit()
 }
 
 // Close ends every query and releases the data.

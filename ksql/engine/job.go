@@ -141,7 +141,8 @@ func (j *job) send(tx *store.Tx) error {
 		return err
 	}
 	j.sent = reached
-	return j.commits.start(tx)
+	j.commits.start(tx)
+	return nil
 }
 
 // settle returns once all that was sent is on disk.

@@ -28,6 +28,8 @@ func pebbleOptions(fs vfs.FS, lock *pebble.Lock, fail func(error)) *pebble.Optio
 		// These let a burst of appends run ahead of flushes and compactions.
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       48,
+		// State is overwritten often, so a compaction that waits for more flushes has less to write for each.
+		L0CompactionThreshold: 16,
 		EventListener: &pebble.EventListener{
 			BackgroundError: func(err error) {
 				// Pebble retries a flush at once and for ever, and would stall commits meanwhile.

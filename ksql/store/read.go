@@ -33,7 +33,36 @@ func (s *Store) Get(space Space, key []byte) (value []byte, found bool, err erro
 }
 
 // Scan visits the keys of r in byte order, as they were when it began.
-func (s *Store) Scan(space Space, r Range, visit Visitor) (err error) {
+func (s *Store) Scan(space Space, r Range, visit Visitor) error {
+	return s.iterate(space, r, func(it *pebble.Iterator) error {
+		for it.First(); it.Valid(); it.Next() {
+			value, err := it.ValueAndErr()
+			if err != nil {
+				return readError(err)
+			}
+			if err := visit(it.Key()[1:], value); errors.Is(err, ErrStop) {
+				break
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Last returns a copy of the greatest key in r.
+func (s *Store) Last(space Space, r Range) (key []byte, found bool, err error) {
+	err = s.iterate(space, r, func(it *pebble.Iterator) error {
+		if found = it.Last(); found {
+			key = bytes.Clone(it.Key()[1:])
+		}
+		return nil
+	})
+	return key, found, err
+}
+
+// iterate does not call use for an empty range.
+func (s *Store) iterate(space Space, r Range, use func(*pebble.Iterator) error) (err error) {
 	if err := s.enter(); err != nil {
 		return err
 	}
@@ -51,18 +80,7 @@ func (s *Store) Scan(space Space, r Range, visit Visitor) (err error) {
 			err = readError(closeErr)
 		}
 	}()
-	for it.First(); it.Valid(); it.Next() {
-		value, err := it.ValueAndErr()
-		if err != nil {
-			return readError(err)
-		}
-		if err := visit(it.Key()[1:], value); errors.Is(err, ErrStop) {
-			break
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
+	return use(it)
 }
 
 func readError(err error) error {

@@ -8,6 +8,9 @@ import (
 
 var errFinished = errors.New("the transaction was already committed")
 
+// largeBatch is a size from which it pays to make room first, rather than let a batch double.
+const largeBatch = 1 << 20
+
 // A Tx collects writes, which take effect together and in order when it
 // commits. Filling it takes no lock, and reads do not see it. It belongs to
 // one goroutine and commits once; to abandon it, just drop it.
@@ -49,9 +52,16 @@ func (tx *Tx) batchOf(space Space) *pebble.Batch {
 		return tx.batch
 	}
 	if tx.state == nil {
-		tx.state = tx.store.db.NewBatch(pebble.WithMaxRetainedSizeBytes(64 << 20))
+		tx.state = tx.store.db.NewBatch()
 	}
 	return tx.state
+}
+
+// ReserveState is told about how many bytes of keys and values will be set in the State space, before any is.
+func (tx *Tx) ReserveState(size int) {
+	if tx.state == nil && size > largeBatch {
+		tx.state = tx.store.db.NewBatchWithSize(size + size/4)
+	}
 }
 
 // Set puts value at key.
@@ -126,7 +136,7 @@ func (tx *Tx) makeRoom() {
 	if tx.state != nil {
 		size += tx.state.Len()
 	}
-	if size > 1<<20 {
+	if size > largeBatch {
 		small := tx.batch
 		tx.batch = tx.store.db.NewBatchWithSize(small.Len() + size)
 		tx.absorb(small)

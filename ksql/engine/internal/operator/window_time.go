@@ -24,7 +24,7 @@ type timeWindows struct {
 }
 
 func newTimeWindows(g *grouping, scope *state.Scope, name string, partitioner *Partitioner, report func(error)) *timeWindows {
-	w := &timeWindows{g, *g.step.Timing, partitioner, scope, scope.Table(name), scope.Clock(name + "-time"), report, nil}
+	w := &timeWindows{g, *g.step.Timing, partitioner, scope, scope.Table(name).ByPartition(), scope.Clock(name + "-time"), report, nil}
 	if w.Final {
 		w.ledger = newLedger(g.outlet, w.clock, partitioner.partitions)
 		w.ledger.restore(w.restoreHolds)

@@ -193,13 +193,16 @@ func (c *cache) empty() {
 	}
 }
 
-// sweep keeps only some of the entries, and none of their marks.
+// sweep keeps only some of the entries, and none of their marks. It lets go of each page once that is copied.
 func (c *cache) sweep(keep func(cell) bool) {
-	old := cache{pages: c.pages}
+	pages := c.pages
 	*c = cache{}
-	for next := range old.cells() {
-		if keep(next) {
-			c.put(next.key(), next.value())
+	for i := range pages {
+		for next := range (&cache{pages: pages[i : i+1]}).cells() {
+			if keep(next) {
+				c.put(next.key(), next.value())
+			}
 		}
+		pages[i] = nil
 	}
 }

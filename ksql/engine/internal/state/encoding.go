@@ -11,6 +11,8 @@ import (
 	"ksqlworkbench/ksql/types"
 )
 
+const partitionSize = 4
+
 // AppendPartition appends a partition's number as part of a key.
 func AppendPartition(key []byte, partition int) []byte {
 	return binary.BigEndian.AppendUint32(key, uint32(partition))

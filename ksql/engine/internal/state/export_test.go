@@ -4,3 +4,5 @@ package state
 func (s *Scope) LimitCache(bytes int) { s.cacheBytes = bytes }
 
 func (t *Table) Size() int { return t.size() }
+
+func (t *Table) OverShare() bool { return t.overShare() }

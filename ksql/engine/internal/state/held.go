@@ -42,7 +42,7 @@ func (t *Table) Update(key []byte, entry Entry) {
 	}
 	t.held.bytes += size - h.size
 	*h = heldEntry{Entry{entry.Time, slices.Clone(entry.Values)}, size}
-	if t.held.updates++; t.held.updates == mostUpdates || t.held.bytes > cacheBytes {
+	if t.held.updates++; t.held.updates == mostUpdates || t.held.bytes > unflushedBytes {
 		t.release()
 	}
 }

@@ -28,7 +28,7 @@ func (t *Table) scan(r store.Range, limit, room int) (items []Item, more bool) {
 	t.load()
 	t.release()
 	items = t.scanCache(r, limit)
-	if t.whole {
+	if t.whole() {
 		return items, len(items) == limit
 	}
 	changed := len(items)
@@ -57,7 +57,7 @@ func (t *Table) scan(r store.Range, limit, room int) (items []Item, more bool) {
 func compareItems(a, b Item) int { return slices.Compare(a.Key, b.Key) }
 
 func (t *Table) scanCache(r store.Range, limit int) (items []Item) {
-	if !t.whole && len(t.changed) == 0 {
+	if !t.whole() && len(t.changed) == 0 {
 		return nil
 	}
 	if t.ordered.tree == nil {
@@ -92,7 +92,7 @@ func (t *Table) order() {
 			t.ordered.add(c.key())
 		}
 	}
-	if t.whole {
+	if t.whole() {
 		for c := range t.cache.cells() {
 			add(c)
 		}
@@ -127,8 +127,11 @@ func (t *Table) Page(cursor []byte, limit int) (items []Item, next []byte) {
 	return t.page(store.Range{From: cursor}, limit)
 }
 
+// scannedBytes is the most that a page reads from the store.
+const scannedBytes = 2 << 20
+
 func (t *Table) page(r store.Range, limit int) (items []Item, next []byte) {
-	items, more := t.scan(r, limit, t.scope.cacheBytes/16)
+	items, more := t.scan(r, limit, min(t.scope.cacheBytes/16, scannedBytes))
 	if more {
 		next = append(slices.Clip(items[len(items)-1].Key), 0)
 	}

@@ -31,6 +31,7 @@ var errTooMuchChange = fmt.Errorf("one record changes more of the query's state 
 type Reader interface {
 	Get(space store.Space, key []byte) (value []byte, found bool, err error)
 	Scan(space store.Space, r store.Range, visit store.Visitor) error
+	Last(space store.Space, r store.Range) (key []byte, found bool, err error)
 }
 
 // Scope is the state of one query.
@@ -46,7 +47,7 @@ type Scope struct {
 }
 
 func newScope(reader Reader, id uint64) *Scope {
-	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), cacheBytes: cacheBytes}
+	return &Scope{reader: reader, prefix: binary.BigEndian.AppendUint64(nil, id), cacheBytes: budgetBytes}
 }
 
 // Glance is [Budget.Open] for a few reads of another query's state. It caches no entry, and need not be closed.
@@ -56,13 +57,16 @@ func Glance(reader Reader, id uint64) *Scope {
 	return s
 }
 
-// Drop deletes the state of the ids from first up to, and including, last.
-func Drop(tx *store.Tx, first, last uint64) {
-	tx.DeleteRange(store.State, store.Range{
+// Range returns the keys of the ids from first up to, and including, last.
+func Range(first, last uint64) store.Range {
+	return store.Range{
 		From: binary.BigEndian.AppendUint64(nil, first),
 		To:   store.Prefix(binary.BigEndian.AppendUint64(nil, last)).To,
-	})
+	}
 }
+
+// Drop deletes the state under an id.
+func Drop(tx *store.Tx, id uint64) { tx.DeleteRange(store.State, Range(id, id)) }
 
 // Err returns the first read that failed, or says that a record has changed more than [MaxChange].
 func (s *Scope) Err() error { return s.err }
@@ -73,10 +77,10 @@ func (s *Scope) fail(err error) {
 	}
 }
 
-// Oversized reports whether a table holds more than its share of memory.
+// Oversized reports whether a flush is due, as a table holds more than its share of memory or many changes.
 func (s *Scope) Oversized() bool {
 	for _, t := range s.tables {
-		if t.oversized() {
+		if t.overShare() || t.changedBytes > unflushedBytes {
 			return true
 		}
 	}
@@ -96,6 +100,7 @@ func (s *Scope) Flush(tx *store.Tx) {
 	for _, c := range s.clocks {
 		c.save()
 	}
+	tx.ReserveState(s.Changed())
 	slices.SortFunc(s.tables, func(a, b *Table) int { return bytes.Compare(a.prefix, b.prefix) })
 	for _, t := range s.tables {
 		t.flush(tx)

@@ -49,11 +49,22 @@ func flush(t testingT, s *store.Store, scope *state.Scope) {
 func TestTableActsAsASortedMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, model := openStore(t), map[string]string{}
-		scope, cache := new(state.Budget).Open(s, 1), rapid.SampledFrom([]int{1, 600, 1 << 20, 32 << 20}).Draw(t, "cache")
-		scope.LimitCache(cache)
-		table, neighbour := scope.Table("t"), scope.Table("t2")
-		neighbour.Put([]byte("a"), state.Entry{Time: -1})
-		keys := rapid.StringOfN(rapid.SampledFrom([]rune("ab\x00")), 1, 2, -1)
+		cache, partitions := rapid.SampledFrom([]int{1, 600, 1 << 20, 32 << 20}).Draw(t, "cache"), rapid.IntRange(0, 3).Draw(t, "partitions")
+		open := func() (*state.Scope, *state.Table) {
+			scope := new(state.Budget).Open(s, 1)
+			if scope.LimitCache(cache); partitions > 0 {
+				return scope, scope.Table("t").ByPartition()
+			}
+			return scope, scope.Table("t")
+		}
+		scope, table := open()
+		scope.Table("t2").Put([]byte("a"), state.Entry{Time: -1})
+		keys := rapid.Custom(func(t *rapid.T) (key string) {
+			if partitions > 0 {
+				key = string(state.AppendPartition(nil, rapid.IntRange(0, partitions-1).Draw(t, "partition")))
+			}
+			return key + rapid.StringOfN(rapid.SampledFrom([]rune("ab\x00")), 1, 2, -1).Draw(t, "rest")
+		})
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {
 				key, size := keys.Draw(t, "key"), rapid.SampledFrom([]int{0, 1, 5, 130, 500, 300_000}).Draw(t, "size")
@@ -79,9 +90,7 @@ func TestTableActsAsASortedMap(t *testing.T) {
 			"flush": func(t *rapid.T) { flush(t, s, scope) },
 			"reopen": func(t *rapid.T) {
 				flush(t, s, scope)
-				scope = new(state.Budget).Open(s, 1)
-				scope.LimitCache(cache)
-				table = scope.Table("t")
+				scope, table = open()
 			},
 			"page": func(t *rapid.T) {
 				var got []string
@@ -145,13 +154,36 @@ func TestCacheStaysWithinItsLimit(t *testing.T) {
 	}
 }
 
+func TestANewKeyThatIsTheGreatestCostsNoRead(t *testing.T) {
+	s := &counting{Store: openStore(t)}
+	keyOf := func(n int64) []byte { return state.AppendTime(state.AppendPartition(nil, int(n%3)), n) }
+	for _, first := range []int64{0, 1000} { // The second scope finds more than it can load.
+		scope := new(state.Budget).Open(s, 1)
+		scope.LimitCache(4000)
+		table := scope.Table("t").ByPartition()
+		s.reads = 0
+		for n := first; n < first+1000; n++ {
+			if _, found := table.Get(keyOf(n)); found {
+				t.Fatalf("%d was there before it was put", n)
+			}
+			if table.Put(keyOf(n), state.Entry{Time: n}); scope.Oversized() {
+				flush(t, s.Store, scope)
+			}
+		}
+		if entry, _ := table.Get(keyOf(500)); entry.Time != 500 || s.reads != 1 {
+			t.Errorf("from %d: an old key gave %v, after %d reads in all", first, entry, s.reads)
+		}
+		flush(t, s.Store, scope)
+	}
+}
+
 func TestCachesShareABudget(t *testing.T) {
 	s, budget := openStore(t), new(state.Budget)
 	entry := state.Entry{Values: []types.Value{types.NewString(strings.Repeat("x", 100_000))}}
 	fill := func() (*state.Scope, int) {
 		scope := budget.Open(s, 1)
 		table := scope.Table("t")
-		for n := int64(0); !scope.Oversized(); n++ {
+		for n := int64(0); !table.OverShare(); n++ {
 			table.Put(state.AppendTime(nil, n), entry)
 		}
 		return scope, table.Size()
@@ -162,7 +194,7 @@ func TestCachesShareABudget(t *testing.T) {
 		_, last = fill()
 		total += last
 	}
-	if alone < 32<<20 || total > 140<<20 {
+	if alone < 128<<20 || total > 204<<20 {
 		t.Errorf("one table took %d bytes, and twenty %d", alone, total)
 	}
 	first.Close()

@@ -20,10 +20,10 @@ type Table struct {
 	scope  *Scope
 	prefix []byte
 
-	cache  cache
-	loaded bool
-	whole  bool // the cache has every entry
-	unread bool // by this scope, so the cache only gathers the changes between flushes
+	cache   cache
+	horizon horizon
+	loaded  bool
+	unread  bool // by this scope, so the cache only gathers the changes between flushes
 	// changed has the places of the dirty cells, and changedBytes roughly their size.
 	changed      []place
 	changedBytes int
@@ -45,23 +45,32 @@ type Table struct {
 
 // Table returns the table with a name, which no other in the scope may have.
 func (s *Scope) Table(name string) *Table {
-	t := &Table{scope: s, prefix: slices.Concat(s.prefix, []byte(name), []byte{0}), loaded: s.glance}
+	t := &Table{scope: s, prefix: slices.Concat(s.prefix, []byte(name), []byte{0})}
 	s.tables = append(s.tables, t)
 	return t
 }
 
 // WriteOnly says that the table is for other scopes to read, so that nothing of it need stay in memory.
-func (t *Table) WriteOnly() { t.unread, t.loaded = true, true }
+func (t *Table) WriteOnly() { t.unread = true }
+
+// remembers reports whether the table keeps what it reads and writes, and so knows its horizon.
+func (t *Table) remembers() bool { return !t.unread && !t.scope.glance }
+
+// whole reports whether the cache has every entry.
+func (t *Table) whole() bool { return t.remembers() && len(t.horizon.last) == 0 }
+
+// mayBeStored is for a key that the cache lacks.
+func (t *Table) mayBeStored(key []byte) bool { return !t.remembers() || t.horizon.covers(key) }
 
 // load takes in the stored entries at first use. If they all fit, no later read goes to the store.
 func (t *Table) load() {
-	if t.loaded {
+	if t.loaded || !t.remembers() {
 		return
 	}
-	t.loaded, t.whole = true, true
+	t.loaded = true
 	t.scope.fail(t.scope.reader.Scan(store.State, store.Prefix(t.prefix), func(key, value []byte) error {
 		if t.cache.put(key[len(t.prefix):], value); 2*t.size() > t.askAt && 2*t.size() > t.share() {
-			t.whole = false
+			t.findHorizon()
 			return store.ErrStop
 		}
 		return nil
@@ -89,7 +98,7 @@ func (t *Table) find(key []byte) (data []byte, found bool) {
 	if c := t.cache.find(key); c != nil {
 		return c.value(), !c.is(deleted)
 	}
-	if t.whole {
+	if !t.mayBeStored(key) {
 		return nil, false
 	}
 	data, found, err := t.scope.reader.Get(store.State, t.storeKey(key))
@@ -119,13 +128,13 @@ func (t *Table) change(key, value []byte, marks byte) {
 func (t *Table) apply(key, value []byte, marks byte) {
 	t.load()
 	p, before, existed := t.cache.put(key, value)
-	if !existed && t.whole {
+	if !existed && !t.mayBeStored(key) {
 		before = unsaved
 	}
 	c := t.cache.at(p)
 	if !c.is(dirty) {
 		t.changed, t.changedBytes = append(t.changed, p), t.changedBytes+len(t.prefix)+len(key)+len(value)
-		if t.changedBytes > MaxChange+cacheBytes { // Earlier records of the batch may have filled the cache.
+		if t.changedBytes > MaxChange+unflushedBytes { // Earlier records may have filled the batch.
 			t.scope.fail(errTooMuchChange)
 		}
 	}
@@ -178,40 +187,10 @@ func (t *Table) flush(tx *store.Tx) {
 	} else if share := t.share(); t.size() > min(t.sweepAt, share) {
 		t.sweep(share)
 	}
-	if !t.whole {
+	if !t.whole() {
 		t.ordered = orderedKeys{}
 	}
 	t.share() // Others can have what was freed.
-}
-
-// sweep frees what was deleted or has expired. If the rest is still too much, the oldest entries go as well.
-func (t *Table) sweep(share int) {
-	excess := -share / 2
-	for c := range t.cache.cells() {
-		excess += t.worth(c)
-	}
-	if excess <= share/4 {
-		excess = 0
-	}
-	t.whole = t.whole && excess == 0
-	t.cache.sweep(func(c cell) bool {
-		worth := t.worth(c)
-		excess -= worth
-		return worth > 0 && excess < 0
-	})
-	t.ordered, t.sweepAt = orderedKeys{}, 2*t.cache.size()+pageSize
-}
-
-// worth returns roughly the memory that it takes to keep a cell, or zero if it is of no more use.
-func (t *Table) worth(c cell) int {
-	key, _, size := c.parts()
-	switch {
-	case c.is(deleted) || t.expired.has(key):
-		return 0
-	case t.ordered.tree != nil:
-		size += len(key) + orderedOverhead
-	}
-	return size + indexOverhead
 }
 
 var errDamagedState = errors.New("a query's stored state is damaged")

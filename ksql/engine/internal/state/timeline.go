@@ -41,7 +41,7 @@ type Event struct {
 // Timeline returns the timeline with a name. Its retention is part of its layout.
 func (s *Scope) Timeline(name string, retention int64) *Timeline {
 	const leastSegment = 60_000
-	return &Timeline{s.Table(name), s.Clock(name + "-time"), retention, max(retention/2, leastSegment), nil}
+	return &Timeline{s.Table(name).ByPartition(), s.Clock(name + "-time"), retention, max(retention/2, leastSegment), nil}
 }
 
 // WriteOnly is as for a [Table].
