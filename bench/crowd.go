@@ -40,7 +40,7 @@ func measureCrowd(ctx context.Context, dir string) error {
 	}
 	ids := make([][]byte, crowdSeeds*eventsPerSeed)
 	for i := range ids {
-		ids[i] = fmt.Appendf(nil, `"%d"`, i+1)
+		ids[i] = fmt.Appendf(nil, "%d\x7f", i+1) // With what ends a value in live.Values.
 	}
 	var server *exec.Cmd
 	peak, err := withWorkbench(ctx, dir, nil, func(w *workbench) error {
@@ -116,25 +116,28 @@ func (v *viewer) receive() error {
 	return err
 }
 
-// expect reads rows that begin with these values. In a batch, a bracket opens either a row's values or a list of objects.
+// expect reads rows that begin with these values.
 func (v *viewer) expect(ids [][]byte) error {
 	if err := v.conn.SetReadDeadline(time.Now().Add(crowdTime + time.Minute)); err != nil {
 		return err
 	}
 	for len(ids) > 0 {
 		if err := v.receive(); err != nil {
-			return fmt.Errorf("a viewer was waiting for row %s: %w", ids[0], err)
+			return fmt.Errorf("a viewer was waiting for row %q: %w", ids[0], err)
 		}
 		for rest := v.message.Bytes(); len(ids) > 0; {
-			bracket := bytes.IndexByte(rest, '[')
-			if bracket < 0 {
+			brace := bytes.IndexByte(rest, '{')
+			if brace < 0 {
 				break
 			}
-			if rest = rest[bracket+1:]; bytes.HasPrefix(rest, ids[0]) {
-				ids = ids[1:]
-			} else if !bytes.HasPrefix(rest, []byte("{")) {
-				return fmt.Errorf("a viewer was waiting for row %s, and got %.20s", ids[0], rest)
+			var isRow bool
+			if rest, isRow = bytes.CutPrefix(rest[brace+1:], []byte(`"values":"`)); !isRow {
+				continue
 			}
+			if !bytes.HasPrefix(rest, ids[0]) {
+				return fmt.Errorf("a viewer was waiting for row %q, and got %.20q", ids[0], rest)
+			}
+			ids = ids[1:]
 		}
 	}
 	return nil

@@ -1,9 +1,6 @@
 package broadcast
 
-import (
-	"bytes"
-	"encoding/json"
-)
+import "encoding/json"
 
 const (
 	// maxBatches bounds the batches that a channel keeps for other viewers until its next tick.
@@ -55,7 +52,6 @@ func (c *channel) encodeBatch(place int64) batch {
 }
 
 func encode(update Update) []byte {
-	data, _ := json.Marshal(update) // Its only raw part, a row's values, has been read as JSON.
-	// A browser closes a socket that carries anything else.
-	return bytes.ToValidUTF8(data, []byte("\uFFFD"))
+	data, _ := json.Marshal(update) // It has only text and numbers.
+	return data
 }

@@ -221,7 +221,7 @@ func (v *viewer) lines() []string {
 	lines := []string{}
 	for _, n := range slices.Sorted(maps.Keys(v.rows)) {
 		var values []string
-		_ = json.Unmarshal(v.rows[n].Values, &values) // NULL is left empty.
+		_ = json.Unmarshal([]byte(v.rows[n].Values.String()), &values) // NULL is left empty.
 		shown := slices.DeleteFunc(slices.Clone(v.start.Header.Columns), func(c live.Column) bool { return c.Hidden })
 		lines = append(lines, strings.Join(values[:len(shown)], " "))
 	}

@@ -79,7 +79,7 @@ func (j *journal) put(row live.Row) {
 			j.undo(old)
 		}
 		if j.byKey[row.Key] = e; row.Deleted {
-			e.Values = nil
+			e.Values = ""
 		}
 	}
 	j.head, j.entries = e.N, append(j.entries, e)

@@ -18,7 +18,7 @@ func bareChannel(view live.View, l limits) *channel {
 }
 
 func valued(key string, n int) live.Row {
-	return live.Row{Key: key, Values: fmt.Appendf(nil, `["%d"]`, n)}
+	return live.Row{Key: key, Values: live.Values(fmt.Sprint(n))}
 }
 
 // Whenever it joined and however slowly it read, a viewer ends with the rows that changed last.
@@ -32,7 +32,7 @@ func TestEveryViewerOfATableReachesItsState(t *testing.T) {
 		put := func(row live.Row) {
 			c.Put(row, expireBefore)
 			state = slices.DeleteFunc(append(state, row), func(r live.Row) bool {
-				return r.Key == row.Key && (r.Deleted || string(r.Values) != string(row.Values))
+				return r.Key == row.Key && (r.Deleted || r.Values != row.Values)
 			})
 		}
 		publish := func() {
@@ -61,7 +61,7 @@ func TestEveryViewerOfATableReachesItsState(t *testing.T) {
 		})
 		want := []string{}
 		for _, row := range state {
-			want = append(want, string(row.Values[2:len(row.Values)-2]))
+			want = append(want, string(row.Values))
 		}
 		for _, v := range viewers {
 			v.drain()

@@ -66,9 +66,9 @@ func (c *channel) holds(a answer) bool {
 	if j == nil || len(j.entries) != len(a.rows) || !slices.Equal(j.start.Header.Columns, a.header.Columns) {
 		return false
 	}
-	held := map[string]int{}
+	held := map[live.Values]int{}
 	for _, e := range j.entries {
-		held[string(e.Values)]++
+		held[e.Values]++
 	}
-	return !slices.ContainsFunc(a.rows, func(row live.Row) bool { held[string(row.Values)]--; return held[string(row.Values)] < 0 })
+	return !slices.ContainsFunc(a.rows, func(row live.Row) bool { held[row.Values]--; return held[row.Values] < 0 })
 }

@@ -46,7 +46,7 @@ func TestAQueryIsLiveOnlyOnceItHasReadThePast(t *testing.T) {
 		c.opened(live.Header{View: live.ViewFeed, From: "earliest", Columns: []live.Column{{Name: "V"}}}, nil)
 		c.observe([]overview.Position{{Next: 10, End: 100}}, Delay{})
 		v.drain()
-		c.Put(live.Row{Values: []byte(`["1"]`), Time: 5000}, 0)
+		c.Put(live.Row{Values: "1", Time: 5000}, 0)
 		c.observe([]overview.Position{{Next: next, End: 200}}, Delay{})
 		c.tick()
 		if v.step(); v.status.Phase != CatchingUp || v.last.LastAt != 5000 {

@@ -3,8 +3,6 @@ package live
 import (
 	"strconv"
 
-	"github.com/go-faster/jx"
-
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/keying"
 )
@@ -35,7 +33,7 @@ func (e encoder) encode(row ksql.Row) Row {
 	if e.stamp != nil {
 		encoded.Time = millis(columns[*e.stamp])
 	}
-	encoded.Values = encodeValues(columns)
+	encoded.Values = pack(columns)
 	return encoded
 }
 
@@ -66,26 +64,4 @@ func (e encoder) key(columns [][]byte) string {
 		key = append(append(key, columns[part.InRows[0]]...), ',')
 	}
 	return string(key)
-}
-
-// encodeValues writes each JSON value that is not a string or null as a string of its text.
-func encodeValues(columns [][]byte) []byte {
-	size := len("[]")
-	for _, column := range columns {
-		size += len(column) + len(`"",`)
-	}
-	w := jx.Writer{Buf: make([]byte, 0, size)}
-	w.ArrStart()
-	for i, column := range columns {
-		if i > 0 {
-			w.Comma()
-		}
-		if column[0] == '"' || column[0] == 'n' {
-			w.Raw(column)
-		} else {
-			w.ByteStr(column)
-		}
-	}
-	w.ArrEnd()
-	return w.Buf
 }

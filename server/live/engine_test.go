@@ -91,7 +91,7 @@ func (b *tab) tableBeforeZ() []string {
 		last := false
 		for _, row := range b.until(TypeRows).first(TypeRows).Batch.Rows {
 			var values []string
-			must(b.t, json.Unmarshal(row.Values, &values))
+			must(b.t, json.Unmarshal([]byte(row.Values.String()), &values))
 			switch {
 			case slices.Contains(values, "z"):
 				last = true

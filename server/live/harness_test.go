@@ -274,7 +274,7 @@ func (messages transcript) lines() (lines []string) {
 			add(m.Error.Message)
 		case TypeRows:
 			for _, row := range m.Batch.Rows {
-				add(string(row.Values))
+				add(row.Values.String())
 			}
 		default:
 			add(m.Kind + m.Question)
@@ -303,7 +303,7 @@ func (g grid) apply(messages ...Message) grid {
 
 func (g grid) lines() (lines []string) {
 	for _, row := range g {
-		lines = append(lines, string(row.Values))
+		lines = append(lines, row.Values.String())
 	}
 	slices.Sort(lines)
 	return lines

@@ -1,8 +1,6 @@
 package live
 
 import (
-	"encoding/json"
-
 	"ksqlworkbench/notebooks"
 	"ksqlworkbench/server/explain"
 	"ksqlworkbench/server/rerun"
@@ -251,10 +249,7 @@ type Batch struct {
 
 // Row is one row of a result.
 type Row struct {
-	// Values is an array with null or a string for each column, so that
-	// JSON.parse rounds nothing. A number or boolean is spelled as the server
-	// spelled it, and an ARRAY, MAP or STRUCT is its JSON text.
-	Values json.RawMessage `json:"values"`
+	Values Values `json:"values"`
 	// Key is an opaque text that identifies the row, with ViewKeyed.
 	Key string `json:"key,omitempty"`
 	// Deleted marks a tombstone, in which only key columns have values.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-faster/jx"
-
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/syntax"
 )
@@ -70,18 +68,10 @@ func encodeLine(line string) Row {
 			texts[1], texts[2], texts[3] = strconv.Itoa(r.Partition), r.Key, r.Value
 		}
 	}
-	var w jx.Writer
-	w.ArrStart()
 	for i, text := range texts {
-		if i > 0 {
-			w.Comma()
-		}
-		if text == ksql.PrintedNull {
-			w.Null()
-		} else {
-			w.Str(text)
+		if texts[i] = escaper.Replace(text); text == ksql.PrintedNull {
+			texts[i] = escape
 		}
 	}
-	w.ArrEnd()
-	return Row{Values: w.Buf}
+	return Row{Values: Values(strings.Join(texts[:], separator))}
 }

@@ -104,7 +104,7 @@ func TestPrintHasAColumnForEachPartOfARecord(t *testing.T) {
 		"rowtime: N/A, key: <null>, value: x, value: y, partition: 1\nmore, partition: 3": `[null,"3",null,"x, value: y, partition: 1\nmore"]`,
 		"rowtime: noon, key: a, value: b, partition: 0":                                   `[null,null,null,"rowtime: noon, key: a, value: b, partition: 0"]`,
 	} {
-		wantLines(t, []string{string(encodeLine(line).Values)}, want)
+		wantLines(t, []string{encodeLine(line).Values.String()}, want)
 	}
 }
 

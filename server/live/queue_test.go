@@ -36,7 +36,7 @@ func TestTheRestAfterABatchGrowsWithIt(t *testing.T) {
 	}{
 		"one row":              {make([]Row, 1), 5 * time.Millisecond},
 		"half of the rows":     {make([]Row, maxQueuedRows/2), 25 * time.Millisecond},
-		"a row past the bytes": {[]Row{{Values: make([]byte, 2*maxQueuedBytes)}}, 50 * time.Millisecond},
+		"a row past the bytes": {[]Row{{Values: Values(make([]byte, 2*maxQueuedBytes))}}, 50 * time.Millisecond},
 	} {
 		if got := (Batch{Rows: c.rows}).rest(50 * time.Millisecond); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -49,7 +49,7 @@ func TestAKeyedViewStaysExactHoweverSlowTheBrowser(t *testing.T) {
 	for _, keys := range []int{10, maxQueuedRows / 2, 3 * maxQueuedRows} {
 		random, rows := rand.New(rand.NewPCG(1, uint64(keys))), make([]Row, updates)
 		for i := range rows {
-			rows[i] = Row{Key: fmt.Sprint(random.IntN(keys)), Values: fmt.Append(nil, i), Deleted: random.IntN(4) == 0}
+			rows[i] = Row{Key: fmt.Sprint(random.IntN(keys)), Values: Values(fmt.Sprint(i)), Deleted: random.IntN(4) == 0}
 		}
 		got, counted := grid{}, 0
 		for _, batch := range drainSlowly(t, mergeByKey, func(q *queue) {
@@ -68,7 +68,7 @@ func TestAKeyedViewStaysExactHoweverSlowTheBrowser(t *testing.T) {
 }
 
 func TestLargeRowsFillAQueueByTheirBytes(t *testing.T) {
-	large := Row{Values: make([]byte, maxQueuedBytes/2)}
+	large := Row{Values: Values(make([]byte, maxQueuedBytes/2))}
 	fill := func(q *queue) {
 		for range 6 {
 			q.Put(large, 0)

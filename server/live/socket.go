@@ -1,7 +1,6 @@
 package live
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -192,7 +191,6 @@ func (s *socket) send(message Message) {
 }
 
 func (s *socket) write(frame []byte) error {
-	frame = bytes.ToValidUTF8(frame, []byte("\uFFFD")) // Or a browser would close the socket.
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if err := s.conn.SetWriteDeadline(s.deadline()); err != nil {

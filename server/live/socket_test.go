@@ -131,7 +131,7 @@ func TestATabThatStopsReadingSkipsRowsAndSlowsNoOther(t *testing.T) {
 	for _, m := range stalled.until() {
 		if m.Type == TypeRows {
 			skipped += m.Batch.Skipped
-			if first := string(m.Batch.Rows[0].Values); len(m.Batch.Rows) > maxQueuedRows || !strings.HasPrefix(first, fmt.Sprintf(`["%d"`, shown+skipped)) {
+			if first := m.Batch.Rows[0].Values.String(); len(m.Batch.Rows) > maxQueuedRows || !strings.HasPrefix(first, fmt.Sprintf(`["%d"`, shown+skipped)) {
 				t.Fatalf("after %d shown and %d skipped come %d rows, from %.20s", shown, skipped, len(m.Batch.Rows), first)
 			}
 			shown += len(m.Batch.Rows)

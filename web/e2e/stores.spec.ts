@@ -2,6 +2,7 @@
 import { expect, test } from "@playwright/test";
 import { Feed } from "../src/grid/feed";
 import { Keyed } from "../src/grid/keyed";
+import { Pausable } from "../src/grid/pausable";
 import { maxCharacters, maxRows, type RowStore } from "../src/grid/store";
 
 const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ key: `${n}`, values: [`${n}`] }));
@@ -43,4 +44,14 @@ test("a table updates in place, deletes, and lets windows expire", () => {
   store.apply({ rows: [row("a", "a3", 30)], expireBefore: 20 }, 0);
   expect(shown(store)).toEqual(["b1", "a3"]);
   expect(store.evicted).toBe(0);
+});
+
+test("a paused table keeps the values of rows that nobody had read", () => {
+  const store = new Pausable(new Keyed());
+  store.apply({ rows: [{ key: "a", values: "a\x7f1" }] }, 0);
+  store.pause();
+  store.apply({ rows: [{ key: "a", values: "a\x7f\x1b" }] }, 0);
+  expect(store.at(0)?.values).toEqual(["a", "1"]);
+  store.resume();
+  expect(store.at(0)?.values).toEqual(["a", null]);
 });

@@ -1,5 +1,6 @@
 import { button, type Child, h, icon } from "../dom";
 import type { Batch } from "../live/messages";
+import { unpack } from "../live/values";
 import { type FunnelHost, FunnelView } from "./funnel-view";
 import type { Report, Subject } from "./report";
 
@@ -50,9 +51,11 @@ export class CellFunnel {
   add({ rows }: Batch): void {
     const first = this.#rows === 0;
     this.#rows += rows.length;
-    for (const { values, deleted } of rows) {
+    for (const row of rows) {
       if (this.#nulls?.length === 0) break;
-      if (!deleted) this.#nulls = (this.#nulls ?? [...values.keys()]).filter((column) => values[column] === null);
+      if (row.deleted) continue;
+      const values = unpack(row.values);
+      this.#nulls = (this.#nulls ?? [...values.keys()]).filter((column) => values[column] === null);
     }
     if (first) this.#paint();
     if (this.#rows < this.#checkAtRows) return;

@@ -1,5 +1,6 @@
 import type { Column } from "../live/messages";
 import type { Filter } from "./filter";
+import { copyOf } from "./kept-row";
 import { type Sort, sorted } from "./sort";
 import { listed, type RowStore, type StoredRow } from "./store";
 
@@ -46,7 +47,7 @@ export class Arrangement {
   #inPlace(): StoredRow[] {
     if (this.rows[0]?.key === undefined) return this.rows;
     const current = new Map(listed(this.#store).map((row) => [row.key, row]));
-    return this.rows.map((row) => current.get(row.key) ?? (row.removed ? row : { ...row, removed: true }));
+    return this.rows.map((row) => current.get(row.key) ?? (row.removed ? row : { ...copyOf(row), removed: true }));
   }
 
   #addedSince(latest: StoredRow[]): number {

@@ -1,13 +1,14 @@
 import type { Batch } from "../live/messages";
+import { KeptRow } from "./kept-row";
 import { Ring } from "./ring";
-import { characters, maxCharacters, maxRows, type RowStore, type StoredRow } from "./store";
+import { maxCharacters, maxRows, type RowStore, type StoredRow } from "./store";
 
 /** Every row that arrives: a stream's events, or the answer to a pull query. */
 export class Feed implements RowStore {
   readonly newestFirst: boolean;
   added = 0;
   evicted = 0;
-  readonly #ring = new Ring<StoredRow>(maxRows);
+  readonly #ring = new Ring<KeptRow>(maxRows);
   #characters = 0;
 
   constructor(newestFirst: boolean) {
@@ -23,13 +24,14 @@ export class Feed implements RowStore {
   }
 
   apply(batch: Batch, now: number): void {
-    for (const row of batch.rows) {
-      this.#characters += characters(row);
+    for (const sent of batch.rows) {
+      const row = new KeptRow(sent, this.added++, now);
+      this.#characters += row.size;
       while (this.#ring.full || (this.#characters > maxCharacters && this.length > 0)) {
-        this.#characters -= characters(this.#ring.shift());
+        this.#characters -= this.#ring.shift().size;
         this.evicted++;
       }
-      this.#ring.push({ values: row.values, deleted: row.deleted, serial: this.added++, changedAt: now });
+      this.#ring.push(row);
     }
   }
 }

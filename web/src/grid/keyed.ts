@@ -1,12 +1,13 @@
-import type { Batch, Row } from "../live/messages";
-import { characters, maxCharacters, maxRows, type RowStore, type StoredRow } from "./store";
+import type { Batch, Row, SentRow } from "../live/messages";
+import { KeptRow } from "./kept-row";
+import { maxCharacters, maxRows, type RowStore, type StoredRow } from "./store";
 
 /** A table's current state: one row a key, in the order the keys first came, or with the newest window first. */
 export class Keyed implements RowStore {
   readonly newestFirst: boolean;
   added = 0;
   evicted = 0;
-  readonly #rows = new Map<string | undefined, StoredRow>();
+  readonly #rows = new Map<string | undefined, KeptRow>();
   readonly #windowStart?: (row: Row) => number;
   /** Rebuilt when it is next read, so that a burst of new keys costs one pass. */
   #order?: StoredRow[];
@@ -29,26 +30,30 @@ export class Keyed implements RowStore {
   apply(batch: Batch, now: number): void {
     for (const row of batch.rows) {
       const known = this.#rows.get(row.key);
-      if (!row.deleted) this.#put(row, known, now);
-      else if (known) this.#remove(known);
+      if (row.deleted) this.#remove(known);
+      else if (known) this.#update(known, row, now);
+      else this.#add(new KeptRow(row, this.added++, now));
     }
     if (batch.expireBefore) this.#expire(batch.expireBefore);
     this.#evict();
   }
 
-  #put(row: Row, known: StoredRow | undefined, now: number): void {
-    this.#characters += characters(row) - (known ? characters(known) : 0);
-    if (known) {
-      Object.assign(known, row).changedAt = now;
-      return;
-    }
-    this.#rows.set(row.key, { ...row, serial: this.added++, changedAt: now });
+  #add(row: KeptRow): void {
+    this.#rows.set(row.key, row);
+    this.#characters += row.size;
     this.#order = undefined;
   }
 
-  #remove(row: StoredRow): void {
+  #update(row: KeptRow, to: SentRow, now: number): void {
+    this.#characters -= row.size;
+    row.update(to, now);
+    this.#characters += row.size;
+  }
+
+  #remove(row: KeptRow | undefined): void {
+    if (!row) return;
     this.#rows.delete(row.key);
-    this.#characters -= characters(row);
+    this.#characters -= row.size;
     this.#order = undefined;
   }
 

@@ -1,4 +1,5 @@
 import type { Batch } from "../live/messages";
+import { copyOf } from "./kept-row";
 import { listed, type RowStore, type StoredRow } from "./store";
 
 /** A store that can go on showing one moment while it collects what comes after. */
@@ -37,7 +38,7 @@ export class Pausable implements RowStore {
   /** The rows are copied, since a table updates its own in place. */
   pause(): void {
     const { added, evicted } = this.#store;
-    this.#still = { rows: listed(this.#store).map((row) => ({ ...row })), added, evicted };
+    this.#still = { rows: listed(this.#store).map(copyOf), added, evicted };
   }
 
   resume(): void {

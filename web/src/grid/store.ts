@@ -29,12 +29,6 @@ export interface RowStore extends RowList {
   apply(batch: Batch, now: number): void;
 }
 
-export function characters(row: Row): number {
-  let sum = 0;
-  for (const value of row.values) sum += value?.length ?? 0;
-  return sum;
-}
-
 export function listed(rows: RowList): StoredRow[] {
   const list: StoredRow[] = [];
   for (let i = 0; i < rows.length; i++) list.push(rows.at(i) as StoredRow);

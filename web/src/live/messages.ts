@@ -79,7 +79,7 @@ export interface Column {
 }
 
 export interface Batch {
-  rows: Row[];
+  rows: SentRow[];
   skipped?: number;
   merged?: number;
   /** Rows that a shared query no longer had. */
@@ -94,6 +94,11 @@ export interface Row {
   key?: string;
   deleted?: boolean;
   window?: number;
+}
+
+/** A row on its way to a store. The server's values are packed, and those that the page makes are a list. */
+export interface SentRow extends Omit<Row, "values"> {
+  values: string | Value[];
 }
 
 export interface Notice {

@@ -1,5 +1,5 @@
 // What the socket of a screen or a runbook carries. server/screen/messages.go and server/broadcast/updates.go explain it.
-import type { Header, Notice, Param, Row } from "../live/messages";
+import type { Header, Notice, Param, SentRow } from "../live/messages";
 import type { Attrs } from "../results/host";
 
 export interface Wish {
@@ -60,7 +60,7 @@ export interface Start {
   since: number;
 }
 
-export interface SharedRow extends Row {
+export interface SharedRow extends SentRow {
   n: number;
   time?: number;
 }

@@ -1,7 +1,8 @@
 import type { StoredRow } from "../grid/store";
+import { unpack } from "../live/values";
 import type { SharedRow, Start, Update } from "./messages";
 
-export interface HeldRow extends SharedRow, StoredRow {}
+export interface HeldRow extends Omit<SharedRow, "values">, StoredRow {}
 
 /** The rows of one reading, exactly as its channel holds them, and so within its limits. */
 export class Mirror {
@@ -32,8 +33,9 @@ export class Mirror {
       const key = row.key ?? row.n;
       const old = this.#rows.get(key);
       this.#rows.delete(key);
-      if (!row.deleted || row.key === undefined) this.#rows.set(key, { ...row, serial: row.n, changedAt: now });
-      else if (old) gone?.(old);
+      if (!row.deleted || row.key === undefined) {
+        this.#rows.set(key, { ...row, values: unpack(row.values), serial: row.n, changedAt: now });
+      } else if (old) gone?.(old);
     }
     for (const [key, row] of this.#rows) {
       if (row.n >= oldest) break;
