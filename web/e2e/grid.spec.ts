@@ -257,3 +257,41 @@ test("rows that were skipped or merged on their way are counted", async ({ page,
   await table.getByRole("tab", { name: "Changes" }).click();
   await expect(table).toContainText("7 updates merged");
 });
+
+test("a value may hold the characters that its row is packed with", async ({ page, workbench }) => {
+  const texts = ["a\x7fb", "\x1b", "\x1bs\x1be\x7f"];
+  await workbench.execute(createClicks + texts.map(click).join(""));
+  await open(page, workbench, fence("SELECT k, t, n FROM clicks;"));
+  await press(cell(page, 0), "Run");
+  await expectRows(
+    cell(page, 0),
+    texts.map((text, n) => [text, "NULL", `${n}`]),
+  );
+});
+
+test("Stop does not wait for the server, and shows no row that was on its way", async ({ page, workbench }) => {
+  let [holding, release] = [false, () => {}];
+  const held: string[] = [];
+  await page.routeWebSocket("**/live", (socket) => {
+    socket.connectToServer().onMessage((text) => (holding ? held.push(String(text)) : socket.send(text)));
+    release = () => {
+      for (const text of held) socket.send(text);
+    };
+  });
+  await workbench.execute(createClicks + click("a", 1));
+  await open(page, workbench, fence(watchClicks, "from=earliest"));
+  const result = cell(page, 0);
+  await press(result, "Run");
+  await expectRows(result, [["a", "1"]]);
+
+  holding = true;
+  await workbench.execute(click("b", 2));
+  await expect.poll(() => held.join()).toContain('"type":"rows"');
+  await press(result, "Stop");
+  await expect(result.locator(".state")).toHaveText("STOPPED");
+  await expect.poll(() => held.join()).toContain('"type":"done"');
+  release();
+  await expect(result).toHaveAttribute("data-state", "stopped");
+  await expect(result.locator(".flow")).toHaveText("1 total");
+  await expectRows(result, [["a", "1"]]);
+});

@@ -57,6 +57,7 @@ export class Run {
 
   stop(): void {
     for (const run of this.#open.keys()) this.#host.socket.stop(run);
+    for (const statement of this.#statements.values()) statement.stop();
   }
 
   /** Stops the run, and tells its cell nothing more. */

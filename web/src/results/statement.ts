@@ -69,7 +69,13 @@ export class Statement {
     return (kind === "pull" || kind === "push") && !halted && uses.includes(param.toLowerCase());
   }
 
+  /** A result stops at once. The server's word for it would come behind all the rows that are on their way. */
+  stop(): void {
+    if (this.#query && !this.outcome) this.#close("stopped");
+  }
+
   receive(message: Message): void {
+    if (this.outcome === "stopped" && message.type !== "error") return;
     if (message.type === "rows") this.#query?.add(message.batch);
     else if (message.type === "waiting" && !this.#asking) setText(this.#doing, "Waiting for the server");
     else if (message.type === "ask") void this.#ask(message);
