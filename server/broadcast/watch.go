@@ -92,6 +92,9 @@ var stoppages = map[overview.State]string{
 
 // delayOf returns the worst of a query and those upstream of it. It names none, since a view link shows no catalog.
 func delayOf(o *overview.Overview, own overview.Query, sources []string) (worst Delay) {
+	if own.State == overview.Waiting {
+		return Delay{Cause: "The query is waiting for the cluster", Millis: own.BehindMillis}
+	}
 	if own.BehindMillis > 0 {
 		worst = Delay{Cause: "The query does not keep up", Millis: own.BehindMillis}
 	}

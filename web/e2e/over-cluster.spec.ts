@@ -1,6 +1,7 @@
 import { audit } from "./audit";
 import { test } from "./fake-cluster";
 import { cell, expect, expectRows, fence, open, press } from "./fixtures";
+import { expectLines, expectState, panel } from "./screen-fixtures";
 
 const orders = {
   topic: "orders",
@@ -16,7 +17,8 @@ test("lists say where each topic is, and queries wait for a cluster that goes", 
   const workbench = await launch(...cluster.flags);
   await workbench.execute(createOrders + createPaid);
 
-  await open(page, workbench, fence("SHOW TOPICS;"), fence("SELECT * FROM orders EMIT CHANGES;", "from=earliest"));
+  const watch = fence("SELECT * FROM orders EMIT CHANGES;", "from=earliest title=Orders");
+  await open(page, workbench, fence("SHOW TOPICS;"), watch, fence("PRINT 'orders' FROM BEGINNING;"));
   await press(page, "Run all");
   await expect(cell(page, 0).getByRole("row", { name: "PAID" })).toContainText("local, hides the cluster's");
   await expect(cell(page, 0).getByRole("row", { name: "orders" })).toContainText("cluster");
@@ -30,8 +32,14 @@ test("lists say where each topic is, and queries wait for a cluster that goes", 
   await expect(other.getByRole("row", { name: /^orders/ })).toContainText("cluster");
   await audit(other);
 
+  await other.goto(workbench.url("/connections/kafka/screens/test.md"));
+  await expectLines(panel(other, "Orders"), "T a paid");
+  await expect(cell(page, 2)).toContainText("1 total");
+
   await cluster.run({ stop: true });
   await expect(cell(page, 1)).toContainText("The query is waiting, and will go on by itself");
+  await expect(cell(page, 2)).toContainText(/No rows for .*: the connection is unhealthy/);
+  await expectState(panel(other, "Orders"), "Behind");
   await other.goto(workbench.url("/connections/kafka/flow"));
   await expect(other.locator("[data-id='topic:orders']")).toContainText("cluster");
   await expect(other.locator("[data-kind=query]")).toContainText("Waiting");

@@ -1,6 +1,7 @@
 import { type Child, fill, h } from "../dom";
 import { clock, count, counted, duration, plural } from "../format";
 import type { Batch } from "../live/messages";
+import type { Health } from "../shell/health";
 import { Rate } from "./rate";
 import type { Views } from "./views";
 
@@ -70,7 +71,7 @@ export class Tally {
 
   #pace(now: number): HTMLElement {
     const quietMs = this.received > 0 ? now - this.#lastRowAt : 0;
-    if (quietMs > quietAfterMs) return h("span", "", `Quiet for ${duration(quietMs)}`);
+    if (quietMs > quietAfterMs) return silence(quietMs);
     return figure(Math.ceil(this.#rate.perSecond(now)), "rows/s");
   }
 
@@ -103,6 +104,13 @@ export class Tally {
       this.#merged > 0 && kind === "changes" && `${counted(this.#merged, "update")} merged into later ones`,
     ].filter((loss) => loss !== false);
   }
+}
+
+/** PRINT cannot say that its source is away, and nor can a query on ksqlDB. The connection's health check does. */
+function silence(ms: number): HTMLElement {
+  const state = document.querySelector<Health>("ksql-health")?.status.state;
+  if (state !== "unhealthy" && state !== "unreachable") return h("span", "", `Quiet for ${duration(ms)}`);
+  return warning(`No rows for ${duration(ms)}: the connection is ${state}`);
 }
 
 function figure(n: number, unit: string): HTMLElement {
