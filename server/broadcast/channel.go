@@ -29,6 +29,8 @@ type channel struct {
 	journal *journal
 	batches map[int64]batch // by the place that they start from
 	pending pending
+	// sinceTick also counts the rows that could not wait in pending.
+	sinceTick int
 	// lastAt is Update.LastAt, and caughtUpAt the place in the journal from which its rows were the present ones.
 	lastAt, caughtUpAt int64
 	meter              meter
@@ -58,6 +60,14 @@ func (c *channel) setStatus(status Status) {
 	}
 }
 
+// audience needs the hub's lock.
+func (c *channel) audience() (viewers int) {
+	for _, n := range c.viewers {
+		viewers += n
+	}
+	return viewers
+}
+
 // isOver reports whether the query has ended for good.
 func (c *channel) isOver() bool {
 	c.mu.Lock()
@@ -80,6 +90,7 @@ func (c *channel) Put(row live.Row, expireBefore int64) {
 	now := time.Now()
 	c.attempt.lastRow = now
 	c.meter.total++
+	c.sinceTick++
 	if c.status.Phase == CatchingUp { // The row is as old as its record.
 		c.lastAt = max(c.lastAt, min(row.Time, now.UnixMilli()))
 	} else {
@@ -116,7 +127,8 @@ func (c *channel) publish() {
 	clear(c.batches)
 }
 
-func (c *channel) tick() {
+// tick returns how many rows have been put since the last one.
+func (c *channel) tick() (rows int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.publish()
@@ -126,4 +138,6 @@ func (c *channel) tick() {
 		status.Phase, c.caughtUpAt = Live, c.journal.head
 		c.setStatus(status)
 	}
+	rows, c.sinceTick = c.sinceTick, 0
+	return rows
 }

@@ -45,7 +45,7 @@ func (q Query) ID() string {
 
 // Timing holds the delays, which tests shorten.
 type Timing struct {
-	// Tick is the time between batches. Rows that end a longer silence do not wait for one.
+	// Tick is the longest time between two batches.
 	Tick time.Duration
 	// Linger is how long a query outlives its last viewer, so that a reload does not restart it.
 	Linger time.Duration
@@ -139,53 +139,8 @@ func (h *Hub) leave(c *channel, where string) {
 	c.leftAt = time.Now()
 }
 
-// Tick returns what is closed when the channels next have news, or might have.
-func (h *Hub) Tick() <-chan struct{} {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.ticked
-}
-
-// keepTime publishes all channels together, so that a viewer needs one write for all of its panels.
-func (h *Hub) keepTime() {
-	for busy := false; h.life.Err() == nil; {
-		busy = h.awaitTick(busy)
-		h.endUnwatched()
-		for _, c := range h.all() {
-			c.tick()
-		}
-		h.mu.Lock()
-		close(h.ticked)
-		h.ticked = make(chan struct{})
-		h.mu.Unlock()
-	}
-}
-
-// awaitTick reports whether the tick has rows. If the last had none, the first row brings it on.
-func (h *Hub) awaitTick(lastWasBusy bool) (busy bool) {
-	due, cancel := context.WithTimeout(h.life, h.Timing.Tick)
-	defer cancel()
-	select {
-	case <-h.news:
-	case <-due.Done():
-		return false
-	}
-	if lastWasBusy {
-		<-due.Done()
-	}
-	return true
-}
-
-func (h *Hub) announce() {
-	select {
-	case h.news <- struct{}{}:
-	default:
-	}
-}
-
+// endUnwatched needs the hub's lock.
 func (h *Hub) endUnwatched() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	for id, c := range h.channels {
 		if len(c.viewers) == 0 && time.Since(c.leftAt) >= h.Timing.Linger {
 			c.stop()

@@ -8,6 +8,7 @@ import { Channel } from "../src/screen/channel";
 import { contentOf } from "../src/screen/content";
 import { attrsOf, type Box, columns, layOut, moved, nudged, overlap, resized } from "../src/screen/layout";
 import { limitPassed, limitsIn } from "../src/screen/limits";
+import { Rest } from "../src/screen/rest";
 import { readSettings } from "../src/screen/settings";
 import { standingOf } from "../src/screen/standing";
 import { Clock } from "../src/watch/clock";
@@ -230,4 +231,16 @@ test("the clock tells late messages from a display that is set wrong, or drifts"
   clock.hear(1000, 50);
   clock.hear(2000, 9050);
   expect(Math.round(clock.delay / 1000)).toBe(8);
+});
+
+test("a panel rests after costly drawings, and not after cheap ones or one that was interrupted", () => {
+  const drawingsInAMinute = (costOf: (drawing: number) => number) => {
+    const rest = new Rest();
+    let drawings = 0;
+    for (let now = 0; now < 60_000; now += 20) if (now >= rest.until) rest.earn(now, now + costOf(drawings++));
+    return drawings;
+  };
+  expect(drawingsInAMinute(() => 2)).toBe(3000);
+  expect(drawingsInAMinute((drawing) => (drawing % 100 === 0 ? 15 : 2))).toBe(3000);
+  expect(20 * drawingsInAMinute(() => 20)).toBeLessThan(0.05 * 60_000);
 });

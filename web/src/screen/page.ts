@@ -19,6 +19,7 @@ export class ScreenPage extends WatchPage {
   readonly #arrange = this.querySelector<HTMLElement>("[data-action=arrange]");
   readonly #arranger = this.#arrange && new Arranger(this.#panels, this.#edits);
   readonly #none = h("p", "no-panels", "This notebook has no SELECT to show. Each cell with one becomes a panel.");
+  #wake = 0;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -59,6 +60,9 @@ export class ScreenPage extends WatchPage {
     const around = { now: clock.now, delay: clock.delay, outage };
     const panels = this.#panels.queries;
     for (const panel of panels) panel.paint(around);
+    clearTimeout(this.#wake);
+    const dueAt = Math.min(...panels.map((panel) => panel.dueAt));
+    if (dueAt < Infinity) this.#wake = window.setTimeout(() => this.paintSoon(), dueAt - performance.now());
     const day = { weekday: "short", day: "numeric", month: "short", timeZone: zone.name } as const;
     const time = timeOfDay(around.now, around.now);
     if (time !== find(this, "time").textContent || !find(this, ".date").textContent?.endsWith(zone.name)) {

@@ -13,11 +13,10 @@ import { Channel } from "./channel";
 import { type Content, contentOf } from "./content";
 import { footOf } from "./foot";
 import { Panel } from "./panel";
+import { Rest } from "./rest";
 import { readSettings, type Settings } from "./settings";
 import { type Standing, type Surroundings, standingOf, states } from "./standing";
 
-/** However fast rows come, a panel rests between drawings: this long, and many times as long as the last one took. */
-const [leastRestMs, restFactor] = [150, 30];
 /** Time alone changes a drawing, as a range slides and a window ends. */
 const longestRestMs = 2000;
 
@@ -31,11 +30,12 @@ export class QueryPanel extends Panel {
   readonly #badge = h("span", "end");
   readonly #foot = h("footer");
   readonly #resizes = new ResizeObserver(() => this.invalidate());
+  readonly #rest = new Rest();
   #settings: Settings = { limits: [] };
   #content?: Content;
   #body?: { kind: string; body: Body };
   #notes: string[] = [];
-  #drawn = { version: -1, at: 0, restMs: 0 };
+  #drawn = { version: -1, at: 0 };
   /** When it was last seen to be within its limits. */
   #calmAt?: number;
 
@@ -50,6 +50,11 @@ export class QueryPanel extends Panel {
     return this.part.queries?.[0] ?? {};
   }
 
+  /** When it will have rested enough to draw what has come, on the clock of performance.now. */
+  get dueAt(): number {
+    return this.#drawn.version === this.channel.version ? Infinity : this.#rest.until;
+  }
+
   override show(part: Part): void {
     super.show(part);
     this.#settings = readSettings(part.attrs);
@@ -58,7 +63,7 @@ export class QueryPanel extends Panel {
 
   /** Makes the next paint draw, whatever the rows. */
   invalidate(): void {
-    this.#drawn = { version: -1, at: 0, restMs: 0 };
+    this.#drawn = { version: -1, at: 0 };
   }
 
   /** A hidden tab works out its alarms, which its title shows, and draws nothing. */
@@ -84,15 +89,15 @@ export class QueryPanel extends Panel {
   }
 
   #redrawIfDue(now: number): void {
-    const { version, at, restMs } = this.#drawn;
+    const { version, at } = this.#drawn;
     const began = performance.now();
-    const rested = began - at;
-    if (version >= 0 && (rested < restMs || (version === this.channel.version && rested < longestRestMs))) return;
+    const current = version === this.channel.version && began - at < longestRestMs;
+    if (version >= 0 && (current || began < this.#rest.until)) return;
     this.#content = contentOf(this.channel, this.part.attrs, this.#settings, now);
     if (this.channel.whole && !this.#content?.breach) this.#calmAt = now;
     if (!document.hidden) this.#draw(now);
-    const cost = performance.now() - began;
-    this.#drawn = { version: this.channel.version, at: began, restMs: Math.max(leastRestMs, restFactor * cost) };
+    this.#rest.earn(began, performance.now());
+    this.#drawn = { version: this.channel.version, at: began };
   }
 
   #draw(now: number): void {

@@ -20,6 +20,7 @@ export abstract class WatchPage extends HTMLElement implements Listener {
   protected screen?: Screen;
   #gone?: string;
   #path?: string;
+  #frame = 0;
 
   protected abstract show(screen: Screen | undefined): void;
   protected abstract update(update: Update): void;
@@ -57,7 +58,7 @@ export abstract class WatchPage extends HTMLElement implements Listener {
       this.#setScreen(screen);
     }
     for (const update of updates) this.update(update);
-    this.paint(); // A hidden tab's timers are slowed, but its messages are not.
+    this.paintSoon();
   }
 
   linkChanged(): void {
@@ -69,6 +70,13 @@ export abstract class WatchPage extends HTMLElement implements Listener {
     else this.banners.clear("link");
     this.#drawCurtain();
     this.paint();
+  }
+
+  /** Paints once a frame. A hidden tab has no frames and its timers are slowed, but its messages are not. */
+  protected paintSoon(): void {
+    cancelAnimationFrame(this.#frame);
+    if (document.hidden) this.paint();
+    else this.#frame = requestAnimationFrame(() => this.paint());
   }
 
   #setScreen(screen: Screen | undefined): void {
