@@ -105,6 +105,13 @@ test("twelve panels with no layout fit on one display", async ({ page, workbench
   await expect(page.locator(".panel").last()).toBeInViewport({ ratio: 1 });
 });
 
+test("one row of panels fills the display", async ({ page, workbench }) => {
+  await workbench.execute(createClicks);
+  await openScreen(page, workbench, fence(watchClicks, "title=Left"), fence(watchClicks, "title=Right"));
+  const { y = 0, height = 0 } = (await panel(page, "Left").boundingBox()) ?? {};
+  expect((y + height) / (await page.evaluate(() => innerHeight))).toBeGreaterThan(0.95);
+});
+
 test("a panel whose source is missing leads to the notebook, and recovers", async ({ page, workbench }) => {
   await openScreen(
     page,

@@ -1,6 +1,6 @@
 import type { Part, Update } from "../watch/messages";
 import { Channel } from "./channel";
-import { type Box, layOut, rowsOf } from "./layout";
+import { type Box, layOut } from "./layout";
 import { Panel } from "./panel";
 import { QueryPanel } from "./query-panel";
 
@@ -38,7 +38,6 @@ export class Panels {
 
   place(boxes: Box[]): void {
     this.boxes = boxes;
-    this.element.style.setProperty("--rows", String(rowsOf(boxes)));
     for (const [i, panel] of this.all.entries()) panel.place(boxes[i] as Box);
   }
 
