@@ -4,20 +4,21 @@ const wallClock = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d{1,3})?)?)?$
 
 /** The one time zone in which the page shows and reads times. It dispatches "change" when the user switches it. */
 export class Zone extends EventTarget {
-  #offsets = offsetsIn("UTC");
+  /** UTC has none, which spares a page the slow start of Intl's calendar. */
+  #offsets?: Intl.DateTimeFormat;
 
   /** An IANA name, such as UTC or Asia/Kolkata. */
   name = "UTC";
 
   set(name: string): void {
-    this.#offsets = offsetsIn(name);
+    this.#offsets = name === "UTC" ? undefined : offsetsIn(name);
     this.name = name;
     this.dispatchEvent(new Event("change"));
   }
 
   /** How many milliseconds the zone's clocks are ahead of UTC at an instant. */
   offset(epochMs: number): number {
-    const [, sign, ...parts] = this.#offsets.format(epochMs).match(/GMT([+-])(\d+):(\d+)(?::(\d+))?/) ?? [];
+    const [, sign, ...parts] = this.#offsets?.format(epochMs).match(/GMT([+-])(\d+):(\d+)(?::(\d+))?/) ?? [];
     const seconds = parts.reduce((sum, part) => 60 * sum + Number(part ?? 0), 0);
     return (sign === "-" ? -1000 : 1000) * seconds;
   }

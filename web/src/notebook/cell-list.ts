@@ -4,8 +4,8 @@ import { pairUp } from "./pair-up";
 import { ProseCell } from "./prose-cell";
 import { SqlCell, type SqlContext } from "./sql-cell";
 
-/** So many cells have their editors from the start. The others get theirs as they come near the view. */
-const eagerCells = 20;
+/** So many SQL cells have their editors from the start. The others get theirs as they come near the view. */
+const eagerCells = 12;
 
 /** The cells in their order, and which one is selected. Every change dispatches "edit" on the element. */
 export class CellList {
@@ -63,9 +63,10 @@ export class CellList {
     ).map((position) => old[position]);
     for (const cell of old) if (!partners.includes(cell)) cell.dispose();
     // A new editor has the page laid out if that has changed, so all are built before any cell is placed.
+    const eager = loaded.filter(({ kind }) => kind === "sql").slice(0, eagerCells);
     const cells = loaded.map((data, i) => {
       partners[i]?.load(data);
-      return partners[i] ?? this.#create(data, i < eagerCells);
+      return partners[i] ?? this.#create(data, eager.includes(data));
     });
     for (const [i, cell] of cells.entries()) {
       const occupant = this.#element.children[i] ?? null;

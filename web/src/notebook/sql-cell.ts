@@ -117,8 +117,11 @@ export class SqlCell extends Cell {
   }
 
   describe(description?: Description): void {
-    const badges = description?.kinds.map((kind) => h("span", "badge kind", icon(kind.icon), kind.label));
-    fill(find(this, ".kind-list"), ...(badges ?? []));
+    // Every cell is described anew after each edit, and few have changed.
+    if (JSON.stringify(description?.kinds) !== JSON.stringify(this.#description?.kinds)) {
+      const badges = description?.kinds.map((kind) => h("span", "badge kind", icon(kind.icon), kind.label));
+      fill(find(this, ".kind-list"), ...(badges ?? []));
+    }
     setText(find(this, ".effect"), description?.effect ?? "");
     this.#description = description;
     this.preview.refresh(description?.hasPlan ?? false);
