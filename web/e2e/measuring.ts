@@ -1,4 +1,5 @@
 // What the benchmarks of `make bench` share. Times are in epoch milliseconds, so that a page's compare with Node's.
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import config from "../playwright.config";
 import { Workbench } from "./workbench";
@@ -22,9 +23,21 @@ export async function withBrowser(use: (browser: Browser, workbench: Workbench) 
   }
 }
 
-/** The page has an empty cache. */
+/** Chromium starts several processes of its own for a new profile, which take most of a second of a core. */
+async function untilIdle(browser: Browser): Promise<void> {
+  const devtools = await browser.newBrowserCDPSession();
+  const seconds = async () =>
+    (await devtools.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  for (let before = -1, after = await seconds(); after - before > 0.02; [before, after] = [after, await seconds()]) {
+    await sleep(300);
+  }
+  await devtools.detach();
+}
+
+/** The page has an empty cache, in a browser that has nothing else to do. */
 export async function withPage<Result>(browser: Browser, use: (page: Page) => Promise<Result>): Promise<Result> {
   const page = await browser.newPage({ viewport: config.use?.viewport });
+  await untilIdle(browser);
   const result = await use(page);
   await page.close();
   return result;
