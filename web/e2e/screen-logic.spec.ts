@@ -8,7 +8,7 @@ import { Channel } from "../src/screen/channel";
 import { contentOf } from "../src/screen/content";
 import { attrsOf, type Box, columns, layOut, moved, nudged, overlap, resized } from "../src/screen/layout";
 import { limitPassed, limitsIn } from "../src/screen/limits";
-import { Rest } from "../src/screen/rest";
+import { Rest, restAfterDrawing } from "../src/screen/rest";
 import { readSettings } from "../src/screen/settings";
 import { standingOf } from "../src/screen/standing";
 import { Clock } from "../src/watch/clock";
@@ -237,7 +237,7 @@ test("a panel rests after costly drawings, and not after cheap ones or one that 
   const drawingsInAMinute = (costOf: (drawing: number) => number) => {
     const rest = new Rest();
     let drawings = 0;
-    for (let now = 0; now < 60_000; now += 20) if (now >= rest.until) rest.earn(now, now + costOf(drawings++));
+    for (let now = 0; now < 60_000; now += 20) if (now >= rest.until) rest.earn(restAfterDrawing(costOf(drawings++)), now);
     return drawings;
   };
   expect(drawingsInAMinute(() => 2)).toBe(3000);

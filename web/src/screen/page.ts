@@ -10,7 +10,11 @@ import { rowsOf } from "./layout";
 import { offerViewLink } from "./link-dialog";
 import { Panels } from "./panels";
 import type { QueryPanel } from "./query-panel";
+import { Rest, restAfterFrame } from "./rest";
 import { timeOfDay } from "./times";
+
+/** A panel counts as busy for so long after a change. */
+const busyMs = 1000;
 
 /** A notebook as a wall of panels. */
 export class ScreenPage extends WatchPage {
@@ -19,6 +23,7 @@ export class ScreenPage extends WatchPage {
   readonly #arrange = this.querySelector<HTMLElement>("[data-action=arrange]");
   readonly #arranger = this.#arrange && new Arranger(this.#panels, this.#edits);
   readonly #none = h("p", "no-panels", "This notebook has no SELECT to show. Each cell with one becomes a panel.");
+  readonly #rest = new Rest();
   #wake = 0;
 
   override connectedCallback(): void {
@@ -60,9 +65,7 @@ export class ScreenPage extends WatchPage {
     const around = { now: clock.now, delay: clock.delay, outage };
     const panels = this.#panels.queries;
     for (const panel of panels) panel.paint(around);
-    clearTimeout(this.#wake);
-    const dueAt = Math.min(...panels.map((panel) => panel.dueAt));
-    if (dueAt < Infinity) this.#wake = window.setTimeout(() => this.paintSoon(), dueAt - performance.now());
+    this.#pace(panels);
     const day = { weekday: "short", day: "numeric", month: "short", timeZone: zone.name } as const;
     const time = timeOfDay(around.now, around.now);
     if (time !== find(this, "time").textContent || !find(this, ".date").textContent?.endsWith(zone.name)) {
@@ -71,6 +74,21 @@ export class ScreenPage extends WatchPage {
     }
     const title = [...troublesOf(panels, outage !== undefined), find(this, "h1").textContent].join(" · ");
     if (title !== document.title) document.title = title;
+  }
+
+  protected override paintSoon(dueAt = 0): void {
+    const waitMs = Math.max(dueAt, document.hidden ? 0 : this.#rest.until) - performance.now();
+    clearTimeout(this.#wake);
+    if (waitMs > 0) this.#wake = window.setTimeout(() => super.paintSoon(), Math.ceil(waitMs));
+    else super.paintSoon();
+  }
+
+  /** Takes the rest that a frame has earned, and comes back for the panels that were resting. */
+  #pace(panels: QueryPanel[]): void {
+    const now = performance.now();
+    this.#rest.earn(restAfterFrame(panels.filter(({ changedAt }) => now - changedAt < busyMs).length), now);
+    const dueAt = Math.min(...panels.map((panel) => panel.dueAt));
+    if (dueAt < Infinity) this.paintSoon(dueAt);
   }
 
   #lay(): void {

@@ -13,7 +13,7 @@ import { Channel } from "./channel";
 import { type Content, contentOf } from "./content";
 import { footOf } from "./foot";
 import { Panel } from "./panel";
-import { Rest } from "./rest";
+import { Rest, restAfterDrawing } from "./rest";
 import { readSettings, type Settings } from "./settings";
 import { type Standing, type Surroundings, standingOf, states } from "./standing";
 
@@ -25,6 +25,8 @@ export class QueryPanel extends Panel {
   standing: Standing = { state: "connecting" };
   alarm?: Alarm;
   channel = new Channel();
+  /** When it last had something new to draw, on the clock of performance.now. */
+  changedAt = -Infinity;
   /** Where the notebook is, for a viewer who may open it. */
   notebook?: string;
   readonly #badge = h("span", "end");
@@ -93,10 +95,11 @@ export class QueryPanel extends Panel {
     const began = performance.now();
     const current = version === this.channel.version && began - at < longestRestMs;
     if (version >= 0 && (current || began < this.#rest.until)) return;
+    if (version >= 0 && version !== this.channel.version) this.changedAt = began;
     this.#content = contentOf(this.channel, this.part.attrs, this.#settings, now);
     if (this.channel.whole && !this.#content?.breach) this.#calmAt = now;
     if (!document.hidden) this.#draw(now);
-    this.#rest.earn(began, performance.now());
+    this.#rest.earn(restAfterDrawing(performance.now() - began), began);
     this.#drawn = { version: this.channel.version, at: began };
   }
 
