@@ -27,6 +27,8 @@ type Reader struct {
 type part struct {
 	decoder *serde.Decoder
 	slots   []int
+	// spare is where the values go first if others lie between their slots. Without it, each record gets its own.
+	spare []types.Value
 }
 
 // NewReader decodes the key and the columns that the scan uses or, with all, every column.
@@ -50,6 +52,7 @@ func NewReader(scan *plan.Scan, all bool, schemas registry.Registry) (*Reader, e
 		}
 	}
 	r.key.decoder, r.value.decoder = key.Decoder(nil), value.Decoder(wantedValues)
+	r.value.spare = make([]types.Value, len(r.value.slots)) // A row keeps its key's values, so those can share none.
 	return r, nil
 }
 
@@ -62,7 +65,9 @@ func (p *part) decode(data []byte, row []types.Value) (values []types.Value, nul
 		null, err = p.decoder.Decode(data, values)
 		return values, null, err
 	}
-	values = make([]types.Value, len(p.slots))
+	if values = p.spare; values == nil {
+		values = make([]types.Value, len(p.slots))
+	}
 	null, err = p.decoder.Decode(data, values)
 	for i, slot := range p.slots {
 		row[slot] = values[i]

@@ -18,9 +18,9 @@ type sortItem struct {
 // It fetches each key once, since to do so for each comparison would miss the processor's caches.
 func (c *cache) sort(places []place) []place {
 	starts, items := make([]keyStart, len(places)), make([]sortItem, len(places))
-	for i, p := range places {
+	for i, cell := range c.each(places) {
 		var start [32]byte
-		copy(start[:], c.at(p).key())
+		copy(start[:], cell.key())
 		for word := range starts[i] {
 			starts[i][word] = binary.BigEndian.Uint64(start[8*word:])
 		}

@@ -167,8 +167,7 @@ func (t *Table) storeRange(r store.Range) store.Range {
 func (t *Table) flush(tx *store.Tx) {
 	t.release()
 	t.dequeue()
-	for _, p := range t.cache.sort(t.changed) {
-		c := t.cache.at(p)
+	for _, c := range t.cache.each(t.cache.sort(t.changed)) {
 		switch key := c.key(); {
 		case c.is(moved), c.is(deleted) && c.is(unsaved), t.expired.has(key):
 		case c.is(deleted):

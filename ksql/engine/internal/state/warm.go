@@ -1,13 +1,19 @@
 package state
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"iter"
+)
 
 // A look-up in a large table waits twice for main memory, which takes longer than all else that is
 // done to a record. The processor can wait for many addresses at once, but only if it meets them
 // together. So keys that will soon be wanted are fetched in a group, which changes no result.
 
-// smallCache is a size that stays in the processor's own caches.
-const smallCache = 1 << 20
+const (
+	// smallCache is a size that stays in the processor's own caches.
+	smallCache = 1 << 20
+	group      = 32 // keys
+)
 
 // Large reports whether it is worth the trouble to call Expect.
 func (t *Table) Large() bool { return t.cache.size() > smallCache }
@@ -39,10 +45,30 @@ func (c *cache) warm(hashes []uint64) {
 			}
 		}
 	}
-	const lineSize = 64
 	for _, p := range places {
-		start := c.at(place(p))
-		c.touched += start[0] + start[min(lineSize, len(start)-1)]
+		c.touch(place(p))
+	}
+}
+
+func (c *cache) touch(p place) {
+	const lineSize = 64
+	start := c.at(p)
+	c.touched += start[0] + start[min(lineSize, len(start)-1)]
+}
+
+// each yields the cells at some places, which it fetches a group at a time.
+func (c *cache) each(places []place) iter.Seq2[int, cell] {
+	return func(yield func(int, cell) bool) {
+		for i, p := range places {
+			if i%group == 0 {
+				for _, ahead := range places[i:min(i+group, len(places))] {
+					c.touch(ahead)
+				}
+			}
+			if !yield(i, c.at(p)) {
+				return
+			}
+		}
 	}
 }
 
@@ -52,13 +78,11 @@ type queuedChange struct {
 	marks            byte
 }
 
-const longestQueue = 32
-
 func (t *Table) enqueue(key, value []byte, marks byte) {
 	t.Expect(key)
 	t.queued = append(append(t.queued, key...), value...)
 	t.queue = append(t.queue, queuedChange{len(t.queued) - len(value), len(t.queued), marks})
-	if len(t.queue) == longestQueue || len(t.queued) > pageSize {
+	if len(t.queue) == group || len(t.queued) > pageSize {
 		t.dequeue()
 	}
 }
