@@ -62,9 +62,9 @@ func measureScale(ctx context.Context, dir string) error {
 			return err
 		}
 		for _, job := range workload.Jobs {
-			c, err := trial{job: job, size: size, dir: filepath.Join(dir, "trial"), from: loaded}.run(ctx)
+			c, err := trial{job: job, size: size, dir: filepath.Join(dir, "trial"), from: loaded, digest: workload.Written, want: job.Expected(size)}.run(ctx)
 			if err != nil {
-				return err
+				return fmt.Errorf("%s of %+v: %w", job.Name, size, err)
 			}
 			fmt.Printf("%-7s%9d records %8d keys %6.1f s%v\n", job.Name, size.Records, size.Keys, c.time.Seconds(), c)
 		}

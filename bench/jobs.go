@@ -41,9 +41,10 @@ func compareJobs(ctx context.Context, dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s on Kafka Streams: %w", job.Name, err)
 		}
-		fmt.Printf("%-7s%-22s%v  %d results\n", job.Name, "Kafka Streams", theirs, want.rows)
+		fmt.Printf("%-7s%-22s%v  %d results\n", job.Name, "Kafka Streams", theirs, want.Rows)
 		for _, side := range []trial{{name: "engine, built-in log", from: loaded}, {name: "engine, over Kafka", flags: []string{"--kafka", broker.Plain}}} {
-			side.job, side.size, side.dir, side.want = job, size, filepath.Join(dir, "trial"), &want
+			side.job, side.size, side.dir = job, size, filepath.Join(dir, "trial")
+			side.want, side.digest = want, job.Final
 			costs, err := repeat(func() (cost, error) { return side.run(ctx) })
 			if err != nil {
 				return fmt.Errorf("%s on the %s: %w", job.Name, side.name, err)
@@ -64,7 +65,9 @@ type trial struct {
 	dir   string // the workspace, which lasts for one run
 	from  string // a workspace to copy, if any
 	flags []string
-	want  *digest // of its results, if they are to be checked
+	// digest reads its results, which must come to want.
+	digest func(context.Context, topic.Log, string) (workload.Digest, error)
+	want   workload.Digest
 }
 
 func (t trial) run(ctx context.Context) (c cost, err error) {
@@ -79,7 +82,7 @@ func (t trial) run(ctx context.Context) (c cost, err error) {
 		}
 		return err
 	})
-	if err != nil || t.want == nil {
+	if err != nil {
 		return c, err
 	}
 	return c, t.check(ctx)
@@ -99,9 +102,9 @@ func (t trial) check(ctx context.Context) error {
 		data = overKafka[0]
 	}
 	return withLog(data, func(log topic.Log) error {
-		got, err := digestOf(ctx, log, workload.Output, t.job.Table)
-		if err == nil && got != *t.want {
-			return fmt.Errorf("its results (%+v) differ from those of Kafka Streams (%+v)", got, *t.want)
+		got, err := t.digest(ctx, log, workload.Output)
+		if err == nil && got != t.want {
+			return fmt.Errorf("its results come to %+v, and not to %+v", got, t.want)
 		}
 		return err
 	})

@@ -29,16 +29,14 @@ func BenchmarkJob(b *testing.B) {
 	}
 }
 
-func TestEveryJobWritesRows(t *testing.T) {
-	e := open(t, "", workload.Size{Records: 1000, Keys: 100})
+func TestJobsWriteWhatTheirReferencesDo(t *testing.T) {
+	size := workload.Size{Records: 2000, Keys: 100}
+	e := open(t, "", size)
 	for _, job := range workload.Jobs {
 		run(t, e, job)
-		output, err := e.Log().Find(workload.Output)
-		must(t, err)
-		description, err := output.Describe(t.Context())
-		must(t, err)
-		if rows := description.Offsets[0].End + description.Offsets[1].End; rows < 400 || rows > 1000 {
-			t.Errorf("%s wrote %d rows for 1,000 views", job.Name, rows)
+		got, err := workload.Written(t.Context(), e.Log(), workload.Output)
+		if want := job.Expected(size); err != nil || got != want || got.Rows == 0 {
+			t.Errorf("%s wrote %+v, %v; want %+v", job.Name, got, err, want)
 		}
 		drop(t, e, job)
 	}
