@@ -3,25 +3,22 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"ksqlworkbench/bench/workload"
+	"ksqlworkbench/internal/launched"
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/store"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/topic/builtin"
-	"ksqlworkbench/ksql/topic/kafka/apachetest"
 )
 
-const token = "a-token-for-the-benchmarks"
+const token = launched.Token
 
 // A workbench is the binary, running with its default settings.
 type workbench struct {
@@ -33,26 +30,13 @@ type workbench struct {
 
 // withWorkbench serves a folder for as long as use takes, and returns the peak of the process's memory.
 func withWorkbench(ctx context.Context, dir string, flags []string, use func(*workbench) error) (peak int, err error) {
-	w := &workbench{process: exec.CommandContext(ctx, binary, append(flags, dir, "--listen", "127.0.0.1:0", "--no-browser", "--token", token)...)}
-	w.process.Env, w.process.Stderr, w.process.SysProcAttr = []string{"HOME=" + dir}, os.Stderr, apachetest.ChildAttributes
-	output, err := w.process.StdoutPipe()
+	p, err := launched.Start(ctx, binary, dir, os.Stderr, append(flags, dir)...)
 	if err != nil {
 		return 0, err
 	}
-	if err := w.process.Start(); err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, w.process.Process.Signal(os.Interrupt), w.process.Wait()) }()
-	line, err := bufio.NewReader(output).ReadString('\n')
-	if err != nil {
-		return 0, fmt.Errorf("the workbench did not start: %w", err)
-	}
-	w.url = regexp.MustCompile(`http://[^/]+`).FindString(line)
-	if w.client, err = ksql.New(w.url, ksql.WithBearerToken(token)); err != nil {
-		return 0, err
-	}
-	defer w.client.Close()
-	w.Session = w.client.NewSession()
+	defer func() { err = errors.Join(err, p.Process.Process.Signal(os.Interrupt), p.Process.Wait()) }()
+	defer p.Client.Close()
+	w := &workbench{Session: p.Client.NewSession(), client: p.Client, url: p.URL, process: p.Process}
 	if err := use(w); err != nil {
 		return 0, err
 	}

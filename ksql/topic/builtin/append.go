@@ -77,8 +77,7 @@ func (a *appendCommit) Size() (size int) {
 	const keyAndLengths = 32
 	for _, part := range a.parts {
 		if part != nil {
-			part.seal()
-			size += part.size + (len(part.sealed)+1)*keyAndLengths
+			size += part.size() + (len(part.sealed)+2)*keyAndLengths
 		}
 	}
 	return size

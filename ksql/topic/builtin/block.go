@@ -20,7 +20,6 @@ var errDamaged = errors.New("the stored data is damaged")
 // A blockWriter encodes one partition's records into consecutive blocks.
 type blockWriter struct {
 	sealed []sealedBlock
-	size   int // of those
 
 	// The block being filled, which is nil if there is none.
 	open          *[]byte
@@ -71,7 +70,18 @@ func (w *blockWriter) seal() {
 		*w.open = binary.BigEndian.AppendUint64(*w.open, uint64(n))
 	}
 	w.sealed = append(w.sealed, sealedBlock{data: w.open, last: w.last})
-	w.open, w.size = nil, w.size+len(*w.open)
+	w.open = nil
+}
+
+// size is that of all the blocks, once the last is sealed.
+func (w *blockWriter) size() (size int) {
+	for _, b := range w.sealed {
+		size += len(*b.data)
+	}
+	if w.open != nil {
+		size += len(*w.open) + trailerSize
+	}
+	return size
 }
 
 // blocks yields each block with the offset of its last record.

@@ -3,22 +3,17 @@
 package integration
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"ksqlworkbench/internal/launched"
 	"ksqlworkbench/ksql"
-	"ksqlworkbench/ksql/topic/kafka/apachetest"
 )
-
-const token = "a-token-for-the-integration-tests"
 
 // A workbench is the real program, with a home folder of its own.
 type workbench struct {
@@ -32,20 +27,11 @@ func launch(t *testing.T, flags ...string) *workbench {
 	if binary == "" {
 		t.Fatal("set WORKBENCH_BINARY, or run make integration")
 	}
-	process := exec.CommandContext(t.Context(), binary, append(flags, "--listen", "127.0.0.1:0", "--no-browser", "--token", token)...)
-	process.Env, process.Stderr, process.SysProcAttr = []string{"HOME=" + t.TempDir()}, t.Output(), apachetest.ChildAttributes
-	output, err := process.StdoutPipe()
+	p, err := launched.Start(t.Context(), binary, t.TempDir(), t.Output(), flags...)
 	must(t, err)
-	must(t, process.Start())
-	t.Cleanup(func() { _ = process.Wait() })
-	line, err := bufio.NewReader(output).ReadString('\n')
-	must(t, err)
-
-	w := &workbench{T: t, url: regexp.MustCompile(`http://[^/]+`).FindString(line)}
-	w.client, err = ksql.New(w.url, ksql.WithBearerToken(token))
-	must(t, err)
-	t.Cleanup(w.client.Close)
-	return w
+	t.Cleanup(func() { _ = p.Process.Wait() })
+	t.Cleanup(p.Client.Close)
+	return &workbench{T: t, url: p.URL, client: p.Client}
 }
 
 func launchOnKafka(t *testing.T) *workbench { return launch(t, "--kafka", strings.Join(brokers, ",")) }
@@ -75,7 +61,7 @@ func (w *workbench) get(route string) string {
 	w.Helper()
 	request, err := http.NewRequestWithContext(w.Context(), http.MethodGet, w.url+route, nil)
 	must(w.T, err)
-	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Authorization", "Bearer "+launched.Token)
 	reply, err := http.DefaultClient.Do(request)
 	must(w.T, err)
 	defer reply.Body.Close()
