@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +27,7 @@ const (
 func (s *Server) showCatalog(c echo.Context, conn Connection) error {
 	catalog, err := s.catalogs.refresh(c.Request().Context(), conn)
 	if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, "The catalog cannot be read: "+causeOf(err))
+		return badGateway(err)
 	}
 	var sources []templates.Source
 	for source := range maps.Values(catalog.Sources) {

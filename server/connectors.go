@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/connectors"
-	"ksqlworkbench/server/results"
 	"ksqlworkbench/web/templates"
 )
 
@@ -20,7 +19,7 @@ func showConnectorReport(c echo.Context, conn Connection) error {
 	defer cancel()
 	report, err := connectors.Read(ctx, conn.Client, c.QueryParam("name"))
 	if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+		return badGateway(err)
 	}
 	return c.JSON(http.StatusOK, report)
 }

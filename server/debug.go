@@ -10,7 +10,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/debugging"
-	"ksqlworkbench/server/results"
 )
 
 // debugHere writes a new notebook that rebuilds a query or a source on a connection's twin, and answers with its address there.
@@ -40,7 +39,7 @@ func (s *Server) debugHere(c echo.Context, conn Connection) error {
 	if errors.Is(err, debugging.ErrMissing) {
 		return echo.NewHTTPError(http.StatusConflict, "No notebook was written: "+err.Error()+".")
 	} else if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, "No notebook was written: "+results.Redact("", causeOf(err)))
+		return echo.NewHTTPError(http.StatusBadGateway, "No notebook was written: "+causeOf(err))
 	}
 	path, err := s.config.Workspace.Create(fileNameOf("debug "+cmp.Or(request.Query, request.Source)), markdown)
 	if err != nil {

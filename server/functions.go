@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/reference"
-	"ksqlworkbench/server/results"
 	"ksqlworkbench/web/templates"
 )
 
@@ -26,7 +25,7 @@ func showReference(c echo.Context, conn Connection) error {
 	}
 	var err error
 	if reply.Reference, err = reference.Read(ctx, conn.Client); err != nil {
-		reply.Reference, reply.Unread = reference.Builtin(), results.Redact("", causeOf(err))
+		reply.Reference, reply.Unread = reference.Builtin(), causeOf(err)
 	}
 	return c.JSON(http.StatusOK, reply)
 }

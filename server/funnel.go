@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/funnel"
-	"ksqlworkbench/server/results"
 )
 
 const funnelTimeout = 25 * time.Second
@@ -33,7 +32,7 @@ func answerAbout(c echo.Context, ask func(ctx context.Context, id string) (any, 
 	defer cancel()
 	answer, err := ask(ctx, id)
 	if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+		return badGateway(err)
 	}
 	return c.JSON(http.StatusOK, answer)
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -50,15 +49,4 @@ func failingParts(verdict ksql.Health) []string {
 	}
 	slices.Sort(parts)
 	return parts
-}
-
-// causeOf words the failure of a call to a connection.
-func causeOf(err error) string {
-	if errors.Is(err, context.DeadlineExceeded) {
-		return "the server did not answer in time"
-	}
-	if refusal, ok := errors.AsType[*ksql.Error](err); ok && refusal.Hint != "" {
-		return refusal.Message + " (" + refusal.Hint + ")"
-	}
-	return err.Error()
 }

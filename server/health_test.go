@@ -35,6 +35,18 @@ func TestCatalogAndHealth(t *testing.T) {
 	})
 }
 
+func TestNoFailureQuotesASecret(t *testing.T) {
+	quoting := answering(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusInternalServerError)
+		fmt.Fprint(w, `{"error_code":50000,"message":"cannot reach https://ann:hunter2@registry.example.com"}`)
+	})
+	for route, status := range map[string]int{"health": 200, "catalog": 502, "overview": 502, "imports/targets": 502, "plan?query=Q": 502} {
+		exchange{
+			request: "GET /connections/embedded/" + route, status: status, want: []string{"registry.example.com"}, wantNot: []string{"hunter2"},
+		}.check(t, newServer(t, quoting))
+	}
+}
+
 func TestResetNeedsItsConnectionAndAPost(t *testing.T) {
 	resets := 0
 	counting := func(c *Config) {

@@ -78,7 +78,7 @@ func previewImport(c echo.Context, conn Connection) error {
 	job.Source, job.File.Cut = c.QueryParam("source"), c.QueryParams().Has("cut")
 	preview, err := job.Preview(c.Request().Context())
 	if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, causeOf(err))
+		return badGateway(err)
 	}
 	cluster := clusterOf(conn)
 	if preview.Local {
@@ -113,7 +113,7 @@ func clusterOf(conn Connection) string {
 func (s *Server) listImportTargets(c echo.Context, conn Connection) error {
 	catalog, err := s.catalogs.refresh(c.Request().Context(), conn)
 	if err != nil {
-		return echo.NewHTTPError(http.StatusBadGateway, "The catalog cannot be read: "+causeOf(err))
+		return badGateway(err)
 	}
 	names := []string{}
 	for name, source := range catalog.Sources {

@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/server/overview"
-	"ksqlworkbench/server/results"
 )
 
 // The least time between two overviews, however many tabs ask.
@@ -48,7 +47,7 @@ func readOverview(c echo.Context, conn Connection) (*overview.Overview, error) {
 	}
 	o, err := read(c.Request().Context())
 	if err != nil {
-		return nil, echo.NewHTTPError(http.StatusBadGateway, "The connection cannot be read: "+results.Redact("", causeOf(err)))
+		return nil, badGateway(err)
 	}
 	return o, nil
 }

@@ -57,7 +57,7 @@ func showOfQuery(c echo.Context, conn Connection, read func(context.Context, ksq
 	case errors.Is(err, explain.ErrNoQuery):
 		return c.JSON(http.StatusOK, nil)
 	case err != nil:
-		return echo.NewHTTPError(http.StatusBadGateway, causeOf(err))
+		return badGateway(err)
 	}
 	return c.JSON(http.StatusOK, read(ctx, query))
 }

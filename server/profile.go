@@ -10,7 +10,6 @@ import (
 	"ksqlworkbench/ksql/profile"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/server/browse"
-	"ksqlworkbench/server/results"
 )
 
 const printedNote = "This connection reaches only ksqlDB, so the sample is PRINT's text of the oldest records. " +
@@ -85,7 +84,7 @@ func (ps *profiles) sample(c echo.Context, conn Connection, request profileReque
 			return err
 		})(c)
 	} else if kept.Sample, err = browse.PrintedSample(ctx, conn.Client, name); err != nil {
-		err = echo.NewHTTPError(http.StatusBadGateway, "PRINT failed: "+results.Redact("", causeOf(err)))
+		err = echo.NewHTTPError(http.StatusBadGateway, "PRINT failed: "+causeOf(err))
 	}
 	if err != nil {
 		return nil, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"ksqlworkbench/server/results"
 	"ksqlworkbench/server/samples"
 	"ksqlworkbench/web/templates"
 )
@@ -63,7 +62,7 @@ func readGenerators(c echo.Context, conn Connection) (all []samples.Generator, c
 	ctx, cancel := context.WithTimeout(c.Request().Context(), catalogTimeout)
 	defer cancel()
 	if all, connect, err = samples.Generators(ctx, conn.Client); err != nil {
-		return nil, false, echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+		return nil, false, badGateway(err)
 	}
 	return all, connect, nil
 }
@@ -80,7 +79,7 @@ func (s *Server) stopGenerator(c echo.Context, conn Connection) error {
 		}
 		_, err := conn.Client.Execute(c.Request().Context(), g.Drop)
 		if s.remember(conn)(g.Drop, err != nil); err != nil {
-			return echo.NewHTTPError(http.StatusBadGateway, results.Redact("", causeOf(err)))
+			return badGateway(err)
 		}
 	}
 	return c.NoContent(http.StatusNoContent)

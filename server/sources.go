@@ -13,7 +13,6 @@ import (
 	"ksqlworkbench/ksql"
 	"ksqlworkbench/ksql/importer"
 	"ksqlworkbench/server/rerun"
-	"ksqlworkbench/server/results"
 	"ksqlworkbench/server/sources"
 	"ksqlworkbench/web/templates"
 )
@@ -186,5 +185,5 @@ func sourceFailure(err error) error {
 	} else if errors.Is(err, rerun.ErrChanged) || errors.Is(err, sources.ErrMissing) || errors.Is(err, importer.ErrNoSource) {
 		status = http.StatusConflict
 	}
-	return echo.NewHTTPError(status, results.Redact("", causeOf(err)))
+	return echo.NewHTTPError(status, causeOf(err))
 }

@@ -146,6 +146,6 @@ func (s *Server) polled(handler func(echo.Context, Connection) error) echo.Handl
 			}
 		}
 		last, _ := conn.vitals.state()
-		return echo.NewHTTPError(http.StatusBadGateway, "The connection cannot be read: "+last.Detail)
+		return echo.NewHTTPError(http.StatusBadGateway, last.Detail)
 	})
 }
