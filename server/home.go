@@ -22,18 +22,16 @@ func (s *Server) showHome(c echo.Context, conn Connection) error {
 	if err != nil {
 		return err
 	}
+	examples, untouched := s.findExamples()
 	view := templates.HomeView{
-		Recent:    s.recent(files.Tree),
+		Examples:  examples,
+		Recent:    s.recent(files.Tree, untouched),
 		Workspace: s.config.Workspace.Dir(),
 		Where:     conn.Where,
 		CanReset:  conn.Reset != nil && !conn.ReadOnly,
 		OnKafka:   conn.Access != nil,
 		Colors:    cluster.Colors,
 		Version:   s.config.Version,
-	}
-	for _, example := range notebooks.Examples() {
-		path, _ := s.config.Workspace.FindExample(example)
-		view.Examples = append(view.Examples, templates.Example{Example: example, Path: path})
 	}
 	if view.Files, err = files.view(); err != nil {
 		return err
@@ -47,17 +45,25 @@ func (s *Server) showRecent(c echo.Context, _ Connection) error {
 	if err != nil {
 		return err
 	}
-	return render(c, templates.RecentNotebooks(s.page(c.Request()), s.recent(tree)))
+	_, untouched := s.findExamples()
+	return render(c, templates.RecentNotebooks(s.page(c.Request()), s.recent(tree, untouched)))
 }
 
-// recent leaves out the tutorials that are as they came, since those have a list of their own.
-func (s *Server) recent(tree notebooks.Tree) templates.Recent {
-	total := len(tree.Notebooks)
-	tree.Notebooks = slices.Clone(tree.Notebooks)
+// findExamples also gives the paths of the tutorials that are as they came.
+func (s *Server) findExamples() (all []templates.Example, untouched []string) {
 	for _, example := range notebooks.Examples() {
-		if path, edited := s.config.Workspace.FindExample(example); example.Name != notebooks.Tour && !edited {
-			tree.Notebooks = slices.DeleteFunc(tree.Notebooks, func(name string) bool { return name == path })
+		path, edited := s.config.Workspace.FindExample(example)
+		all = append(all, templates.Example{Example: example, Path: path})
+		if example.Name != notebooks.Tour && !edited {
+			untouched = append(untouched, path)
 		}
 	}
+	return all, untouched
+}
+
+// recent leaves out the untouched tutorials, since those have a list of their own.
+func (s *Server) recent(tree notebooks.Tree, untouched []string) templates.Recent {
+	total := len(tree.Notebooks)
+	tree.Notebooks = slices.DeleteFunc(slices.Clone(tree.Notebooks), func(path string) bool { return slices.Contains(untouched, path) })
 	return templates.Recent{Entries: s.config.Workspace.Recent(tree, maxRecent), Total: total}
 }
