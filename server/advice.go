@@ -2,13 +2,11 @@ package server
 
 import (
 	"net/http"
-	"unicode/utf16"
 
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/ksql/assist/advice"
 	"ksqlworkbench/ksql/assist/layout"
-	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/notebooks"
 )
 
@@ -40,7 +38,7 @@ func (s *Server) showFindings(c echo.Context, conn Connection) error {
 	if err := readJSON(c, &cell); err != nil {
 		return err
 	}
-	inEditor := rangesIn(cell.Text)
+	inEditor := cell.editorRanges()
 	findings := []finding{}
 	for _, f := range advice.Check(c.Request().Context(), cell.Text, s.adviceScope(conn, cell)) {
 		fixes := make([]offeredFix, len(f.Fixes))
@@ -53,17 +51,6 @@ func (s *Server) showFindings(c echo.Context, conn Connection) error {
 		findings = append(findings, finding{inEditor(f.Span), inEditor(f.Statement), f.Level, f.Rule, f.Title, f.Hint, f.Unfinished, fixes})
 	}
 	return c.JSON(http.StatusOK, findings)
-}
-
-// rangesIn is editedCell.editorRange for a text with many spans, which it counts through only once.
-func rangesIn(text string) func(syntax.Span) editorRange {
-	units, count := make([]int32, len(text)+1), 0
-	for offset, r := range text {
-		units[offset] = int32(count)
-		count += utf16.RuneLen(r)
-	}
-	units[len(text)] = int32(count)
-	return func(span syntax.Span) editorRange { return editorRange{int(units[span.Start]), int(units[span.End])} }
 }
 
 func (s *Server) showFixed(c echo.Context, conn Connection) error {

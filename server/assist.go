@@ -63,7 +63,7 @@ func complete(request caretRequest, cursor assist.Cursor) any {
 	return struct {
 		editorRange
 		Options []completionOption `json:"options"`
-	}{request.editorRange(completion.Span), options}
+	}{request.editorRanges()(completion.Span), options}
 }
 
 func explainOption(request caretRequest, cursor assist.Cursor) any {
@@ -95,5 +95,5 @@ func (r caretRequest) placed(span syntax.Span, help *assist.Help) *placedHelp {
 	if help == nil {
 		return nil
 	}
-	return &placedHelp{r.editorRange(span), help}
+	return &placedHelp{r.editorRanges()(span), help}
 }

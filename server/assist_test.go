@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ksqlworkbench/ksql"
+	"ksqlworkbench/ksql/syntax"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 func caretBody(text string, above ...string) string {
 	at := strings.Index(text, "^")
 	cell := editedCell{Text: text[:at] + text[at+1:], Above: above}
-	body, _ := json.Marshal(caretRequest{editedCell: cell, At: cell.editorOffset(at)})
+	body, _ := json.Marshal(caretRequest{editedCell: cell, At: cell.editorRanges()(syntax.Span{End: at}).To})
 	return string(body)
 }
 

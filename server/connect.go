@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"slices"
@@ -67,7 +68,7 @@ func (s *Server) addConnection(c echo.Context, settings cluster.Settings, values
 		return &cluster.Fault{Key: "name", Message: "the name " + name + " is taken"}
 	}
 	if len(all) >= maxConnections {
-		return echo.NewHTTPError(http.StatusConflict, "The workbench has 50 connections, which is the limit. Remove one first.")
+		return echo.NewHTTPError(http.StatusConflict, fmt.Sprintf("The workbench has %d connections, which is the limit. Remove one first.", maxConnections))
 	}
 	err := s.audited(c, audit.Change{Connection: settings.Name, Action: "add connection", Target: settings.Where()}, func() error {
 		if err := adding.Saved.Add(settings.Name, values); err != nil {

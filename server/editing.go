@@ -44,21 +44,19 @@ type editorRange struct {
 	To   int `json:"to"`
 }
 
-// editorRange converts a span of the cell's bytes.
-func (cell editedCell) editorRange(span syntax.Span) editorRange {
-	return editorRange{cell.editorOffset(span.Start), cell.editorOffset(span.End)}
-}
-
-// editorOffset converts an offset in bytes, which is clamped to the text.
-func (cell editedCell) editorOffset(offset int) int {
-	units := 0
-	for _, r := range cell.Text[:min(max(offset, 0), len(cell.Text))] {
-		units += utf16.RuneLen(r)
+// editorRanges returns what converts spans of the cell's bytes, which are clamped to the text. It counts through that only once.
+func (cell editedCell) editorRanges() func(syntax.Span) editorRange {
+	units, count := make([]int32, len(cell.Text)+1), int32(0)
+	for offset, r := range cell.Text {
+		units[offset] = count
+		count += int32(utf16.RuneLen(r))
 	}
-	return units
+	units[len(cell.Text)] = count
+	at := func(offset int) int { return int(units[min(max(offset, 0), len(cell.Text))]) }
+	return func(span syntax.Span) editorRange { return editorRange{at(span.Start), at(span.End)} }
 }
 
-// byteOffset is the reverse of editorOffset.
+// byteOffset converts an offset that the editor has counted.
 func (cell editedCell) byteOffset(units int) int {
 	for offset, r := range cell.Text {
 		if units <= 0 {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"mime"
 	"net/http"
 	"net/url"
 	"strings"
@@ -72,4 +73,10 @@ func (s *Server) page(r *http.Request) templates.Page {
 func render(c echo.Context, component templ.Component) error {
 	c.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 	return component.Render(c.Request().Context(), c.Response())
+}
+
+// attach makes the reply a download.
+func attach(w http.ResponseWriter, fileName, mediaType string) {
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
 }

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -163,8 +162,7 @@ func (e *exports) download(c echo.Context, _ Connection) error {
 
 // write holds one buffer of rows, so a slow download slows the query.
 func (job *exportJob) write(w http.ResponseWriter) error {
-	w.Header().Set("Content-Type", job.format.mediaType)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": job.fileName}))
+	attach(w, job.fileName, job.format.mediaType)
 	out := bufio.NewWriterSize(w, 64<<10)
 	format := job.format.writer(out)
 	format.Begin(job.pull.Columns(), false)

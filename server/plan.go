@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,8 +11,6 @@ import (
 	"ksqlworkbench/server/explain"
 	"ksqlworkbench/server/live"
 )
-
-const planTimeout = 20 * time.Second
 
 // showCellPlan explains one of a cell's queries, and runs nothing.
 func showCellPlan(c echo.Context, conn Connection) error {
@@ -24,7 +21,7 @@ func showCellPlan(c echo.Context, conn Connection) error {
 	if err := readJSON(c, &request); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(c.Request().Context(), planTimeout)
+	ctx, cancel := context.WithTimeout(c.Request().Context(), queryTimeout)
 	defer cancel()
 	plan, err := live.Explain(ctx, conn.Client, request.Request, request.Statement)
 	if err != nil {
@@ -46,18 +43,14 @@ func showPlanProgress(c echo.Context, conn Connection) error {
 // showOfQuery answers with something about the running query that the URL names,
 // or with null: it is no fault that a query has ended.
 func showOfQuery(c echo.Context, conn Connection, read func(context.Context, ksql.QueryDescription) any) error {
-	id := c.QueryParam("query")
-	if id == "" {
-		return echo.NewHTTPError(http.StatusBadRequest, "Name a query with ?query=ID.")
-	}
-	ctx, cancel := context.WithTimeout(c.Request().Context(), planTimeout)
-	defer cancel()
-	query, err := explain.Find(ctx, conn.Client.NewSession(), id)
-	switch {
-	case errors.Is(err, explain.ErrNoQuery):
-		return c.JSON(http.StatusOK, nil)
-	case err != nil:
-		return badGateway(err)
-	}
-	return c.JSON(http.StatusOK, read(ctx, query))
+	return answerAbout(c, func(ctx context.Context, id string) (any, error) {
+		query, err := explain.Find(ctx, conn.Client.NewSession(), id)
+		switch {
+		case errors.Is(err, explain.ErrNoQuery):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		}
+		return read(ctx, query), nil
+	})
 }

@@ -1,10 +1,17 @@
 package server
 
 import (
+	"context"
+	"net/http"
+	"time"
+
 	"github.com/labstack/echo/v4"
 
 	"ksqlworkbench/web/templates"
 )
+
+// queryTimeout bounds what a page asks about a query.
+const queryTimeout = 25 * time.Second
 
 func (s *Server) showQueries(c echo.Context, _ Connection) error {
 	return render(c, templates.Queries(s.page(c.Request()), pathName(c, "id")))
@@ -12,4 +19,19 @@ func (s *Server) showQueries(c echo.Context, _ Connection) error {
 
 func (s *Server) showFlow(c echo.Context, _ Connection) error {
 	return render(c, templates.Flow(s.page(c.Request())))
+}
+
+// answerAbout answers with what the connection says of the query that the URL names.
+func answerAbout(c echo.Context, ask func(ctx context.Context, id string) (any, error)) error {
+	id := c.QueryParam("query")
+	if id == "" {
+		return echo.NewHTTPError(http.StatusBadRequest, "Name a query with ?query=ID.")
+	}
+	ctx, cancel := context.WithTimeout(c.Request().Context(), queryTimeout)
+	defer cancel()
+	answer, err := ask(ctx, id)
+	if err != nil {
+		return badGateway(err)
+	}
+	return c.JSON(http.StatusOK, answer)
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"time"
 
@@ -101,7 +100,7 @@ func downloadBytes(c echo.Context, t *browse.Topic) error {
 	if data == nil {
 		return echo.NewHTTPError(http.StatusNotFound, "The record has no "+part+".")
 	}
-	attach(c, fmt.Sprintf("%s-%d-%d-%s.bin", t.Name(), at.Partition, at.Offset, part))
+	attach(c.Response(), fmt.Sprintf("%s-%d-%d-%s.bin", t.Name(), at.Partition, at.Offset, part), echo.MIMEOctetStream)
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(data))
 	return nil
 }
@@ -116,7 +115,7 @@ func exportRecords(c echo.Context, t *browse.Topic) error {
 	if format == nil {
 		return browse.Mistake("Records are exported as csv or jsonl.")
 	}
-	attach(c, t.Name()+"."+extension)
+	attach(c.Response(), t.Name()+"."+extension, echo.MIMEOctetStream)
 	out := bufio.NewWriter(c.Response())
 	switch err := t.Export(c.Request().Context(), selection, format(out)); {
 	case err == nil:
@@ -128,11 +127,6 @@ func exportRecords(c echo.Context, t *browse.Topic) error {
 		c.Response().Header().Del("Content-Type")
 		return err
 	}
-}
-
-func attach(c echo.Context, fileName string) {
-	c.Response().Header().Set("Content-Type", echo.MIMEOctetStream)
-	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
 }
 
 func produceRecord(c echo.Context, t *browse.Topic) error {

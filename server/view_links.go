@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 	"unicode/utf8"
@@ -64,7 +65,7 @@ func (s *Server) createLink(c echo.Context, conn Connection) error {
 	case link.Kind != links.Screen && link.Kind != links.Runbook:
 		return echo.NewHTTPError(http.StatusBadRequest, "A link's kind is screen or runbook.")
 	case utf8.RuneCountInString(link.Label) > maxLabelLength:
-		return echo.NewHTTPError(http.StatusBadRequest, "A link's label may have 100 characters.")
+		return echo.NewHTTPError(http.StatusBadRequest, fmt.Sprintf("A link's label may have %d characters.", maxLabelLength))
 	case expires:
 		link.Expires = time.Now().Add(span).UTC()
 	case request.Lasts != "":
