@@ -173,8 +173,11 @@ func (t *target) openWorkspace(options []ksql.Option) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ws.fresh { // Its name may be misspelt.
-		slog.Info("the workspace is new, and so has no data", "dir", ws.dir)
+	switch { // It may not be the folder that was meant.
+	case ws.created:
+		slog.Info("there was no such folder, so an empty workspace was created", "dir", ws.dir)
+	case ws.fresh:
+		slog.Info("no workbench has opened this folder before, so its engine has no data", "dir", ws.dir)
 	}
 	local, err := openEmbedded(ws.engineDir(t.settings), ws.functionsDir(), t.settings, options...)
 	if err != nil {

@@ -22,8 +22,8 @@ const dataFolder = ".workbench"
 type workspace struct {
 	dir  string // absolute, with no symbolic link
 	lock io.Closer
-	// fresh says that no workbench has opened the folder before.
-	fresh bool
+	// created says that there was no such folder, and fresh that no workbench has opened it before.
+	created, fresh bool
 }
 
 // A busyError says that another process has the workspace.
@@ -41,6 +41,7 @@ func (e *busyError) Error() string {
 
 // claimWorkspace creates the folder if need be, and locks it.
 func claimWorkspace(dir string) (*workspace, error) {
+	_, absent := os.Stat(dir)
 	dir, err := makeFolder(dir)
 	if err != nil {
 		return nil, fmt.Errorf("open the workspace: %w", err)
@@ -54,7 +55,7 @@ func claimWorkspace(dir string) (*workspace, error) {
 	}
 	forgetInstance(dir) // One that was killed has left its address behind.
 
-	w := &workspace{dir: dir, lock: lock}
+	w := &workspace{dir: dir, lock: lock, created: absent != nil}
 	if err := w.setUp(); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the workspace: %w", err), lock.Close())
 	}
