@@ -71,8 +71,12 @@ export function cell(page: Page, which: number | string): Locator {
     : cells.filter({ has: page.getByRole("textbox").filter({ hasText: which }) });
 }
 
-export function press(within: Page | Locator, name: string): Promise<void> {
-  return within.getByRole("button", { name, exact: true }).click();
+/** A page that a click has led to shows its buttons before its script has run, so this waits for that too. */
+export async function press(within: Page | Locator, name: string): Promise<void> {
+  const button = within.getByRole("button", { name, exact: true });
+  await button.waitFor();
+  await button.page().waitForLoadState("domcontentloaded");
+  await button.click();
 }
 
 export async function choose(inCell: Locator, action: string): Promise<void> {
@@ -87,8 +91,11 @@ export function rows(within: Locator): Promise<string[][]> {
     .evaluateAll((all) => all.map((row) => [...row.children].slice(1, -1).map((value) => value.textContent ?? "")));
 }
 
+/** Playwright's own pauses grow to a second, half of which is then waited for nothing. */
+export const promptly = { intervals: [50, 100] };
+
 export function expectRows(within: Locator, expected: string[][]): Promise<void> {
-  return expect.poll(() => rows(within)).toEqual(expected);
+  return expect.poll(() => rows(within), promptly).toEqual(expected);
 }
 
 export function expectLive(within: Locator): Promise<void> {

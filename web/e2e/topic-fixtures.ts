@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { expect } from "./fixtures";
+import { expect, promptly } from "./fixtures";
 import type { Workbench } from "./workbench";
 
 export interface Draft {
@@ -53,5 +53,5 @@ export function column(page: Page, name: (typeof columns)[number]): Locator {
 
 export function expectOffsets(page: Page, newest: number, oldest: number): Promise<void> {
   const offsets = Array.from({ length: newest - oldest + 1 }, (_, i) => String(newest - i));
-  return expect.poll(() => column(page, "Offset").allTextContents()).toEqual(offsets);
+  return expect.poll(() => column(page, "Offset").allTextContents(), promptly).toEqual(offsets);
 }
