@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"crypto/rand"
 	"net/http"
 	"sync/atomic"
@@ -28,8 +29,9 @@ type keptSample struct {
 
 type profileRequest struct {
 	// Sample is the id from an earlier reply. If that one is gone, another is taken in Formats.
-	Sample  string          `json:"sample"`
-	Formats browse.Formats  `json:"formats"`
+	Sample string `json:"sample"`
+	// Formats are guessed if they are missing.
+	Formats *browse.Formats `json:"formats"`
 	Options profile.Options `json:"options"`
 	// Statement, if it is there, is tried in place of one that is written by Options.
 	Statement *string `json:"statement"`
@@ -80,7 +82,7 @@ func (ps *profiles) sample(c echo.Context, conn Connection, request profileReque
 	var err error
 	if conn.Topics != nil {
 		err = ps.browsing(func(_ echo.Context, t *browse.Topic) (err error) {
-			kept.Sample, err = t.Sample(ctx, request.Formats)
+			kept.Sample, err = sampleIn(ctx, t, request.Formats)
 			return err
 		})(c)
 	} else if kept.Sample, err = browse.PrintedSample(ctx, conn.Client, name); err != nil {
@@ -91,4 +93,19 @@ func (ps *profiles) sample(c echo.Context, conn Connection, request profileReque
 	}
 	ps.last.Store(kept)
 	return kept, nil
+}
+
+// sampleIn refuses a guess that is in doubt, since nobody has seen what it makes of the records.
+func sampleIn(ctx context.Context, t *browse.Topic, formats *browse.Formats) (*profile.Sample, error) {
+	if formats != nil {
+		return t.Sample(ctx, *formats)
+	}
+	choices, err := t.Choices(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case choices.Doubt != "":
+		return nil, echo.NewHTTPError(http.StatusConflict, choices.Doubt)
+	}
+	return t.Sample(ctx, choices.Guessed)
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"ksqlworkbench/ksql"
+	"ksqlworkbench/server/overview"
 	"ksqlworkbench/web/templates"
 )
 
@@ -19,6 +21,21 @@ func (s *Server) showQueries(c echo.Context, _ Connection) error {
 
 func (s *Server) showFlow(c echo.Context, _ Connection) error {
 	return render(c, templates.Flow(s.page(c.Request())))
+}
+
+// showQueryStates is for the cells that have started queries. It costs the connection far less than an overview.
+func showQueryStates(c echo.Context, conn Connection) error {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), queryTimeout)
+	defer cancel()
+	list, err := ksql.Ask[*ksql.QueryList](ctx, conn.Client.NewSession(), "SHOW QUERIES")
+	if err != nil {
+		return badGateway(err)
+	}
+	states := map[string]overview.State{}
+	for _, q := range list.Queries {
+		states[q.ID] = overview.StateOf(q)
+	}
+	return c.JSON(http.StatusOK, states)
 }
 
 // answerAbout answers with what the connection says of the query that the URL names.

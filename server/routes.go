@@ -117,6 +117,7 @@ func (s *Server) routes() []route {
 		// Queries and the flow.
 		{http.MethodGet, conn + "/queries", s.on(s.showQueries)},
 		{http.MethodGet, conn + "/queries/:id", s.on(s.showQueries)},
+		{http.MethodGet, conn + "/query-states", s.polled(showQueryStates)},
 		{http.MethodGet, conn + "/flow", s.on(s.showFlow)},
 		{http.MethodGet, conn + "/overview", s.polled(showOverview)},
 		{http.MethodGet, conn + "/overview/query", s.polled(showQueryDetail)},

@@ -29,6 +29,11 @@ func (r *Reader) queries(found *survey, at time.Time) []Query {
 	return queries
 }
 
+// StateOf is the state of a query that SHOW QUERIES has listed.
+func StateOf(q ksql.RunningQuery) State {
+	return stateOf(ksql.QueryDescription{State: q.State, Waiting: q.Waiting}, q.StatusCount)
+}
+
 // stateOf goes by the hosts' counts, because ksqlDB describes a paused query as RUNNING.
 func stateOf(d ksql.QueryDescription, hosts map[string]int) State {
 	switch {

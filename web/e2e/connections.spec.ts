@@ -37,18 +37,45 @@ test("--ksqldb runs the page on a server, and asks before the first write", asyn
   await expect(cell(page, 1).locator(".state")).not.toHaveText("LIVE");
 });
 
-test("a server that is not there is named wherever it matters", failingRequests, async ({ page, launch }) => {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const address = `127.0.0.1:${(listener.address() as AddressInfo).port}`;
-  await once(listener.close(), "close");
+test(
+  "a server that is not there is named once on each page, and by a cell that is run",
+  failingRequests,
+  async ({ page, launch }) => {
+    const listener = createServer().listen(0, "127.0.0.1");
+    await once(listener, "listening");
+    const address = `127.0.0.1:${(listener.address() as AddressInfo).port}`;
+    await once(listener.close(), "close");
 
-  await open(page, await launch("--ksqldb", `http://${address}`), fence("SHOW STREAMS;"));
-  await expect(page.locator("ksql-health")).toContainText("unreachable");
-  await expect(page.locator(".banners")).toContainText(address);
-  await expect(page.locator("ksql-catalog")).toContainText(address);
-  await press(page, "Run all");
-  await expect(cell(page, 0).getByRole("alert")).toContainText(address);
+    const workbench = await launch("--ksqldb", `http://${address}`);
+    const mentions = page.getByText(address).filter({ visible: true });
+    await open(page, workbench, fence("SHOW STREAMS;"));
+    await expect(page.locator("ksql-health")).toContainText("unreachable");
+    await expect(page.locator(".banners")).toContainText(address);
+    await expect(page.locator("ksql-catalog")).toContainText("The catalog cannot be read");
+    await expect(mentions).toHaveCount(1);
+    await press(page, "Run all");
+    await expect(cell(page, 0).getByRole("alert")).toContainText(address);
+
+    for (const section of ["queries", "sources", "connectors"]) {
+      await page.goto(workbench.url(`/connections/ksqldb/${section}/X`));
+      await expect(page.getByRole("alert")).toContainText([/cannot be listed/, /is unreachable/, /cannot be/]);
+      await expect(mentions).toHaveCount(1);
+      await expect(page.getByRole("button", { name: "Retry" })).toHaveCount(1);
+    }
+  },
+);
+
+test("a connection's page tests again when its server goes", async ({ page, launch }) => {
+  const server = await launch();
+  const workbench = await launch("--ksqldb", `http://anyone:${server.token}@${server.printed.host}`);
+  await page.clock.install();
+  await page.goto(workbench.url(`/connections/ksqldb/status?token=${workbench.token}`));
+  await expect(page.locator("[data-part=ksqldb]")).toContainText("Connected");
+  await expect(page.getByRole("button", { name: "Test", exact: true })).toBeVisible();
+  await expect(page.locator("ksql-health .word")).toHaveText("healthy");
+  await server.stop("SIGKILL");
+  await page.clock.fastForward(5000);
+  await expect(page.locator("[data-part=ksqldb]")).toContainText("Nothing listens at that address");
 });
 
 test("under a base path, everything works and no request leaves it", async ({ page, launch }) => {

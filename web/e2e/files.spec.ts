@@ -9,6 +9,7 @@ import {
   expectLive,
   failingRequests,
   fence,
+  hold,
   keys,
   open,
   pickFirst,
@@ -172,9 +173,13 @@ test("a search leads to the matching cell, among thousands of notebooks", async 
   for (let n = 1; n <= 2000; n++) workbench.write(`many/${n}.md`, `# Number ${n}\n`);
   workbench.write("many/1999.md", ["# Found\n", fence("SHOW STREAMS;"), fence("SELECT <b>needle;")].join("\n"));
   await page.goto(workbench.printed.href);
-  await press(page, "All 2006 notebooks");
+  await press(page, "All 2,006 notebooks");
+  const release = await hold(page, /\/files\/search/);
   await page.keyboard.type("NEEDLE");
+  await expect(page.locator("#picker").getByRole("status")).toHaveText("Searching…");
+  release();
   await expect(page.getByRole("option")).toContainText(["many/1999.md", "SELECT <b>needle;line 8"]);
+  await expect(page.locator("#picker mark")).toHaveText("needle");
   await keys(page, "ArrowDown", "Enter");
   await expect(page).toHaveURL(/many\/1999\.md#line-8$/);
   await expect(cell(page, 1)).toHaveClass(/selected/);

@@ -62,8 +62,22 @@ test("the flow follows the engine without moving a node, and a node shows its ro
   await press(page.getByRole("dialog"), "Terminate");
   await expect(panel).toHaveCount(0);
 
-  await page.getByRole("link", { name: "Create stream on spare" }).click();
+  await page.getByRole("button", { name: "Create stream on spare" }).click(); // It has no record to go by.
   await expect(page).toHaveURL(/\/topics\/spare/);
+});
+
+test("a cell says what others have done to its query", async ({ page, workbench }) => {
+  await workbench.execute(createClicks);
+  await page.clock.install();
+  await open(page, workbench, fence("CREATE STREAM big AS SELECT * FROM clicks;"), fence("DROP STREAM big;"));
+  await press(cell(page, 0), "Run");
+  await expect(cell(page, 0)).toContainText("is running");
+  await workbench.execute("PAUSE ALL;");
+  await page.clock.fastForward(5000);
+  await expect(cell(page, 0)).toContainText(/query \w+ is paused/);
+  await press(cell(page, 1), "Run");
+  await expect(cell(page, 0)).toContainText(/query \w+ is no longer running/);
+  await expect(page.getByRole("link", { name: "Show in Flow" })).toBeHidden();
 });
 
 test("a cell that starts a query leads to it in the flow", async ({ page, workbench }) => {

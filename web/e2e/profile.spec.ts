@@ -50,6 +50,19 @@ test("a topic becomes a stream whose values are not NULL", async ({ page, workbe
     ]);
 });
 
+test("in the flow that is one click, unless a record would be skipped", async ({ page, workbench }) => {
+  const flow = workbench.url(`/connections/embedded/flow?token=${workbench.token}`);
+  await write(workbench, orders.slice(0, 2));
+  await page.goto(flow);
+  await press(page, "Create stream on orders.v2");
+  await expect(cell(page, 0)).toContainText(/CREATE STREAM ORDERS_V2.*PLACED BIGINT.*'JSON'/);
+
+  await write(workbench, orders.slice(2));
+  await page.goto(flow);
+  await press(page, "Create stream on orders.v2");
+  await expect(page.getByRole("region", { name: "Profile" })).toContainText("1 would be skipped");
+});
+
 test("the statement follows the choices, and an edit is tried on the sample", async ({ page, workbench }) => {
   await write(workbench, []);
   const profile = await visit(page, workbench);

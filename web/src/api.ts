@@ -33,6 +33,16 @@ export function notebookPath(file: string, as: "notebooks" | "screens" | "watch"
   return atHome(fileRoute(as, file));
 }
 
+/** The path of one of a connection's routes, for `call`. */
+export function connectionRoute(connection: string, ...parts: string[]): string {
+  return `/connections/${[connection, ...parts].map(encodeURIComponent).join("/")}`;
+}
+
+/** The address of one of a connection's pages. */
+export function connectionPage(connection: string, ...parts: string[]): string {
+  return url(connectionRoute(connection, ...parts));
+}
+
 /** Sends JSON, and fails only with a RequestError. */
 export async function request(method: string, path: string, body?: unknown, init?: RequestInit): Promise<Response> {
   const response = await fetch(url(path), {

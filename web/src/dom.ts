@@ -15,6 +15,13 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/** Like fill, but it leaves an element alone if nothing has changed, or while the user is in it. */
+export function fillIfChanged(element: HTMLElement, ...children: Child[]): void {
+  const next = element.cloneNode() as HTMLElement;
+  fill(next, ...children);
+  if (!next.isEqualNode(element) && !element.querySelector(":focus")) fill(element, ...next.childNodes);
+}
+
 /** Leaves equal text alone, so that a selection in it survives and a screen reader does not repeat it. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;

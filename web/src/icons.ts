@@ -85,7 +85,6 @@ export const iconNames = [
   "sun-moon",
   "table-2",
   "tag",
-  "text-align-start",
   "text-search",
   "trash-2",
   "triangle-alert",

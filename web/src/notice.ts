@@ -1,4 +1,6 @@
-import { type Child, h, icon } from "./dom";
+import { cause } from "./cause";
+import { button, type Child, h, icon } from "./dom";
+import { clock } from "./format";
 import type { IconName } from "./icons";
 
 const icons = { error: "circle-x", warning: "triangle-alert", info: "info" } as const;
@@ -26,6 +28,14 @@ export function notice(level: keyof typeof icons, parts: NoticeParts): HTMLEleme
   return element;
 }
 
+/** Says that something cannot be read or, if it was at some time, how old what is on show is. */
+export function readFailure(title: string, why: string, retry: () => void, readAt?: number): HTMLElement {
+  const parts = { detail: cause(why), action: button("btn small", retry, "Retry") };
+  return readAt
+    ? notice("warning", { title: `As of ${clock(readAt)}`, ...parts })
+    : notice("error", { title, ...parts });
+}
+
 /** Named places for notices, so that a newer one replaces the older and the rest stay put. */
 export class Notices {
   readonly element: HTMLElement;
@@ -35,11 +45,11 @@ export class Notices {
     this.element = element;
   }
 
-  show(name: string, next: HTMLElement): void {
+  show(name: string, next: HTMLElement, place: "append" | "prepend" = "append"): void {
     const previous = this.#shown.get(name);
     if (previous?.isEqualNode(next)) return;
     if (previous) previous.replaceWith(next);
-    else this.element.append(next);
+    else this.element[place](next);
     this.#shown.set(name, next);
   }
 

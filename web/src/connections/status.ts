@@ -3,9 +3,10 @@ import { find, onActions } from "../dom";
 import { explorer } from "../explore/explorer";
 import { announce } from "../shell/announce";
 import { confirm } from "../shell/confirm";
+import type { Health } from "../shell/health";
 import { Tests } from "./verdicts";
 
-/** A connection's own page, which tests its servers as it opens. */
+/** A connection's own page, which tests its servers as it opens and when its health changes. */
 export class StatusPage extends HTMLElement {
   connectedCallback(): void {
     onActions(this, { remove });
@@ -20,7 +21,20 @@ export class StatusPage extends HTMLElement {
     const test = () => tests.cancel() || tests.run(slots, start).catch(() => {}); // The slots say why.
     button.addEventListener("click", test);
     test();
+    onHealthChange(() => tests.running || test());
   }
+}
+
+/** The first verdict is no change, and neither is a workbench that cannot give one. */
+function onHealthChange(action: () => void): void {
+  const health = find<Health>(document, "ksql-health");
+  let last = health.status.state;
+  health.addEventListener("change", () => {
+    const { state } = health.status;
+    if (state === "connecting" || state === "offline") return;
+    if (last !== "connecting" && state !== last) action();
+    last = state;
+  });
 }
 
 async function remove(): Promise<void> {

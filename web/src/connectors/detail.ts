@@ -4,8 +4,7 @@ import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
 import { linkButton } from "../explore/links";
 import { anchor, facts, notReported, refill, section } from "../explore/parts";
-import { clock } from "../format";
-import { notice } from "../notice";
+import { notice, readFailure } from "../notice";
 import { blank } from "../queries/views";
 import { type Connector, type Details, type Status, stateBadge, tasksRunning } from "./report";
 
@@ -47,9 +46,8 @@ export class ConnectorDetail {
   }
 
   fail(error: unknown, retry: () => void): void {
-    const title = this.#loadedAt ? `As of ${clock(this.#loadedAt)}` : "The connector cannot be read";
-    const action = button("btn small", retry, "Retry");
-    explorer().banners.show("connector", notice("warning", { title, detail: messageOf(error), action }));
+    const failure = readFailure("The connector cannot be read", messageOf(error), retry, this.#loadedAt);
+    explorer().banners.show("connector", failure);
   }
 
   async #drop(): Promise<void> {

@@ -1,6 +1,7 @@
 import { call, fileRoute, messageOf, RequestError, url } from "../api";
 import { button, icon } from "../dom";
 import { announce, withdraw } from "../shell/announce";
+import { hideToast, toast } from "../toast";
 import { explorer } from "./explorer";
 import { roomy } from "./links";
 
@@ -17,6 +18,7 @@ export function debugButton(page: HTMLElement, subject: Subject): HTMLElement | 
 async function debugHere(control: HTMLButtonElement, subject: Subject): Promise<void> {
   withdraw();
   control.disabled = true;
+  toast("Reading what it depends on, to write the notebook…");
   try {
     const { home, path } = await call<{ home: string; path: string }>("POST", explorer().route("debug"), subject);
     location.assign(url(home + fileRoute("notebooks", path)));
@@ -24,5 +26,6 @@ async function debugHere(control: HTMLButtonElement, subject: Subject): Promise<
     const refused = error instanceof RequestError && error.status === 409;
     announce(refused ? "info" : "error", "Debug here cannot start", messageOf(error));
   }
+  hideToast();
   control.disabled = false;
 }

@@ -1,10 +1,10 @@
-import { url } from "../api";
+import { connectionRoute, url } from "../api";
 import { find, isTyping, onActions } from "../dom";
 import { bindUnlistedFiles } from "../files";
 import { Socket } from "../live/socket";
 import { Notices } from "../notice";
 import type { Health } from "../shell/health";
-import { linkTrouble } from "../shell/link-status";
+import { showLinkTrouble } from "../shell/link-status";
 import { pickZone, showZone } from "../shell/zone-switch";
 
 /**
@@ -32,7 +32,7 @@ export class Explorer extends HTMLElement {
 
   /** The path of one of the connection's routes, for `call`. */
   route(...parts: string[]): string {
-    return `/connections/${[this.connection, ...parts].map(encodeURIComponent).join("/")}`;
+    return connectionRoute(this.connection, ...parts);
   }
 
   /** The address of one of the connection's pages, as in link("topics", name). */
@@ -60,10 +60,7 @@ export class Explorer extends HTMLElement {
 
   #paint(): void {
     for (const control of this.querySelectorAll<HTMLButtonElement>(".needs-link")) control.disabled = this.socket.lost;
-    this.classList.toggle("unlinked", this.socket.lost);
-    const trouble = linkTrouble(this.socket, this.#health);
-    if (trouble) this.banners.show("link", trouble);
-    else this.banners.clear("link");
+    showLinkTrouble(this.banners, this.socket, this.#health);
   }
 }
 

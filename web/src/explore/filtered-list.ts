@@ -1,7 +1,6 @@
 import { messageOf } from "../api";
 import { button, type Child, fill, h, icon } from "../dom";
-import { clock } from "../format";
-import { Notices, notice } from "../notice";
+import { Notices, readFailure } from "../notice";
 import { poll } from "../poll";
 import { explorer } from "./explorer";
 
@@ -40,20 +39,17 @@ export abstract class FilteredList<Item> {
   }
 
   /** Shows these items in place of the last. Call it as often as they change. */
-  show(items: Item[]): void {
+  show(items: Item[], readAt = Date.now()): void {
     this.items = items;
-    this.#loadedAt = Date.now();
+    this.#loadedAt = readAt;
     this.failure.clear("load");
     this.#arrange();
   }
 
   /** Says that the items could not be loaded. The last known stay, with their time, and are drawn without their rates. */
   fail(cause: string, retry: () => void): void {
-    const action = button("btn small", retry, "Retry");
-    const known = this.#loadedAt > 0;
-    const title = known ? `As of ${clock(this.#loadedAt)}` : `The ${this.#spec.what} cannot be listed`;
-    this.failure.show("load", notice(known ? "warning" : "error", { title, detail: cause, action }));
-    if (known) this.#arrange();
+    this.failure.show("load", readFailure(`The ${this.#spec.what} cannot be listed`, cause, retry, this.#loadedAt));
+    if (this.#loadedAt) this.#arrange();
     else this.#showBlank("");
   }
 

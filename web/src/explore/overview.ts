@@ -130,7 +130,7 @@ async function read(search: string): Promise<void> {
 /** Gives a list its part of a reading, or else the failure. */
 export function showReading<Item>(list: FilteredList<Item>, reading: Reading, part: (all: Overview) => Item[]): void {
   if (reading.error) list.fail(reading.error, refreshOverview);
-  else if (reading.overview) list.show(part(reading.overview));
+  else if (reading.overview) list.show(part(reading.overview), reading.overview.at);
 }
 
 export const notReported = "Not reported";

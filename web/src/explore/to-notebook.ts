@@ -23,8 +23,8 @@ export function sendToNotebook(title: string, cells: NewCell[]): void {
 }
 
 /** The same, with no question. */
-export function sendToNewNotebook(title: string, cells: NewCell[]): void {
-  void add({ title }, cells);
+export function sendToNewNotebook(title: string, cells: NewCell[]): Promise<void> {
+  return add({ title }, cells);
 }
 
 async function add(where: { title: string } | { path: string }, cells: NewCell[]): Promise<void> {

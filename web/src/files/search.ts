@@ -50,7 +50,7 @@ function choicesOf(library: Library, { path, lines, more }: Hit): Choice[] {
     ...lines.map(
       ({ line, before, match, after }): Choice => ({
         label: before + match + after,
-        icon: "text-align-start",
+        found: [before.length, before.length + match.length],
         code: true,
         aside: `line ${line}`,
         run: visit(line),

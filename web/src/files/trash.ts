@@ -4,6 +4,7 @@ import { counted } from "../format";
 import { confirm } from "../shell/confirm";
 import { zone } from "../zone";
 import type { Library } from "./library";
+import { folderOf, nameOf } from "./paths";
 
 /** What notebooks/trash.go sends. */
 interface Trashed {
@@ -53,22 +54,27 @@ export class Trash {
 
   /** Does something that resolves to its outcome in words, and then shows the trash as it is. */
   async #update(action: () => Promise<string>): Promise<void> {
-    const outcome = await action().catch(messageOf);
+    let failed = false;
+    const outcome = await action().catch((error) => {
+      failed = true;
+      return messageOf(error);
+    });
     try {
       const items = await call<Trashed[]>("GET", this.#library.route("/trash"));
       const state = items.length > 0 ? "Items stay here until you delete them for good." : "The trash is empty.";
-      this.#draw(items, outcome || state);
+      this.#draw(items, outcome || state, failed);
     } catch (error) {
-      this.#draw(this.#items, messageOf(error));
+      this.#draw(this.#items, `The trash cannot be listed. ${messageOf(error)}`, true);
     }
   }
 
-  #draw(items: Trashed[], status: string): void {
+  #draw(items: Trashed[], status: string, failed = false): void {
     const list = find(this.#dialog, "ul");
     const position = [...list.children].findIndex((row) => row.contains(document.activeElement));
     this.#items = items;
     fill(list, ...items.map((item) => this.#row(item)));
     list.hidden = find(this.#dialog, "[data-action=emptyTrash]").hidden = items.length === 0;
+    find(this.#dialog, "[role=status]").classList.toggle("danger", failed);
     setText(find(this.#dialog, "[role=status]"), status);
     const heir = position < 0 ? null : (list.children[position] ?? list.lastElementChild)?.querySelector("button");
     if (heir || items.length === 0) (heir ?? find(this.#dialog, "[autofocus]")).focus();
@@ -85,7 +91,7 @@ export class Trash {
     restore.ariaLabel = `Restore ${path}`;
     purge.ariaLabel = purge.title = `Delete ${path} for good`;
     const when = h("span", "meta end", `${zone.format(Date.parse(deleted))?.slice(0, 16)} ${zone.name}`);
-    const name = h("span", "clip", path);
+    const name = h("span", "clip", nameOf(path), " ", h("span", "meta", folderOf(path)));
     name.title = path;
     return h("li", "row", icon(folder ? "folder" : "file-text"), name, when, restore, purge);
   }

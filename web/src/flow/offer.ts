@@ -1,17 +1,42 @@
+import { call, messageOf } from "../api";
+import { button, icon } from "../dom";
 import { explorer } from "../explore/explorer";
-import { linkButton } from "../explore/links";
+import { sendToNewNotebook } from "../explore/to-notebook";
+import { cellsOf } from "../profile/cells";
+import type { Profile } from "../profile/wire";
+import { announce, withdraw } from "../shell/announce";
+import { hideToast, toast } from "../toast";
 import { pageOf } from "./describe";
 import type { FlowNode } from "./lineage";
+
+let sampling = false;
 
 /** A stream is offered on a topic that has no stream or table. */
 export function isOffered(node: FlowNode): boolean {
   return node.kind === "topic" && !node.of.sources && !explorer().filesReadOnly;
 }
 
-/** It leads to the topic's page, whose profile writes the statement from a sample. */
 export function offer(topic: FlowNode): HTMLElement {
-  const link = linkButton(pageOf(topic.id), "plus", "Create stream", "flow-offer row");
-  link.ariaLabel = `Create stream on ${topic.name}`;
-  link.draggable = false;
-  return link;
+  const control = button("flow-offer row", () => sampling || declare(topic), icon("plus"), "Create stream");
+  control.ariaLabel = `Create stream on ${topic.name}`;
+  control.title = "Puts the statement into a new notebook, and runs nothing";
+  return control;
+}
+
+/** A statement that would not read all of the sample needs a look first, so that leads to the topic's page. */
+async function declare({ id, name }: FlowNode): Promise<void> {
+  sampling = true;
+  withdraw();
+  toast(`Sampling ${name}…`);
+  try {
+    const profile = await call<Profile>("POST", explorer().route("topics", name, "profile"), {});
+    const cells = cellsOf(profile);
+    hideToast();
+    if (cells && !profile.failures?.length) await sendToNewNotebook(profile.name, cells);
+    else location.assign(pageOf(id));
+  } catch (error) {
+    hideToast();
+    announce("error", `${name} cannot be sampled`, messageOf(error));
+  }
+  sampling = false;
 }

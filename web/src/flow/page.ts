@@ -1,3 +1,4 @@
+import { cause } from "../cause";
 import { button, find, h, isTyping, onActions, setText } from "../dom";
 import { troubles } from "../explore/condition";
 import { notebooksLink } from "../explore/links";
@@ -51,7 +52,7 @@ export class FlowPage extends HTMLElement {
     watchOverview((reading) => {
       this.#reading = reading;
       if (reading.overview) this.#lineage = lineageOf(reading.overview);
-      reportFailure(reading);
+      reportFailure(reading, "The flow cannot be drawn");
       this.#draw();
     });
   }
@@ -114,7 +115,7 @@ export class FlowPage extends HTMLElement {
       leftOut: leftOut && notice("info", { title: leftOut, aside: "Find a node to see its lineage, or use the list." }),
       topics:
         overview?.topicsError &&
-        notice("warning", { title: "Topics with no source cannot be listed", detail: overview.topicsError }),
+        notice("warning", { title: "Topics with no source cannot be listed", detail: cause(overview.topicsError) }),
     };
     for (const [place, note] of Object.entries(notes)) {
       if (note) this.#notes.show(place, note);

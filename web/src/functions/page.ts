@@ -1,4 +1,5 @@
 import { call } from "../api";
+import { cause } from "../cause";
 import { button, fill, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import type { ListSpec } from "../explore/filtered-list";
@@ -54,7 +55,7 @@ export class FunctionsPage extends HTMLElement {
     const { functions, stream, unread, faults } = await call<Reference>("GET", explorer().route("function-reference"));
     const action = button("btn small", () => this.#refresh(), "Retry");
     const title = "These are the built-in functions. The server did not list its own";
-    if (unread) explorer().banners.show("functions", notice("warning", { title, detail: unread, action }));
+    if (unread) explorer().banners.show("functions", notice("warning", { title, detail: cause(unread), action }));
     else explorer().banners.clear("functions");
     const broken = { title: "Some local functions cannot be used", detail: faults?.join("\n") };
     if (faults) explorer().banners.show("local", notice("warning", broken));

@@ -1,5 +1,6 @@
 import { messageOf } from "../api";
-import { button, type Child, fill, h, icon, setText } from "../dom";
+import { cause } from "../cause";
+import { button, type Child, fill, fillIfChanged, h, icon, setText } from "../dom";
 import { duration } from "../format";
 import { poll } from "../poll";
 import { zone } from "../zone";
@@ -7,7 +8,7 @@ import { type Report, readReport, type Subject, type Verdict } from "./report";
 import { Reported } from "./reported";
 import { Stages } from "./stages";
 import { timeline } from "./timeline";
-import { fillIfChanged, moment, spell } from "./words";
+import { moment, spell } from "./words";
 
 /** What a cell can add to the view of its query. */
 export interface FunnelHost {
@@ -87,10 +88,13 @@ export class FunnelView extends HTMLElement {
     this.#askedAt = askedAt;
     let trouble = "";
     const report = await readReport(this.#subject).catch((error) => {
-      trouble = `${this.#report ? "Not up to date" : "No answer"}: ${messageOf(error)}`;
+      trouble = messageOf(error);
     });
     if (askedAt !== this.#askedAt) return;
-    setText(this.#trouble, trouble);
+    fillIfChanged(
+      this.#trouble,
+      ...(trouble ? [this.#report ? "Not up to date. " : "No answer. ", cause(trouble)] : []),
+    );
     this.#retry.hidden = !trouble;
     this.#sentence.hidden = !report && !this.#report;
     if (!report) return;

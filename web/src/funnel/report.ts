@@ -1,5 +1,5 @@
 // What the server says of a query's funnel. server/funnel says what each member means.
-import { call, url } from "../api";
+import { call, connectionRoute } from "../api";
 
 /** The query to look into. Its sources are for a server that has forgotten it. */
 export interface Subject {
@@ -68,19 +68,11 @@ export interface Log {
   more?: boolean;
 }
 
-function route(connection: string, ...parts: string[]): string {
-  return `/connections/${[connection, ...parts].map(encodeURIComponent).join("/")}`;
-}
-
-export function pageOf(connection: string, ...parts: string[]): string {
-  return url(route(connection, ...parts));
-}
-
 export function readReport({ connection, query, sources = [] }: Subject): Promise<Report> {
   const search = new URLSearchParams([["query", query], ...sources.map((source) => ["source", source])]);
-  return call("GET", `${route(connection, "funnel")}?${search}`);
+  return call("GET", `${connectionRoute(connection, "funnel")}?${search}`);
 }
 
 export function readLog({ connection, query }: Subject): Promise<Log> {
-  return call("GET", `${route(connection, "funnel", "log")}?${new URLSearchParams({ query })}`);
+  return call("GET", `${connectionRoute(connection, "funnel", "log")}?${new URLSearchParams({ query })}`);
 }

@@ -1,9 +1,9 @@
 import { messageOf } from "../api";
-import { button, fill, h, icon } from "../dom";
+import { button, fill, fillIfChanged, h, icon } from "../dom";
 import { counted } from "../format";
 import { zone } from "../zone";
 import { type Report, readLog, type Subject } from "./report";
-import { fillIfChanged, moment, spell } from "./words";
+import { moment, spell } from "./words";
 
 /** What a server without counts does say. Searching its log starts a query there, so that waits for a click. */
 export class Reported {

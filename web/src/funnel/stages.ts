@@ -1,8 +1,9 @@
-import { button, fill, h, icon, setText } from "../dom";
+import { connectionPage } from "../api";
+import { button, fill, fillIfChanged, h, icon, setText } from "../dom";
 import { count } from "../format";
 import { zone } from "../zone";
-import { pageOf, type Report, type Sample, type Stage } from "./report";
-import { fillIfChanged, link, moment, spell } from "./words";
+import type { Report, Sample, Stage } from "./report";
+import { link, moment, spell } from "./words";
 
 /** A card for each stage, and under them the samples of one. */
 export class Stages {
@@ -61,7 +62,7 @@ export class Stages {
   #place({ topic, partition, offset }: Sample): HTMLElement | string {
     if (!topic) return "A row of the table";
     const search = new URLSearchParams({ partition: String(partition), offset });
-    const href = `${pageOf(this.#connection, "topics", topic)}?${search}`;
+    const href = `${connectionPage(this.#connection, "topics", topic)}?${search}`;
     // In another tab, since leaving a notebook ends its queries.
     return Object.assign(link(href, `${topic}, partition ${partition}, offset ${offset}`), { target: "_blank" });
   }

@@ -1,7 +1,8 @@
-import { type Child, fill, h } from "../dom";
+import { connectionPage } from "../api";
+import { type Child, h } from "../dom";
 import { duration } from "../format";
 import { zone } from "../zone";
-import { pageOf, type Sentence } from "./report";
+import type { Sentence } from "./report";
 
 /** Leaves out what says nothing: today's date, and milliseconds that are zero. */
 export function moment(epochMs: number): string {
@@ -21,15 +22,8 @@ export function link(href: string, ...children: Child[]): HTMLAnchorElement {
 export function spell(sentence: Sentence, connection: string): Child[] {
   return sentence.map(({ text, code, query, time, span }) => {
     if (time !== undefined) return h("b", "", `${moment(time)} ${zone.name}`);
-    if (query) return link(pageOf(connection, "queries", query), query);
+    if (query) return link(connectionPage(connection, "queries", query), query);
     if (code) return h("code", "", code);
     return span === undefined ? text : duration(span);
   });
-}
-
-/** Like fill, but it leaves an element alone if nothing has changed, or while the user is in it. */
-export function fillIfChanged(element: HTMLElement, ...children: Child[]): void {
-  const next = element.cloneNode() as HTMLElement;
-  fill(next, ...children);
-  if (!next.isEqualNode(element) && !element.querySelector(":focus")) fill(element, ...next.childNodes);
 }

@@ -1,4 +1,4 @@
-import { call } from "../api";
+import { call, connectionRoute } from "../api";
 import type { Reads } from "./description";
 
 const freshMs = 10_000;
@@ -18,7 +18,7 @@ export function backlogOf(connection: string, { sources = [], topic }: Reads): P
 }
 
 async function measure(connection: string, query: string): Promise<string> {
-  const path = `/connections/${encodeURIComponent(connection)}/backlog?${query}`;
+  const path = `${connectionRoute(connection, "backlog")}?${query}`;
   const { records } = await call<{ records?: number }>("GET", path).catch(() => ({ records: undefined }));
   return records ? `about ${compact.format(records)} records` : "";
 }

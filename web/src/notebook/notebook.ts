@@ -3,9 +3,10 @@ import { bindFiles } from "../files";
 import { Socket } from "../live/socket";
 import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
+import { followStartedQueries } from "../queries/started";
 import type { Catalog } from "../shell/catalog";
 import type { Health } from "../shell/health";
-import { linkTrouble } from "../shell/link-status";
+import { showLinkTrouble } from "../shell/link-status";
 import { offerInPalette } from "../shell/palette";
 import { pickZone, showZone } from "../shell/zone-switch";
 import { toast } from "../toast";
@@ -120,6 +121,7 @@ export class Notebook extends HTMLElement implements Page {
     this.socket.addEventListener("change", () => this.#linkChanged());
     this.socket.addEventListener("catalog", () => this.#catalog.refresh());
     this.#catalog.addEventListener("loaded", () => this.#changed());
+    this.#catalog.addEventListener("loaded", followStartedQueries(this, this.socket.connection, this.#life.signal));
     this.#health.addEventListener("change", () => this.#healthChanged());
     // Another tab or program may have changed the catalog meanwhile.
     document.addEventListener("visibilitychange", () => document.hidden || this.#catalog.refresh(), this.#life);
@@ -175,8 +177,6 @@ export class Notebook extends HTMLElement implements Page {
     this.outline.refresh();
 
     const comfort = this.loaded.readOnly ? "" : "You can go on editing: this browser keeps your changes.";
-    const trouble = linkTrouble(this.socket, this.#health, comfort);
-    if (trouble) this.#banners.show("link", trouble);
-    else this.#banners.clear("link");
+    showLinkTrouble(this.#banners, this.socket, this.#health, comfort);
   }
 }

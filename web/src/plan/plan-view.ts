@@ -1,5 +1,6 @@
 import { messageOf } from "../api";
-import { button, type Child, fill, h, icon, setText } from "../dom";
+import { cause } from "../cause";
+import { button, type Child, fill, fillIfChanged, h, icon } from "../dom";
 import { notice } from "../notice";
 import { Drawing } from "./drawing";
 import type { CellPlan, QueryPlan } from "./plan";
@@ -137,9 +138,9 @@ export class PlanView extends HTMLElement {
     this.#watching?.abort();
     if (!drawing || query === undefined || !this.isConnected) return;
     this.#watching = new AbortController();
-    const changed = (sentence: string) => {
+    const changed = (sentence: string, trouble: string) => {
       drawing.paint();
-      this.#say(sentence);
+      this.#say(sentence, trouble);
       this.#noteStart(drawing.figures.latest?.since);
     };
     const watched = { subject: this.#subject, query, figures: drawing.figures, changed };
@@ -153,8 +154,12 @@ export class PlanView extends HTMLElement {
     if (again) void this.#load();
   }
 
-  #say(sentence: string): void {
-    setText(this.#sentence, `${sentence} Select a step to see its columns.`.trim());
+  #say(sentence: string, trouble = ""): void {
+    fillIfChanged(
+      this.#sentence,
+      sentence && `${sentence} `,
+      trouble ? cause(trouble) : "Select a step to see its columns.",
+    );
   }
 }
 

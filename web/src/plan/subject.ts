@@ -1,4 +1,4 @@
-import { call } from "../api";
+import { call, connectionRoute } from "../api";
 import type { Param } from "../live/messages";
 import type { CellPlan, Progress, QueryPlan } from "./plan";
 
@@ -20,7 +20,7 @@ export interface Subject {
 }
 
 export function baseOf({ connection }: Subject): string {
-  return `/connections/${encodeURIComponent(connection)}`;
+  return connectionRoute(connection);
 }
 
 /** It has neither a plan nor an error if the query has ended. */

@@ -13,8 +13,8 @@ export interface Watched {
   query: string;
   figures: Figures;
   onShow(): boolean;
-  /** The figures have changed. The sentence says what they are. */
-  changed(sentence: string): void;
+  /** The figures have changed. The sentence says what they are, and trouble why they are old. */
+  changed(sentence: string, trouble: string): void;
 }
 
 /** Feeds a query's progress to its figures, until the query ends or signal aborts. */
@@ -39,11 +39,13 @@ export function watch({ subject, query, figures, onShow, changed }: Watched, sig
   }
 
   async function turn(): Promise<void> {
+    let trouble = "";
     const sentence = await read().catch((error) => {
       figures.hold();
-      return `The counts are not up to date. ${messageOf(error)}`;
+      trouble = messageOf(error);
+      return "The counts are not up to date.";
     });
-    if (!signal.aborted) changed(sentence);
+    if (!signal.aborted) changed(sentence, trouble);
   }
 
   figures.hold();

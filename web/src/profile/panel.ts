@@ -4,9 +4,10 @@ import { explorer } from "../explore/explorer";
 import { refill } from "../explore/parts";
 import { sendToNewNotebook, sendToNotebook } from "../explore/to-notebook";
 import { count, counted, plural } from "../format";
-import { notice } from "../notice";
+import { notice, readFailure } from "../notice";
 import type { Formats, Place } from "../topics/wire";
 import { zone } from "../zone";
+import { cellsOf } from "./cells";
 import { StatementForm } from "./statement";
 import { failureTable, fieldTable } from "./tables";
 import type { Failure, Profile } from "./wire";
@@ -94,9 +95,11 @@ export class ProfilePanel extends HTMLElement {
       return this.#profile;
     } catch (error) {
       if (signal.aborted) return undefined;
-      const action = button("btn small", () => this.#load(), "Retry");
       fill(this.#summary);
-      fill(this.#notes, notice("error", { title: "The topic cannot be sampled", detail: messageOf(error), action }));
+      fill(
+        this.#notes,
+        readFailure("The topic cannot be sampled", messageOf(error), () => this.#load()),
+      );
       return undefined;
     }
   }
@@ -111,9 +114,9 @@ export class ProfilePanel extends HTMLElement {
   async #write(send: typeof sendToNotebook): Promise<void> {
     const profile = await this.#load();
     if (!profile) return;
-    const { name, statement, select, problem } = profile;
-    if (problem || !select) this.#show("statement");
-    else send(name, [{ text: statement }, { text: select, attrs: { from: "earliest" } }]);
+    const cells = cellsOf(profile);
+    if (cells) send(profile.name, cells);
+    else this.#show("statement");
   }
 
   #toggle(view: View): void {

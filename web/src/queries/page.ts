@@ -33,7 +33,7 @@ export class QueriesPage extends HTMLElement {
   }
 
   #showOne(reading: Reading): void {
-    reportFailure(reading);
+    reportFailure(reading, "The query cannot be read");
     const query = findQuery(reading, this.#id);
     if (this.#view) this.#view.update(reading);
     else if (query) this.#open(query, reading);

@@ -1,9 +1,9 @@
 import { button, type Child, h, icon } from "../dom";
 import { counted } from "../format";
-import { pageOf } from "../funnel/report";
 import { staticGrid } from "../grid/static-grid";
 import type { Result, ResultTable } from "../live/messages";
 import { notice } from "../notice";
+import { startedQuery } from "../queries/started";
 import type { Output, ResultHost } from "./host";
 
 type CommandHost = ResultHost & { source: { connection: string } };
@@ -20,19 +20,13 @@ export function signOf({ idle }: Result): Node {
 /** What a statement that is not a query answered. */
 export function commandResult(result: Result, took: string, cell: CommandHost): Child[] {
   const { message, warnings = [], tables = [], queryId } = result;
-  const said = h("span", "", message ?? "Done", queryId && " ", queryId && flowLink(cell.source.connection, queryId));
+  const said = queryId ? startedQuery(cell.source.connection, queryId, message ?? "Done") : (message ?? "Done");
   const silent = tables.length === 0 && warnings.length === 0;
   return [
     (message || silent) && line(signOf(result), said, took),
     ...warnings.map((title) => notice("warning", { title })),
     ...resultTables(tables, cell),
   ];
-}
-
-function flowLink(connection: string, queryId: string): HTMLElement {
-  const link = h("a", "flow-link", "Show in Flow");
-  link.href = `${pageOf(connection, "flow")}?${new URLSearchParams({ focus: `query:${queryId}` })}`;
-  return link;
 }
 
 /** The same answer, for a download. */

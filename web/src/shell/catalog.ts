@@ -1,5 +1,6 @@
 import { messageOf, request } from "../api";
-import { find, onActions, setText } from "../dom";
+import { cause } from "../cause";
+import { fillIfChanged, find, onActions, setText } from "../dom";
 import { clock } from "../format";
 
 /**
@@ -58,9 +59,10 @@ export class Catalog extends HTMLElement {
     this.#applyFilter();
   }
 
-  #fail(cause: string): void {
+  #fail(why: string): void {
     if (!this.#loadedAt) this.#sources.replaceChildren();
-    setText(find(this, ".failure"), this.#loadedAt ? `As of ${clock(this.#loadedAt)}. ${cause}` : cause);
+    const lost = this.#loadedAt ? `As of ${clock(this.#loadedAt)}. ` : "The catalog cannot be read. ";
+    fillIfChanged(find(this, ".failure"), lost, cause(why));
   }
 
   #applyFilter(): void {

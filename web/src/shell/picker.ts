@@ -5,12 +5,16 @@ import type { MenuItem } from "../menu";
 export interface Choice extends MenuItem {
   /** The label is KSQL. */
   code?: boolean;
+  /** The part of the label that a search has found, in a line of the choice above. */
+  found?: [from: number, to: number];
 }
 
 export interface Listing {
   choices: Choice[];
   /** Shown under the list: why it is empty, or what it leaves out. */
   note?: string;
+  /** The note is why there is no list. */
+  failed?: boolean;
 }
 
 export interface Offer {
@@ -22,6 +26,8 @@ export interface Offer {
 }
 
 const maxShown = 100;
+/** An answer that comes sooner needs no word about the wait. */
+const patienceMs = 200;
 
 /** Asks for one of a list that narrows as the user types. The choice runs once the focus is back where it was. */
 export function pick(offer: Offer): void {
@@ -77,27 +83,45 @@ class Picker {
   }
 
   #refresh(): void {
-    const listed = Promise.resolve(this.#offer.list(this.#input.value))
-      .catch((error): Listing => ({ choices: [], note: messageOf(error) }))
+    const wanted = () => listed === this.#listed && !this.#listening.signal.aborted;
+    const slow = setTimeout(() => wanted() && this.#say("Searching…"), patienceMs);
+    const listed: Promise<void> = Promise.resolve(this.#offer.list(this.#input.value))
+      .catch((error): Listing => ({ choices: [], note: messageOf(error), failed: true }))
       .then((listing) => {
-        if (listed === this.#listed && !this.#listening.signal.aborted) this.#show(listing);
+        clearTimeout(slow);
+        if (wanted()) this.#show(listing);
       });
     this.#listed = listed;
   }
 
-  #show({ choices, note = "" }: Listing): void {
+  #show({ choices, note = "", failed }: Listing): void {
     this.#choices = choices;
     fill(this.#list, ...choices.map((choice, i) => this.#option(choice, i)));
     this.#list.hidden = choices.length === 0;
     this.#input.ariaExpanded = String(choices.length > 0);
-    setText(find(this.#dialog, "[role=status]"), note);
+    this.#say(note, failed);
     this.#mark(0);
   }
 
+  #say(note: string, failed = false): void {
+    const status = find(this.#dialog, "[role=status]");
+    status.classList.toggle("danger", failed);
+    setText(status, note);
+  }
+
   #option(choice: Choice, position: number): HTMLElement {
-    const { label, icon: sign, keys, aside, code } = choice;
+    const { label, icon: sign, keys, aside, code, found } = choice;
+    const text = found
+      ? [label.slice(0, found[0]), h("mark", "", label.slice(...found)), label.slice(found[1])]
+      : [label];
     const end = h("span", "row meta end", aside, ...(keys?.split(" ").map((key) => h("kbd", "", key)) ?? []));
-    const option = h("div", "item", sign && icon(sign), h("span", code ? "clip mono" : "clip", label), end);
+    const option = h(
+      "div",
+      found ? "item found" : "item",
+      sign && icon(sign),
+      h("span", code ? "clip mono" : "clip", ...text),
+      end,
+    );
     option.id = `choice-${position}`;
     option.role = "option";
     option.addEventListener("click", () => this.#choose(choice));

@@ -7,7 +7,7 @@ import { type Reading, watchOverview } from "../explore/overview";
 import { reportFailure } from "../explore/stale";
 import type { IconName } from "../icons";
 import { acceptDrops, openImport } from "../import";
-import { notice } from "../notice";
+import { notice, readFailure } from "../notice";
 import { offerInPalette } from "../shell/palette";
 import type { Choice } from "../shell/picker";
 import { zone } from "../zone";
@@ -62,14 +62,15 @@ export class SourcePage extends HTMLElement {
   }
 
   #follow(reading: Reading): void {
+    const isBack = this.#reading.error && !reading.error;
     this.#reading = reading;
     this.#view?.show(reading);
-    if (this.#view) reportFailure(reading);
+    if (this.#view) reportFailure(reading, "Its figures cannot be read");
     if (!reading.overview) return;
     const { kind, topic, partitions, columns, writers } =
       reading.overview.sources.find(({ name }) => name === this.#name) ?? {};
     const shape = JSON.stringify([kind, topic, partitions, columns, writers]);
-    if (shape !== (this.#shape ?? shape)) void this.#load();
+    if (isBack || shape !== (this.#shape ?? shape)) void this.#load();
     this.#shape = shape;
   }
 
@@ -80,17 +81,16 @@ export class SourcePage extends HTMLElement {
       if (turn === this.#asked && JSON.stringify(source) !== JSON.stringify(this.#source)) this.#show(source);
     } catch (error) {
       if (turn !== this.#asked || this.#view) return; // What is known stays, under the banner that gives its age.
-      const action = button("btn", () => this.#load(), "Retry");
       this.#source = undefined;
-      fill(
-        this.#body,
-        notice("error", { title: `${this.#name} cannot be described`, detail: messageOf(error), action }),
-      );
+      fill(this.#body);
+      const retry = () => explorer().dispatchEvent(new Event("stale"));
+      explorer().banners.show("source", readFailure(`${this.#name} cannot be described`, messageOf(error), retry));
     }
   }
 
   #show(source: Description | null): void {
     this.#source = source;
+    explorer().banners.clear("source");
     this.#view?.dispose();
     this.#view = source ? new SourceView(source, this.dataset.shared !== undefined) : undefined;
     this.#view?.show(this.#reading);

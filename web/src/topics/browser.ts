@@ -1,4 +1,5 @@
 import { messageOf } from "../api";
+import { cause } from "../cause";
 import { button, find, onActions } from "../dom";
 import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
@@ -218,7 +219,7 @@ export class RecordBrowser {
     const action = !this.#tail && button("btn small", () => this.#reread(), "Retry");
     const trouble = refusal
       ? { title: this.toolbar.where ? "The filter was not applied" : "That cannot be shown", detail: refusal }
-      : error && { title: "The records cannot be read", detail: error, action };
+      : error && { title: "The records cannot be read", detail: cause(error), action };
     if (trouble) this.#trouble.show("records", notice("error", trouble));
     else this.#trouble.clear("records");
     this.#paintWords();

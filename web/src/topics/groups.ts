@@ -1,6 +1,7 @@
 // The consumer groups of a cluster's topic, and their lag.
 import { call, messageOf } from "../api";
-import { type Child, find, h, icon, onActions, setText } from "../dom";
+import { cause } from "../cause";
+import { type Child, fillIfChanged, find, h, icon, onActions } from "../dom";
 import { refill } from "../explore/parts";
 import { count, counted } from "../format";
 import { poll } from "../poll";
@@ -18,7 +19,8 @@ export function showGroups(section: HTMLElement, route: string): void {
 
   function paint(): void {
     const groups = known?.groups ?? [];
-    setText(find(section, "header .meta"), folded() ? "" : problem || (known ? summary(known) : "Reading…"));
+    const said = problem ? ["Not known. ", cause(problem)] : [known ? summary(known) : "Reading…"];
+    fillIfChanged(find(section, "header .meta"), ...(folded() ? [] : said));
     find(section, ".profile-list").hidden = folded() || groups.length === 0;
     const focused = section.querySelector<HTMLElement>("td :focus")?.dataset.group;
     refill(find(section, "tbody"), ...groups.flatMap((group) => rowsOf(group, opened.has(group.name))));
@@ -30,7 +32,7 @@ export function showGroups(section: HTMLElement, route: string): void {
       try {
         [known, problem] = [await call<Groups>("GET", route), ""];
       } catch (error) {
-        [known, problem] = [undefined, `Not known: ${messageOf(error)}`];
+        [known, problem] = [undefined, messageOf(error)];
       }
     }
     paint();

@@ -40,7 +40,7 @@ function follow(list: FilteredList<Topic>, seen: (reading: Reading) => void): vo
   watchOverview((reading) => {
     const { overview, error = overview?.topicsError } = reading;
     seen(reading);
-    if (overview && !reading.error) list.show(overview.topics);
+    if (overview && !reading.error) list.show(overview.topics, overview.at);
     if (error) list.fail(error, refreshOverview);
   });
 }

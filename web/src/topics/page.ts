@@ -1,4 +1,5 @@
 import { call, messageOf, RequestError } from "../api";
+import { cause } from "../cause";
 import { button, find, h, onActions, setText } from "../dom";
 import { explorer } from "../explore/explorer";
 import { linkButton } from "../explore/links";
@@ -98,7 +99,7 @@ export class TopicPage extends HTMLElement {
           : button("btn", () => location.reload(), "Reload");
       const title = status === 404 ? gone : "The topic cannot be read";
       const passing = status === 503 ? { aside: "Trying again" } : { action };
-      banners.show("topic", notice("error", { title, detail: status !== 404 && messageOf(error), ...passing }));
+      banners.show("topic", notice("error", { title, detail: status !== 404 && cause(messageOf(error)), ...passing }));
       this.classList.toggle("gone", status === 404);
       this.classList.toggle("unread", !before);
       if (status === 404) this.#browser?.toggleTail(false);

@@ -1,5 +1,5 @@
 import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { call } from "../../api";
+import { call, connectionRoute } from "../../api";
 import type { EditorContext } from "../context";
 import { type Finding, setFindings } from "./findings";
 
@@ -43,7 +43,7 @@ class Checker {
     const { doc } = this.#view.state;
     const { connection, above, params } = this.#context;
     const cell = { text: doc.toString(), above: above(), params: params() };
-    const reply = await call<Reply>("POST", `/connections/${encodeURIComponent(connection)}/${route}`, cell);
+    const reply = await call<Reply>("POST", connectionRoute(connection, route), cell);
     return this.#view.state.doc === doc ? reply : undefined;
   }
 

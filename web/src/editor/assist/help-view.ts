@@ -1,4 +1,4 @@
-import { url } from "../../api";
+import { connectionPage } from "../../api";
 import { type Child, h } from "../../dom";
 import type { EditorContext } from "../context";
 import { highlight } from "../ksql-language";
@@ -21,7 +21,7 @@ export function helpView(help: Help, link?: Child): HTMLElement {
 /** It opens a tab of its own, so that the notebook's queries run on. */
 export function referenceLink({ connection }: EditorContext, help: Help): Child {
   if (!help.function) return undefined;
-  const href = url(`/connections/${encodeURIComponent(connection)}/functions/${encodeURIComponent(help.function)}`);
+  const href = connectionPage(connection, "functions", help.function);
   return Object.assign(h("a", "reference", "Open in Functions"), { href, target: "_blank" });
 }
 

@@ -1,5 +1,5 @@
 import type { EditorState } from "@codemirror/state";
-import { call } from "../../api";
+import { call, connectionRoute } from "../../api";
 import type { Span } from "../../live/messages";
 import type { EditorContext } from "../context";
 
@@ -64,6 +64,6 @@ export function ask<Question extends keyof Answers>(
   option?: Option,
 ): Promise<Answers[Question] | null> {
   const body = { text: state.doc.toString(), above: context.above(), params: context.params(), at, option };
-  const path = `/connections/${encodeURIComponent(context.connection)}/${question}`;
+  const path = `${connectionRoute(context.connection)}/${question}`;
   return call<Answers[Question] | null>("POST", path, body).catch(() => null);
 }
