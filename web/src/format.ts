@@ -35,6 +35,11 @@ export function clock(epochMs: number): string {
   return `${zone.format(epochMs)?.slice(11, 19)} ${zone.name}`;
 }
 
+/** A date and its time to the minute, with the name of the page's zone. */
+export function dateAndTime(epochMs: number): string {
+  return `${zone.format(epochMs)?.slice(0, 16)} ${zone.name}`;
+}
+
 export function sizeText(bytes: number): string {
   if (bytes < 10_000) return `${count(bytes)} ${bytes === 1 ? "byte" : "bytes"}`;
   if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;

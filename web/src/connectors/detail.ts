@@ -3,9 +3,8 @@ import { button, find, h, icon } from "../dom";
 import { explorer } from "../explore/explorer";
 import { InlineRun } from "../explore/inline-run";
 import { linkButton } from "../explore/links";
-import { anchor, facts, notReported, refill, section } from "../explore/parts";
+import { anchor, blank, facts, notReported, refill, section } from "../explore/parts";
 import { notice, readFailure } from "../notice";
-import { blank } from "../queries/views";
 import { type Connector, type Details, type Status, stateBadge, tasksRunning } from "./report";
 
 /** The main of one connector's page. */

@@ -14,6 +14,11 @@ export function notReported(): HTMLElement {
   return h("span", "dim", "Not reported");
 }
 
+/** A sentence in place of a view. */
+export function blank(...parts: Child[]): HTMLElement {
+  return h("div", "list-blank", ...parts.map((part) => (typeof part === "string" ? h("p", "", part) : part)));
+}
+
 /** A term and what is said of it. False leaves nothing, so a fact can be conditional. */
 export type Fact = [term: string, ...details: Child[]] | false | undefined;
 

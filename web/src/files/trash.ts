@@ -1,8 +1,7 @@
 import { call, messageOf } from "../api";
 import { button, fill, find, h, icon, onActions, setText } from "../dom";
-import { counted } from "../format";
+import { counted, dateAndTime } from "../format";
 import { confirm } from "../shell/confirm";
-import { zone } from "../zone";
 import type { Library } from "./library";
 import { folderOf, nameOf } from "./paths";
 
@@ -90,7 +89,7 @@ export class Trash {
     const purge = button("btn ghost icon small", () => this.#purge([item], path), icon("x"));
     restore.ariaLabel = `Restore ${path}`;
     purge.ariaLabel = purge.title = `Delete ${path} for good`;
-    const when = h("span", "meta end", `${zone.format(Date.parse(deleted))?.slice(0, 16)} ${zone.name}`);
+    const when = h("span", "meta end", dateAndTime(Date.parse(deleted)));
     const name = h("span", "clip", nameOf(path), " ", h("span", "meta", folderOf(path)));
     name.title = path;
     return h("li", "row", icon(folder ? "folder" : "file-text"), name, when, restore, purge);

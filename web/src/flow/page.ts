@@ -1,12 +1,12 @@
 import { cause } from "../cause";
-import { button, find, h, isTyping, onActions, setText } from "../dom";
+import { button, find, h, onActions, setText } from "../dom";
 import { troubles } from "../explore/condition";
 import { notebooksLink } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
-import { refill } from "../explore/parts";
+import { blank, refill } from "../explore/parts";
 import { reportFailure } from "../explore/stale";
+import { isSingleKey } from "../keys";
 import { Notices, notice } from "../notice";
-import { blank } from "../queries/views";
 import { offerInPalette } from "../shell/palette";
 import { Canvas } from "./canvas";
 import { describe } from "./describe";
@@ -161,7 +161,7 @@ export class FlowPage extends HTMLElement {
   }
 
   #press(event: KeyboardEvent): void {
-    if (isTyping(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || !isSingleKey(event)) return;
     const id = (event.target as Element).closest<HTMLElement>(".flow-node")?.dataset.id;
     if (event.key === "f" && id) {
       this.#go({ focus: id === this.#focus ? "" : id });

@@ -1,11 +1,11 @@
 import { button, h, icon } from "../dom";
 import { linkButton, roomy } from "../explore/links";
 import { type Reading, rateText, recordCount } from "../explore/overview";
-import { refill } from "../explore/parts";
+import { blank, refill } from "../explore/parts";
 import { tool } from "../graph/pan-zoom";
 import { figure, QueryView } from "../queries/query-view";
 import { rowsView } from "../queries/rows";
-import { blank, type View } from "../queries/views";
+import type { View } from "../queries/views";
 import { describe, pageOf } from "./describe";
 import type { FlowNode } from "./lineage";
 

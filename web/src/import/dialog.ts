@@ -1,4 +1,4 @@
-import { call, messageOf, RequestError } from "../api";
+import { call, connectionRoute, messageOf, RequestError } from "../api";
 import { button, type Child, fill, find, h, onActions, setText } from "../dom";
 import { highlight } from "../editor/ksql-language";
 import { counted, sizeText } from "../format";
@@ -28,7 +28,7 @@ export class ImportDialog {
 
   constructor(dialog: HTMLDialogElement) {
     this.#dialog = dialog;
-    this.#route = `/connections/${encodeURIComponent(dialog.dataset.connection ?? "")}`;
+    this.#route = connectionRoute(dialog.dataset.connection ?? "");
     const [form, picker] = [find<HTMLFormElement>(dialog, "form"), find<HTMLInputElement>(dialog, "[type=file]")];
     this.#choices = new Choices(form);
     this.#sheet = new Sheet(find(dialog, ".sheet"), this.#choices);

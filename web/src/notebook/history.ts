@@ -1,10 +1,9 @@
 import { call, messageOf, request } from "../api";
 import { h } from "../dom";
-import { count } from "../format";
+import { count, dateAndTime } from "../format";
 import { confirm } from "../shell/confirm";
 import { type Choice, type Listing, pick } from "../shell/picker";
 import { toast } from "../toast";
-import { zone } from "../zone";
 
 /** See server/history. */
 interface Entry {
@@ -46,7 +45,7 @@ async function search(query: string, choiceOf: (entry: Entry) => Choice): Promis
 }
 
 function remarks({ at, connection, failed }: Entry, current: string): string[] {
-  const time = `${zone.format(Date.parse(at))?.slice(0, 16)} ${zone.name}`;
+  const time = dateAndTime(Date.parse(at));
   return [failed && "Failed", connection !== current && connection, time].filter(
     (remark) => typeof remark === "string",
   );

@@ -1,9 +1,10 @@
 import { call, messageOf } from "../api";
-import { button, type Child, fill, find, h, icon, isTyping, onActions, setText } from "../dom";
+import { button, type Child, fill, find, h, icon, onActions, setText } from "../dom";
 import { explorer } from "../explore/explorer";
 import { refill } from "../explore/parts";
 import { sendToNewNotebook, sendToNotebook } from "../explore/to-notebook";
 import { count, counted, plural } from "../format";
+import { onKeys } from "../keys";
 import { notice, readFailure } from "../notice";
 import type { Formats, Place } from "../topics/wire";
 import { zone } from "../zone";
@@ -42,9 +43,7 @@ export class ProfilePanel extends HTMLElement {
       create: () => this.#write(sendToNewNotebook),
       addToNotebook: () => this.#write(sendToNotebook),
     });
-    document.addEventListener("keydown", (event) => {
-      if (event.key === "p" && !isTyping(event) && !event.ctrlKey && !event.metaKey && !event.altKey) this.#fold();
-    });
+    onKeys(document.body, { p: () => this.#fold() });
     this.#form.addEventListener("change", () => {
       this.#cancel();
       this.#timer = window.setTimeout(() => this.#load(), afterTypingMs);

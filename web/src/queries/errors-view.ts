@@ -1,8 +1,9 @@
 import { h } from "../dom";
+import { blank } from "../explore/parts";
 import { notice } from "../notice";
 import { zone } from "../zone";
 import { type Detail, detailView } from "./detail";
-import { blank, type View } from "./views";
+import type { View } from "./views";
 
 type Fault = NonNullable<Detail["errors"]>[number];
 

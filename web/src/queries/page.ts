@@ -4,13 +4,12 @@ import { debugButton } from "../explore/debug-here";
 import { explorer } from "../explore/explorer";
 import { linkButton, roomy } from "../explore/links";
 import { type Query, type Reading, watchOverview } from "../explore/overview";
-import { refill } from "../explore/parts";
+import { blank, refill } from "../explore/parts";
 import { reportFailure } from "../explore/stale";
 import { offerInPalette } from "../shell/palette";
 import { findQuery } from "./detail";
 import { querySideList, queryTable } from "./lists";
 import { QueryView } from "./query-view";
-import { blank } from "./views";
 
 /** The list of queries or, with an id, the page of one. There, ?tab= names the tab. */
 export class QueriesPage extends HTMLElement {

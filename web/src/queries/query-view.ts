@@ -2,7 +2,7 @@ import { h, setText } from "../dom";
 import { badge, conditionOf, conditionText } from "../explore/condition";
 import { explorer } from "../explore/explorer";
 import { countText, notReported, type Query, type Reading, rateText } from "../explore/overview";
-import { refill } from "../explore/parts";
+import { blank, refill } from "../explore/parts";
 import { clock } from "../format";
 import { FunnelView } from "../funnel/funnel-view";
 import { notice } from "../notice";
@@ -12,7 +12,7 @@ import { findQuery } from "./detail";
 import { detailsView } from "./details-view";
 import { errorsView } from "./errors-view";
 import { rowsView } from "./rows";
-import { blank, type ViewMakers, ViewTabs } from "./views";
+import { type ViewMakers, ViewTabs } from "./views";
 
 /** All about one query, for its page and for the flow's panel. Its owner puts `about` and `controls` in a header. */
 export class QueryView {

@@ -53,8 +53,3 @@ export class ViewTabs {
     this.#view = undefined;
   }
 }
-
-/** A sentence in place of a view. */
-export function blank(...parts: Child[]): HTMLElement {
-  return h("div", "list-blank", ...parts.map((part) => (typeof part === "string" ? h("p", "", part) : part)));
-}

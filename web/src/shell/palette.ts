@@ -13,7 +13,8 @@ export function bindPalette(): void {
   if (!document.querySelector("#picker")) return;
   onActions(document.body, { palette: openPalette });
   document.addEventListener("keydown", (event) => {
-    if (event.key.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey) || event.shiftKey) return;
+    // A browser that fills in a form sends events with no key.
+    if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.key.toLowerCase() !== "k") return;
     event.preventDefault();
     openPalette();
   });

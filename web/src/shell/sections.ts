@@ -1,5 +1,5 @@
-import { isTyping } from "../dom";
 import type { IconName } from "../icons";
+import { isSingleKey } from "../keys";
 import type { MenuItem } from "../menu";
 
 const sequenceMs = 1500;
@@ -10,7 +10,7 @@ const links = () => [...document.querySelectorAll<HTMLAnchorElement>(".rail [dat
 export function bindSectionKeys(): void {
   let until = 0;
   const onKey = (event: KeyboardEvent) => {
-    if (!event.key || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isSingleKey(event)) return;
     const key = event.key.toUpperCase();
     const link = event.timeStamp < until && links().find(({ dataset }) => dataset.key === key);
     until = key === "G" ? event.timeStamp + sequenceMs : 0;

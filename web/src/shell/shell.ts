@@ -1,7 +1,8 @@
 import { call, messageOf, notebookPath, request, url } from "../api";
 import { pickConnection } from "../connections/picker";
-import { find, isTyping, onActions } from "../dom";
+import { find, onActions } from "../dom";
 import { newNotebook } from "../files";
+import { onKeys } from "../keys";
 import { offerSampleNotebook } from "../samples/dialog";
 import { announce } from "./announce";
 import { confirm } from "./confirm";
@@ -11,12 +12,7 @@ import { bindSectionKeys } from "./sections";
 export function bindShell(): void {
   onActions(document.body, { newNotebook, showShortcuts, closeDialog, toggleSide, addExample, reset, pickConnection });
   onActions(document.body, { sampleNotebook: ({ dataset }) => offerSampleNotebook(dataset.samples ?? "") });
-  document.addEventListener("keydown", (event) => {
-    const shortcut = { n: newNotebook, "?": showShortcuts }[event.key];
-    if (!shortcut || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    shortcut();
-  });
+  onKeys(document.body, { n: newNotebook, "?": showShortcuts });
   bindSectionKeys();
   addEventListener("resize", showSideState);
   showSideState();

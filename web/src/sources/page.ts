@@ -4,6 +4,7 @@ import { debugButton } from "../explore/debug-here";
 import { explorer } from "../explore/explorer";
 import { linkButton, roomy } from "../explore/links";
 import { type Reading, watchOverview } from "../explore/overview";
+import { blank } from "../explore/parts";
 import { reportFailure } from "../explore/stale";
 import type { IconName } from "../icons";
 import { acceptDrops, openImport } from "../import";
@@ -101,12 +102,7 @@ export class SourcePage extends HTMLElement {
 
   #missing(): HTMLElement {
     const list = linkButton(explorer().link("sources"), "table-2", "All streams and tables", "btn");
-    return h(
-      "div",
-      "list-blank",
-      h("p", "", `There is no stream or table named ${this.#name}. It may have been dropped.`),
-      list,
-    );
+    return blank(`There is no stream or table named ${this.#name}. It may have been dropped.`, list);
   }
 
   #commands(): Choice[] {

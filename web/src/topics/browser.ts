@@ -1,6 +1,7 @@
 import { messageOf } from "../api";
 import { cause } from "../cause";
 import { button, find, onActions } from "../dom";
+import { onKeys } from "../keys";
 import { openMenu } from "../menu";
 import { Notices, notice } from "../notice";
 import { poll } from "../poll";
@@ -10,7 +11,6 @@ import { zone } from "../zone";
 import { Drawer } from "./drawer";
 import { copyRecords, exportEntries } from "./export";
 import { between, paintBlank, paintFoot, type Standing } from "./foot";
-import { onKeys } from "./keys";
 import { Pager } from "./pager";
 import { RecordTable } from "./table";
 import { readSeek } from "./times";
