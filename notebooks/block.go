@@ -145,7 +145,7 @@ func topLevel(all lines) []topNode {
 func firstHeading(all lines) string {
 	for _, top := range topLevel(all) {
 		if heading, ok := top.Node.(*ast.Heading); ok && heading.Level == 1 {
-			return strings.Join(strings.Fields(string(heading.Lines().Value([]byte(all.text()+"\n")))), " ")
+			return headingText(string(heading.Lines().Value([]byte(all.text() + "\n"))))
 		}
 	}
 	return ""

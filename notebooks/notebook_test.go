@@ -89,6 +89,8 @@ func TestTitle(t *testing.T) {
 		"```sh\n# no\n```\n## Two\n# One #\n": "One",
 		"Underlined\r\n===\r\n":               "Underlined",
 		"prose":                               "",
+		"# Debug `A_B` *now* ![ok](b.svg)":    "Debug A_B now",
+		"# ARRAY<INT> & my_topic_v2 in C#":    "ARRAY<INT> & my_topic_v2 in C#",
 	} {
 		if got := parse(t, src).Title; got != want {
 			t.Errorf("%q: got %q, want %q", src, got, want)

@@ -2,6 +2,7 @@ package notebooks
 
 import (
 	"bytes"
+	"html"
 	"regexp"
 	"strings"
 
@@ -41,9 +42,18 @@ func RenderProseElsewhere(prose string, relocate func(address string, isImage bo
 		}
 		return ast.WalkContinue, nil
 	})
-	var html strings.Builder
-	_ = markdown.Renderer().Render(&html, source, document) // Only writing can fail, and a Builder does not.
-	return html.String()
+	var rendered strings.Builder
+	_ = markdown.Renderer().Render(&rendered, source, document) // Only writing can fail, and a Builder does not.
+	return rendered.String()
+}
+
+var htmlTag = regexp.MustCompile(`<[^>]*>`)
+
+// headingText gives the words that a heading shows, on one line and without their markup.
+func headingText(heading string) string {
+	oneLine := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	rendered := RenderProse("# " + oneLine(heading) + " #")
+	return oneLine(html.UnescapeString(htmlTag.ReplaceAllString(rendered, "")))
 }
 
 // htmlAsText escapes raw HTML. Leaving it out, as goldmark would, loses half of
@@ -64,14 +74,14 @@ func renderHTMLAsText(w util.BufWriter, source []byte, node ast.Node, entering b
 		return ast.WalkContinue, nil
 	}
 	raw := rawHTML(node, source)
-	html := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(raw, nil))))
+	shown := string(util.EscapeHTML(bytes.TrimSpace(htmlComment.ReplaceAll(raw, nil))))
 	switch isBlock := node.Type() == ast.TypeBlock; {
 	case isBlock && isExpectMarker(string(raw)):
-		html = expectCaption
-	case isBlock && html != "":
-		html = "<p>" + html + "</p>\n"
+		shown = expectCaption
+	case isBlock && shown != "":
+		shown = "<p>" + shown + "</p>\n"
 	}
-	_, err := w.WriteString(html)
+	_, err := w.WriteString(shown)
 	return ast.WalkSkipChildren, err
 }
 
