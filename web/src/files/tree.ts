@@ -1,6 +1,7 @@
 import { find, h, setText } from "../dom";
 import { counted } from "../format";
 import { openMenu } from "../menu";
+import { recall, remember } from "../session";
 import type { Actions } from "./actions";
 import type { Library } from "./library";
 import { folderOf } from "./paths";
@@ -29,7 +30,7 @@ export class Tree {
     this.#element = find(panel, "[role=tree]");
     this.#note = find(panel, ".note");
     this.#storageKey = `ksql-folders:${library.listing.workspace}`;
-    this.#model = new Rows(recall(this.#storageKey));
+    this.#model = new Rows(recall<string[]>(this.#storageKey, []));
     this.#listen();
     this.#load();
     this.#makeCurrent(this.#show(library.open?.path ?? "") ?? this.#current);
@@ -191,19 +192,4 @@ export class Tree {
 
 function isItem(row: Row): row is Row & Item {
   return row.kind !== "more";
-}
-
-// Opening a notebook loads a new page, which should show the same folders. Storage may be switched off.
-function recall(key: string): string[] {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "[]");
-  } catch {
-    return [];
-  }
-}
-
-function remember(key: string, folders: string[]): void {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(folders));
-  } catch {}
 }

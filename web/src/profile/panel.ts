@@ -6,6 +6,7 @@ import { sendToNewNotebook, sendToNotebook } from "../explore/to-notebook";
 import { count, counted, plural } from "../format";
 import { onKeys } from "../keys";
 import { notice, readFailure } from "../notice";
+import { recall, remember } from "../session";
 import type { Formats, Place } from "../topics/wire";
 import { zone } from "../zone";
 import { cellsOf } from "./cells";
@@ -49,7 +50,7 @@ export class ProfilePanel extends HTMLElement {
       this.#timer = window.setTimeout(() => this.#load(), afterTypingMs);
     });
     zone.addEventListener("change", () => this.#paint());
-    remember(() => sessionStorage.getItem(foldedKey) === "true" && this.#fold());
+    if (recall(foldedKey, false)) this.#fold();
     if (this.#printed) this.follow({});
   }
 
@@ -62,7 +63,7 @@ export class ProfilePanel extends HTMLElement {
   #fold(): void {
     const folded = this.classList.toggle("folded");
     find(this, "[data-action=fold]").ariaExpanded = String(!folded);
-    remember(() => sessionStorage.setItem(foldedKey, String(folded)));
+    remember(foldedKey, folded);
   }
 
   #resample(): void {
@@ -168,13 +169,5 @@ export class ProfilePanel extends HTMLElement {
     const deleted = tombstones > 0 ? [h("b", "", count(tombstones)), ` ${plural(tombstones, "tombstone")}, `] : [];
     const skipped = failures.length > 0 ? this.#failuresButton : "none would be skipped";
     return [`${which}: `, h("b", "", count(rows)), ` ${plural(rows, "row")}, `, ...deleted, skipped];
-  }
-}
-
-function remember(useStorage: () => void): void {
-  try {
-    useStorage();
-  } catch {
-    // Storage is switched off, so each page starts unfolded.
   }
 }

@@ -1,4 +1,5 @@
 import { call, messageOf } from "../api";
+import { cause } from "../cause";
 import { find } from "../dom";
 import { explorer } from "../explore/explorer";
 import { notice } from "../notice";
@@ -32,7 +33,10 @@ export class ScreensPage extends HTMLElement {
       this.#links.show(await call<Link[]>("GET", explorer().route("links")));
       banners.clear("screens");
     } catch (error) {
-      banners.show("screens", notice("error", { title: "The lists are not up to date", detail: messageOf(error) }));
+      banners.show(
+        "screens",
+        notice("error", { title: "The lists are not up to date", detail: cause(messageOf(error)) }),
+      );
     }
   }
 }
