@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,9 +28,7 @@ type strain struct {
 	records func() []topic.Record
 	setup   string
 	input   func() string
-	ways    []way
-	// want is a pattern for what the user is told. The editor, which runs nothing, may also find no fault.
-	want string
+	wants   []expectation
 }
 
 // measureLimits gives each strain to a new workbench by each of its ways in. The variable STRAINS picks some by a pattern.
@@ -43,7 +42,7 @@ func measureLimits(ctx context.Context, dir string) error {
 	}
 	var wrong []error
 	for _, s := range slices.Concat(statementStrains, valueStrains, recordStrains, crowdStrains) {
-		for _, by := range s.ways {
+		for _, by := range s.wants {
 			if !picked.MatchString(s.name+" by "+by.name) || ctx.Err() != nil {
 				continue
 			}
@@ -57,7 +56,7 @@ func measureLimits(ctx context.Context, dir string) error {
 	return errors.Join(append(wrong, ctx.Err())...)
 }
 
-func (s strain) try(ctx context.Context, parent string, by way) (told string, c cost, err error) {
+func (s strain) try(ctx context.Context, parent string, by expectation) (told string, c cost, err error) {
 	const patience = 15 * time.Minute
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -67,6 +66,7 @@ func (s strain) try(ctx context.Context, parent string, by way) (told string, c 
 	}
 	defer os.RemoveAll(dir)
 	v := &visit{dir: dir, setup: s.setup}
+	var refusal error
 	peak, err := withWorkbench(ctx, dir, nil, func(w *workbench) (err error) {
 		if err := capMemory(w.process.Process.Pid, memoryCap); err != nil {
 			return err
@@ -76,15 +76,14 @@ func (s strain) try(ctx context.Context, parent string, by way) (told string, c 
 		}
 		v.workbench, v.input = w, s.input()
 		v.began = time.Now()
-		if told, err = by.enter(ctx, v); err != nil {
-			told = err.Error()
-		}
+		told, refusal = by.enter(ctx, v)
 		c.time = time.Since(v.began)
 		return w.goesOn(ctx)
 	})
 	c.megabytes = max(peak, v.commandPeak)
-	if err == nil && told != noFault && !regexp.MustCompile(s.want).MatchString(told) {
-		err = fmt.Errorf("got %.300q, want %q", told, s.want)
+	err = cmp.Or(err, by.judge(told, refusal))
+	if refusal != nil {
+		told = refusal.Error()
 	}
 	return told, c, err
 }
@@ -125,8 +124,8 @@ func capMemory(pid int, bytes uint64) error {
 // checkCap makes sure that a cap bites, which depends on how the kernel is set.
 func checkCap(ctx context.Context, dir string) error {
 	v := &visit{dir: dir}
-	if told, _ := v.command(ctx, 32<<20, strings.NewReader(strings.Repeat(" ", 60<<20)), "run", "-"); !strings.Contains(told, "memory") {
-		return fmt.Errorf("a cap of 32 MiB did not stop a process from reading 60 MiB: it said %.200q", told)
+	if _, err := v.command(ctx, 32<<20, strings.NewReader(strings.Repeat(" ", 60<<20)), "run", "-"); !strings.Contains(fmt.Sprint(err), "memory") {
+		return fmt.Errorf("a cap of 32 MiB did not stop a process from reading 60 MiB: it said %.200q", fmt.Sprint(err))
 	}
 	return nil
 }

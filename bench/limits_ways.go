@@ -9,19 +9,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"os/exec"
 	"strings"
 	"time"
 
+	"github.com/go-faster/jx"
 	"github.com/gorilla/websocket"
 
 	"ksqlworkbench/server/live"
 )
 
-// A way takes input into the product. It returns what the user is told, as text or as an error.
+// A way takes input into the product. It returns the answer, or what the user is told of a refusal as an error.
 type way struct {
 	name  string
 	enter func(context.Context, *visit) (string, error)
@@ -39,18 +39,14 @@ var (
 	byAPI    = way{"API", throughAPI}
 	byCell   = way{"cell", throughCell}
 	byEditor = way{"editor", throughEditor}
-	byRun    = way{"run", func(ctx context.Context, v *visit) (string, error) {
-		return v.command(ctx, memoryCap, strings.NewReader(v.setup+v.input), "run", "--format", "csv", "-")
-	}}
+	byRun    = way{"run", throughRun}
 	byUpload = way{"upload", func(ctx context.Context, v *visit) (string, error) {
-		return v.reply(ctx, "/files/upload?path=script.sql", "text/plain", strings.NewReader(v.input))
+		_, err := v.reply(ctx, "/files/upload?path=script.sql", "text/plain", strings.NewReader(v.input))
+		return done, err
 	}}
 )
 
-const (
-	connection = "/connections/embedded"
-	noFault    = "no fault found"
-)
+const connection = "/connections/embedded"
 
 func (w *workbench) post(ctx context.Context, path, media string, body io.Reader) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url+path, body)
@@ -91,25 +87,29 @@ func (v *visit) encoded(request any) *bytes.Reader {
 func throughAPI(ctx context.Context, v *visit) (string, error) {
 	if !strings.HasPrefix(v.input, "SELECT") {
 		_, err := v.reply(ctx, "/ksql", "application/json", v.encoded(map[string]string{"ksql": v.input}))
-		return "done", err
+		return done, err
 	}
 	response, err := v.post(ctx, "/query-stream", "application/json", v.encoded(fromEarliest(v.input)))
 	if err != nil {
 		return "", err
 	}
 	defer response.Body.Close()
-	lines, rows, first := bufio.NewScanner(response.Body), 0, ""
+	if response.StatusCode >= http.StatusBadRequest {
+		data, err := io.ReadAll(response.Body)
+		return "", cmp.Or(err, refusalIn(data))
+	}
+	lines, count, first := bufio.NewScanner(response.Body), 0, ""
 	for lines.Buffer(nil, memoryCap); lines.Scan(); {
 		switch line := lines.Bytes(); {
 		case bytes.HasPrefix(line, []byte(`{"@type"`)):
 			return "", refusalIn(line)
 		case bytes.HasPrefix(line, []byte("[")):
-			if rows++; rows == 1 {
-				first = fmt.Sprintf("%.60s", line)
+			if count++; count == 1 {
+				first = string(line)
 			}
 		}
 	}
-	return fmt.Sprint(rows, " rows ", first), lines.Err()
+	return rows(count, first), lines.Err()
 }
 
 func fromEarliest(sql string) any {
@@ -128,24 +128,24 @@ func throughCell(ctx context.Context, v *visit) (string, error) {
 	if err := socket.WriteMessage(websocket.TextMessage, request); err != nil {
 		return "", err
 	}
-	for rows, first := 0, ""; ; {
+	for count, first := 0, ""; ; {
 		var m live.Message
 		switch err := socket.ReadJSON(&m); {
 		case err != nil:
 			return "", err
 		case m.Error != nil:
-			return m.Error.Message, nil
+			return "", errors.New(m.Error.Message)
 		case m.Batch != nil && len(m.Batch.Rows) > 0:
-			rows, first = rows+len(m.Batch.Rows)+m.Batch.Skipped+m.Batch.Merged, cmp.Or(first, fmt.Sprintf("%.60s", m.Batch.Rows[0].Values))
-		case m.Type == live.TypeDone && rows == 0:
-			return "done", nil
+			if count += len(m.Batch.Rows) + m.Batch.Skipped + m.Batch.Merged; first == "" {
+				first = string(m.Batch.Rows[0].Values)
+			}
 		case m.Type == live.TypeDone:
-			return fmt.Sprint(rows, " rows ", first), nil
+			return rows(count, first), nil
 		}
 	}
 }
 
-// throughEditor asks for each kind of help, with the caret near the end, and returns the first error that is underlined.
+// throughEditor asks for each kind of help, with the caret near the end, and takes the first error that is underlined for a refusal.
 func throughEditor(ctx context.Context, v *visit) (string, error) {
 	request, _ := io.ReadAll(v.encoded(map[string]any{"text": v.input, "above": []string{v.setup}, "at": len(v.input) - 2}))
 	var reply string
@@ -159,17 +159,32 @@ func throughEditor(ctx context.Context, v *visit) (string, error) {
 	err := json.Unmarshal([]byte(reply), &findings)
 	for _, f := range findings {
 		if f.Level == "error" {
-			return f.Title, nil
+			return "", errors.New(f.Title)
 		}
 	}
 	return noFault, err
 }
 
-// command runs the binary under a cap, and returns all that it printed.
+// throughRun gives the setup too, since the command has an engine of its own.
+func throughRun(ctx context.Context, v *visit) (string, error) {
+	output, err := v.command(ctx, memoryCap, strings.NewReader(v.setup+v.input), "run", "--format", "json", "-")
+	if err != nil || output == "" {
+		return done, err
+	}
+	var values []string
+	err = jx.DecodeStr(output).ObjBytes(func(d *jx.Decoder, _ []byte) error {
+		value, err := d.Raw()
+		values = append(values, value.String())
+		return err
+	})
+	return rows(strings.Count(output, "\n"), "["+strings.Join(values, ",")+"]"), err
+}
+
+// command runs the binary under a cap, and returns its output or, if it fails, its messages as an error.
 func (v *visit) command(ctx context.Context, limit uint64, input io.Reader, args ...string) (string, error) {
-	var output strings.Builder
+	var output, messages strings.Builder
 	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = []string{"HOME=" + v.dir, "TMPDIR=" + v.dir}, &output, &output
+	cmd.Env, cmd.Stdout, cmd.Stderr = []string{"HOME=" + v.dir, "TMPDIR=" + v.dir}, &output, &messages
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return "", err
@@ -190,8 +205,8 @@ func (v *visit) command(ctx context.Context, limit uint64, input io.Reader, args
 		peak, err = megabytes(cmd.Process.Pid, residentPeak)
 		v.commandPeak = max(v.commandPeak, peak)
 	}
-	if cmd.Wait() == nil {
-		return "done " + output.String(), nil
+	if cmd.Wait() != nil {
+		return "", errors.New(messages.String())
 	}
 	return output.String(), nil
 }
