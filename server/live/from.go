@@ -141,5 +141,3 @@ func startOf(tree syntax.Statement, session *ksql.Session, isTable func(source s
 func looksUpTables(sources []ksql.SourceDescription, err error) bool {
 	return err == nil && !isTable(sources[0]) && slices.ContainsFunc(sources, isTable)
 }
-
-func isTable(source ksql.SourceDescription) bool { return source.Type == string(syntax.Table) }

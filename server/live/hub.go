@@ -1,7 +1,7 @@
 // Package live runs a notebook's cells for the browser, over one websocket a tab.
-// messages.go defines what the two say to each other.
+// messages.go defines what the two say to each other, and result.go what a query gives.
 //
-// Rows pass through bounded queues, with only their keys looked at. A slow
+// Rows pass through bounded queues, with no value read as its type. A slow
 // browser never grows the server: a feed skips rows and counts them, a keyed
 // view merges updates of one key, and any other query waits.
 //

@@ -68,10 +68,5 @@ func encodeLine(line string) Row {
 			texts[1], texts[2], texts[3] = strconv.Itoa(r.Partition), r.Key, r.Value
 		}
 	}
-	for i, text := range texts {
-		if texts[i] = escaper.Replace(text); text == ksql.PrintedNull {
-			texts[i] = escape
-		}
-	}
-	return Row{Values: Values(strings.Join(texts[:], separator))}
+	return Row{Values: packTexts(texts[:], ksql.PrintedNull)}
 }

@@ -42,9 +42,6 @@ func newQueue(overflow overflow) *queue {
 	return q
 }
 
-// Size is about how many bytes a row holds.
-func (r Row) Size() int { return len(r.Values) + len(r.Key) }
-
 func (q *queue) Put(row Row, expireBefore int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

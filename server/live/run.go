@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -106,30 +105,6 @@ func (r *run) prepare(request Request) (statements []*statement, err error) {
 		return err
 	})
 	return statements, err
-}
-
-// confirm asks its questions before anything runs, so that running again after
-// a yes repeats nothing. It reports whether the cell may run.
-func (r *run) confirm(statements []*statement) bool {
-	if refused := slices.IndexFunc(statements, func(st *statement) bool { return st.err != nil }); refused >= 0 {
-		statements = statements[:refused]
-	}
-	cluster, asked := r.socket.unagreedCluster(r.connection), false
-	for _, st := range statements {
-		question := guard.Question(st.bound.Text, cluster)
-		if question == "" {
-			continue
-		}
-		if r.request.Confirmed {
-			if cluster != "" {
-				r.socket.agreeToWrite(r.connection)
-			}
-			return true
-		}
-		r.send(st.index, Message{Type: TypeConfirm, Span: &st.span, Question: question})
-		cluster, asked = "", true
-	}
-	return !asked
 }
 
 // await runs call, and tells the browser once if it is slow or asks for that.

@@ -198,23 +198,3 @@ func (s *socket) write(frame []byte) error {
 	}
 	return s.conn.WriteMessage(websocket.TextMessage, frame)
 }
-
-// unagreedCluster names the connection if a write to it still needs a yes.
-func (s *socket) unagreedCluster(connection Connection) string {
-	if !connection.AskBeforeWrite || s.hasAgreed(connection) {
-		return ""
-	}
-	return connection.Name + " (" + connection.Client.URL() + ")"
-}
-
-func (s *socket) hasAgreed(connection Connection) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.mayWrite[connection.Client]
-}
-
-func (s *socket) agreeToWrite(connection Connection) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.mayWrite[connection.Client] = true
-}

@@ -48,6 +48,17 @@ func pack(columns [][]byte) Values {
 	return Values(packed.String())
 }
 
+// packTexts takes the text null for NULL.
+func packTexts(texts []string, null string) Values {
+	packed := make([]string, len(texts))
+	for i, text := range texts {
+		if packed[i] = escaper.Replace(text); text == null {
+			packed[i] = escape
+		}
+	}
+	return Values(strings.Join(packed, separator))
+}
+
 // textOf takes the quotes off a JSON string, and leaves any other value as it is.
 func textOf(value []byte) []byte {
 	if value[0] != '"' {
