@@ -237,7 +237,8 @@ test("a panel rests after costly drawings, and not after cheap ones or one that 
   const drawingsInAMinute = (costOf: (drawing: number) => number) => {
     const rest = new Rest();
     let drawings = 0;
-    for (let now = 0; now < 60_000; now += 20) if (now >= rest.until) rest.earn(restAfterDrawing(costOf(drawings++)), now);
+    for (let now = 0; now < 60_000; now += 20)
+      if (now >= rest.until) rest.earn(restAfterDrawing(costOf(drawings++)), now);
     return drawings;
   };
   expect(drawingsInAMinute(() => 2)).toBe(3000);

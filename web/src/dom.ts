@@ -48,6 +48,17 @@ export function button(classes: string, action: () => void, ...children: Child[]
   return element;
 }
 
+/** Like fill, but children that are in their place are left alone, and so keep their focus and their layout. */
+export function arrange(parent: Element, children: Element[]): void {
+  const wanted = new Set(children);
+  for (const old of [...parent.children]) if (!wanted.has(old)) old.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 /** Finds an element that the templates promise. */
 export function find<Found extends Element = HTMLElement>(root: ParentNode, selector: string): Found {
   const element = root.querySelector<Found>(selector);

@@ -19,11 +19,6 @@ import { readTheme, Slots, type Theme } from "./theme";
 /** However fast rows come, this long passes between two drawings. */
 const redrawMs = 250;
 
-/** Reports whether a fence's `view` asks for a chart. */
-export function isChartView(view = ""): boolean {
-  return viewNamed(view) !== undefined;
-}
-
 /** A result's rows as a chart. It keeps no rows of its own: each drawing starts from the store. */
 export class Chart {
   /** The plot, which stands where the grid does. */

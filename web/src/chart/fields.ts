@@ -1,4 +1,5 @@
 // What each column of a result can be in a chart.
+import { isNested, isQuantity } from "../grid/columns";
 import { instantOf, isTime } from "../grid/times";
 import type { Column, Header, Row, Value } from "../live/messages";
 
@@ -27,17 +28,13 @@ export function isInstant(field: Field): boolean {
   return isTime(field) || field.type === "DATE";
 }
 
-export function isMeasure(field: Field): boolean {
-  return /^(INT|BIGINT|DOUBLE|DECIMAL)/.test(field.type) && !isTime(field);
-}
-
 /** Reports whether values have a place along an axis, and not only a name. */
 export function isContinuous(field: Field): boolean {
-  return isInstant(field) || isMeasure(field);
+  return isInstant(field) || isQuantity(field);
 }
 
-export function isScalar({ type }: Field): boolean {
-  return !/^(ARRAY|MAP|STRUCT)/.test(type);
+export function isScalar(field: Field): boolean {
+  return !isNested(field);
 }
 
 export function isText({ type }: Field): boolean {

@@ -1,8 +1,9 @@
 import { fill, h, icon, setText } from "../dom";
+import { isQuantity } from "../grid/columns";
 import type { IconName } from "../icons";
 import type { Header } from "../live/messages";
 import { type MenuEntry, menuButton } from "../menu";
-import { type Field, fieldsOf, isInstant, isMeasure } from "./fields";
+import { type Field, fieldsOf, isInstant } from "./fields";
 import { candidates, chartViews, type Spec, withView, withX } from "./spec";
 import { namesOf } from "./spell";
 import { isWindowed } from "./windows";
@@ -124,5 +125,5 @@ class Picker {
 
 function signOf(field: Field): IconName {
   if (isInstant(field)) return "clock";
-  return isMeasure(field) ? "hash" : "type";
+  return isQuantity(field) ? "hash" : "type";
 }

@@ -1,14 +1,15 @@
 // Shapes rows into a list of labelled values, for big numbers and bars of categories.
 import { count, counted } from "../format";
+import { isQuantity } from "../grid/columns";
 import type { StoredRow } from "../grid/store";
 import { zone } from "../zone";
-import { isInstant, isMeasure, placeOf, valueIn } from "./fields";
+import { isInstant, placeOf, valueIn } from "./fields";
 import { byName, coveredNote, identityOf, keepLater, labelOf, type Point, pointOf, type Sample } from "./sample";
 import type { Spec } from "./spec";
 import { moment } from "./spell";
 
 export const maxBars = 20;
-export const maxNumbers = 12;
+const maxNumbers = 12;
 
 export interface Item {
   label: string;
@@ -75,7 +76,7 @@ function sizeOf(row: StoredRow, { y }: Spec): number {
 function arrange(rows: StoredRow[], { view, x, y: [y], series }: Spec): StoredRow[] {
   const named = rows.toSorted((a, b) => byName(identityOf(a, series), identityOf(b, series)));
   if (view === "number" || !y) return named;
-  if (x && isMeasure(x)) return named.sort((a, b) => placeOf(x, valueIn(a, x)) - placeOf(x, valueIn(b, x)));
+  if (x && isQuantity(x)) return named.sort((a, b) => placeOf(x, valueIn(a, x)) - placeOf(x, valueIn(b, x)));
   const categoryOf = (row: StoredRow) => identityOf(row, x ? [x] : series);
   const highest = new Map<string, number>();
   const heightOf = (row: StoredRow) => highest.get(categoryOf(row)) ?? -Number.MAX_VALUE;

@@ -1,3 +1,4 @@
+import { clamp } from "../clamp";
 import { fill, h, setText } from "../dom";
 import { Plot } from "./plot";
 import { type Point, stateWords } from "./sample";
@@ -62,7 +63,7 @@ export class PlotView {
     const last = (this.#scene?.xs.length ?? 0) - 1;
     const stride = event.shiftKey ? 10 : 1;
     const at = this.#index;
-    const by = (steps: number) => (at === undefined ? last : Math.max(0, Math.min(at + steps, last)));
+    const by = (steps: number) => (at === undefined ? last : clamp(at + steps, 0, last));
     const to = { ArrowLeft: by(-stride), ArrowRight: by(stride), Home: 0, End: last }[event.key];
     if (to === undefined && (event.key !== "Escape" || at === undefined)) return;
     event.preventDefault();

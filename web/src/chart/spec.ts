@@ -1,7 +1,9 @@
 // What a chart draws, and the fence attributes that say so.
+
+import { isQuantity } from "../grid/columns";
 import type { Header } from "../live/messages";
 import type { Attrs } from "../results/host";
-import { type Field, fieldsOf, isContinuous, isMeasure, isScalar } from "./fields";
+import { type Field, fieldsOf, isContinuous, isScalar } from "./fields";
 import { suggestSeries, suggestView, suggestX, suggestY } from "./suggest";
 
 export const chartViews = ["line", "area", "bar", "number"] as const;
@@ -35,7 +37,7 @@ export function viewNamed(name = ""): ChartView | undefined {
 
 /** The columns that can take a role. */
 export function candidates(fields: Field[], view: ChartView, role: Role): Field[] {
-  if (role === "y") return fields.filter((field) => isMeasure(field) && !field.hidden);
+  if (role === "y") return fields.filter((field) => isQuantity(field) && !field.hidden);
   if (role === "series") return fields.filter((field) => isScalar(field) || field.key);
   return fields.filter(view === "bar" ? (field) => isScalar(field) || field.key : isContinuous);
 }

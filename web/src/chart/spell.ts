@@ -1,9 +1,12 @@
 // How a chart writes numbers, times and names.
+
+import { isQuantity } from "../grid/columns";
 import { isNumber } from "../grid/numbers";
 import { isTime } from "../grid/times";
+import { cut } from "../grid/values";
 import type { Value } from "../live/messages";
 import { zone } from "../zone";
-import { type Field, isMeasure, placeOf } from "./fields";
+import { type Field, placeOf } from "./fields";
 
 const maxNameLength = 80;
 const rounded = new Intl.NumberFormat("en-US", {
@@ -55,8 +58,8 @@ export function moment(epochMs: number): string {
 export function nameOf(field: Field, value: Value): string {
   if (value === null) return "NULL";
   if (isTime(field)) return moment(placeOf(field, value));
-  if (isMeasure(field)) return value;
-  const name = value.length > maxNameLength ? `${value.slice(0, maxNameLength)}…` : value;
+  if (isQuantity(field)) return value;
+  const name = cut(value, maxNameLength);
   return name.trim() === "" || name === "NULL" ? `"${name}"` : name;
 }
 

@@ -1,6 +1,8 @@
 // The chart that a result's types and roles ask for.
+
+import { isQuantity } from "../grid/columns";
 import type { Header } from "../live/messages";
-import { boundIn, type Field, isContinuous, isInstant, isMeasure, isText } from "./fields";
+import { boundIn, type Field, isContinuous, isInstant, isText } from "./fields";
 import type { ChartView } from "./spec";
 
 /** x is the column that the fence names, if it names one. */
@@ -18,13 +20,13 @@ export function suggestX(fields: Field[], view: ChartView, taken: Field[]): Fiel
   if (view === "number") return undefined;
   const free = fields.filter(({ at }) => !taken.some((field) => field.at === at));
   const keys = keysOf(free);
-  if (view !== "bar") return timeOf(free) ?? keys.find(isMeasure);
+  if (view !== "bar") return timeOf(free) ?? keys.find(isQuantity);
   const category = keys.find(isText) ?? keys.find((key) => !key.hidden) ?? keys[0];
   return category ?? free.find(isText) ?? timeOf(free) ?? free.find(isIdentifier);
 }
 
 export function suggestY(fields: Field[], x?: Field): Field[] {
-  const numbers = fields.filter((field) => isMeasure(field) && !field.hidden);
+  const numbers = fields.filter((field) => isQuantity(field) && !field.hidden);
   const values = numbers.filter(({ key, at }) => !key && at !== x?.at);
   const best = values.find((field) => !isIdentifier(field)) ?? values[0] ?? numbers[0];
   return best ? [best] : [];
@@ -53,5 +55,5 @@ export function keysOf(fields: Field[]): Field[] {
 
 /** A number that names a row, and measures nothing. */
 export function isIdentifier(field: Field): boolean {
-  return isMeasure(field) && /(^|_)ID$|^ROW(OFFSET|PARTITION)$/i.test(field.name);
+  return isQuantity(field) && /(^|_)ID$|^ROW(OFFSET|PARTITION)$/i.test(field.name);
 }

@@ -1,7 +1,7 @@
+import { clamp } from "../clamp";
 import { fill, h, icon } from "../dom";
 import type { Column, Row } from "../live/messages";
 import { boundOf, isQuantity, widthOf, zoneLabel } from "./columns";
-import { clamp } from "./selection";
 import type { Sort } from "./sort";
 
 /** In pixels. */

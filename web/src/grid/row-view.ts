@@ -24,7 +24,7 @@ export interface RowTraits {
 export class RowView {
   readonly element = h("tr");
   readonly cells: HTMLElement[];
-  readonly #row: StoredRow;
+  readonly row: StoredRow;
   readonly #columns: Column[];
   readonly #traits: RowTraits;
   readonly #gutter = h("td", "gutter");
@@ -32,7 +32,7 @@ export class RowView {
   #label?: string;
 
   constructor(row: StoredRow, columns: Column[], traits: RowTraits) {
-    this.#row = row;
+    this.row = row;
     this.#columns = columns;
     this.#traits = traits;
     this.cells = columns.map((column) => h("td", isQuantity(column) ? "r" : ""));
@@ -46,14 +46,14 @@ export class RowView {
     this.element.ariaRowIndex = String(position + 2);
     this.element.classList.toggle("fresh", fresh);
     if (!this.#gutter.title) this.#number(fresh ? "" : String(position + 1));
-    const { values } = this.#row;
+    const { values } = this.row;
     if (values === this.#painted) return;
     this.#columns.forEach((column, i) => {
       const [cell, value, before] = [this.cells[i] as HTMLElement, values[i] ?? null, this.#painted[i]];
       const change = value && before && value !== before && isQuantity(column) && delta(column, value, before);
       if (change) cell.dataset.delta = change;
       else delete cell.dataset.delta;
-      if (value !== before) paintValue(cell, column, value, this.#traits.linkAt?.(this.#row, i));
+      if (value !== before) paintValue(cell, column, value, this.#traits.linkAt?.(this.row, i));
     });
     this.#painted = values;
   }

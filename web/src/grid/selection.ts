@@ -1,3 +1,5 @@
+import { clamp } from "../clamp";
+
 /** The row of the headings. */
 export const headings = -1;
 
@@ -72,8 +74,4 @@ export function destination({ row, column }: Place, key: string, far: boolean, e
   };
   const to = moves[key];
   return to && { row: clamp(to[0], headings, last.row), column: clamp(to[1], 0, last.column) };
-}
-
-export function clamp(n: number, least: number, most: number): number {
-  return Math.max(least, Math.min(n, most));
 }

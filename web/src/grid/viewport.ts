@@ -1,4 +1,4 @@
-import { h } from "../dom";
+import { arrange, h } from "../dom";
 import type { Column } from "../live/messages";
 import { type RowTraits, RowView } from "./row-view";
 import type { StoredRow } from "./store";
@@ -40,14 +40,13 @@ export class Viewport {
     this.#above.style.height = `${this.#first * rowHeight}px`;
     this.#below.style.height = `${(rows.length - this.#first - near.length) * rowHeight}px`;
     this.table.ariaRowCount = String(rows.length + 1);
-    this.#keepViewsOf(near);
 
-    const body = this.table.tBodies[0] as HTMLElement;
-    [...this.#views].forEach(([row, view], i) => {
-      view.paint(this.#first + i, row.changedAt > freshAfter);
-      const occupant = body.children[i] ?? null;
-      if (occupant !== view.element) body.insertBefore(view.element, occupant);
-    });
+    // A row that stays in view keeps its element, and with it its fading tint.
+    const views = near.map((row) => this.#views.get(row) ?? new RowView(row, this.#columns, this.#traits));
+    this.#views = new Map(views.map((view) => [view.row, view]));
+    for (const [i, view] of views.entries()) view.paint(this.#first + i, view.row.changedAt > freshAfter);
+    const lines = views.map(({ element }) => element);
+    arrange(this.table.tBodies[0] as HTMLElement, lines);
     return near.some((row) => row.changedAt > freshAfter);
   }
 
@@ -58,7 +57,7 @@ export class Viewport {
 
   /** Makes the next paint spell every value afresh. */
   forget(): void {
-    this.#keepViewsOf([]);
+    this.#views.clear();
   }
 
   /** Scrolls no further than it takes to show a row, and the column under a heading. */
@@ -68,16 +67,6 @@ export class Viewport {
     if (row >= 0) element.scrollTop = nearest(element.scrollTop, room, row * rowHeight, rowHeight);
     const left = heading.getBoundingClientRect().left - this.table.getBoundingClientRect().left;
     element.scrollLeft = nearest(element.scrollLeft, element.clientWidth, left, heading.offsetWidth);
-  }
-
-  /** A row that stays in view keeps its element, and with it its fading tint. */
-  #keepViewsOf(rows: StoredRow[]): void {
-    const viewOf = (row: StoredRow) => this.#views.get(row) ?? new RowView(row, this.#columns, this.#traits);
-    const views = new Map(rows.map((row) => [row, viewOf(row)]));
-    for (const [row, view] of this.#views) {
-      if (!views.has(row)) view.element.remove();
-    }
-    this.#views = views;
   }
 }
 

@@ -1,4 +1,4 @@
-// The socket's messages. server/live/messages.go says what each member means and in what order they come.
+// The socket's messages. server/live/messages.go and result.go say what each member means and in what order they come.
 import type { QueryPlan } from "../plan/plan";
 
 export interface Param {

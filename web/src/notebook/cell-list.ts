@@ -1,3 +1,4 @@
+import { arrange } from "../dom";
 import type { Cell } from "./cell";
 import type { CellData, CellKind, LoadedCell } from "./document";
 import { pairUp } from "./pair-up";
@@ -68,10 +69,7 @@ export class CellList {
       partners[i]?.load(data);
       return partners[i] ?? this.#create(data, eager.includes(data));
     });
-    for (const [i, cell] of cells.entries()) {
-      const occupant = this.#element.children[i] ?? null;
-      if (occupant !== cell) this.#element.insertBefore(cell, occupant);
-    }
+    arrange(this.#element, cells);
     if (!this.#selected?.isConnected) this.#mark(undefined);
   }
 

@@ -1,4 +1,5 @@
-import { Chart, isChartView } from "../chart/chart";
+import { Chart } from "../chart/chart";
+import { viewNamed } from "../chart/spec";
 import { fill, h } from "../dom";
 import { Feed } from "../grid/feed";
 import type { Filter } from "../grid/filter";
@@ -62,7 +63,7 @@ export class Views {
       chosen();
     });
     const wanted = fence.attrs().view?.toLowerCase();
-    this.#show(isChartView(wanted) ? "chart" : wanted === "changes" && this.#changes ? "changes" : "rows");
+    this.#show(viewNamed(wanted) ? "chart" : wanted === "changes" && this.#changes ? "changes" : "rows");
   }
 
   /** What the rows on show are. */

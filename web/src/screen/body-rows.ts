@@ -1,19 +1,18 @@
-import { type Field, fieldsOf, isMeasure, valueIn } from "../chart/fields";
-import { byName } from "../chart/sample";
+import { type Field, fieldsOf, valueIn } from "../chart/fields";
 import type { Stretch } from "../chart/scene";
 import { fieldNamed } from "../chart/spec";
 import { briefly } from "../chart/spell";
-import { isIdentifier, keysOf } from "../chart/suggest";
+import { isIdentifier } from "../chart/suggest";
 import { type Child, fill, h, icon } from "../dom";
 import { count, counted, plural } from "../format";
-import { compareNumbers } from "../grid/numbers";
+import { isQuantity } from "../grid/columns";
 import { instantOf, isTime } from "../grid/times";
 import { preview } from "../grid/values";
-import type { Header } from "../live/messages";
 import type { HeldRow } from "../watch/mirror";
 import type { Body, Room } from "./body";
-import type { Content } from "./content";
+import { type Content, isFeed } from "./content";
 import { limitPassed } from "./limits";
+import { inOwnOrder, sorted } from "./row-order";
 import { timeOfDay } from "./times";
 
 /** As in panel.css, in ems. */
@@ -87,7 +86,7 @@ export class RowsBody implements Body {
 
   #heading(column: Shown): HTMLElement {
     const [{ name, field, whole }, characters] = [column, this.#widthOf(column)];
-    const heading = h("th", field && isMeasure(field) ? "numeric" : "", name);
+    const heading = h("th", field && isQuantity(field) ? "numeric" : "", name);
     heading.style.setProperty("--characters", String(characters));
     heading.classList.toggle("long", !whole && characters === longText);
     return heading;
@@ -99,7 +98,7 @@ function columnsOf({ header, spec, timeOf, sample }: Content): Shown[] {
   const own = fields.map((field) => ({
     name: field.name,
     field: spec.y.find(({ at }) => at === field.at) ?? field,
-    whole: isMeasure(field) || isTime(field),
+    whole: isQuantity(field) || isTime(field),
   }));
   return timeOf && !fields.some(isTime) ? [{ name: sample.windows ? "Window" : "Time", whole: true }, ...own] : own;
 }
@@ -109,37 +108,15 @@ function cellOf(row: HeldRow, { field }: Shown, { spec, limits, sample, timeOf }
   const value = valueIn(row, field);
   const judged = spec.y.includes(field) && !sample.windows?.stateOf(row);
   const level = (judged && limitPassed(limits, value)?.level) || "";
-  const classes = `${isMeasure(field) ? "numeric" : ""} ${isTime(field) ? "dim" : ""} ${level}`;
+  const classes = `${isQuantity(field) ? "numeric" : ""} ${isTime(field) ? "dim" : ""} ${level}`;
   return h("td", classes, level && icon("triangle-alert"), textOf(field, value, now));
 }
 
 function textOf(field: Field, value: string | null, now: number): Child {
   if (value === null) return h("span", "null", "NULL");
   if (isTime(field)) return timeOfDay(instantOf(field, value), now);
-  if (isMeasure(field)) return field.key || isIdentifier(field) ? value : briefly(field, value);
+  if (isQuantity(field)) return field.key || isIdentifier(field) ? value : briefly(field, value);
   return value === "" ? h("span", "dim", '""') : preview(value, maxCharacters);
-}
-
-/** NULL comes last in both directions. */
-function sorted(rows: HeldRow[], field: Field, descending: boolean): HeldRow[] {
-  const compare = isMeasure(field) ? (a: string, b: string) => compareNumbers(a, b) : byName;
-  return rows.toSorted((one, other) => {
-    const [a, b] = [valueIn(one, field), valueIn(other, field)];
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
-    return (descending ? compare(b, a) : compare(a, b)) || byName(one.key ?? "", other.key ?? "");
-  });
-}
-
-function isFeed({ view }: Header): boolean {
-  return view === "feed" || view === "changes";
-}
-
-/** Every display has the same order, whenever it joined: the newest event or window first, then by key. */
-function inOwnOrder(rows: HeldRow[], { header, windows }: Content): HeldRow[] {
-  if (isFeed(header)) return rows.toReversed();
-  const [key] = keysOf(fieldsOf(header));
-  const keyed = key ? sorted(rows, key, false) : rows;
-  return windows ? keyed.toSorted((a, b) => windows.startOf(b) - windows.startOf(a)) : keyed;
 }
 
 /** Puts a line where events were missed, and only one for gaps with no event between them. rows has the newest first. */

@@ -81,10 +81,14 @@ function specOfRows(header: Header, attrs: Attrs): ReturnType<typeof readSpec> {
   return read;
 }
 
+export function isFeed({ view }: Header): boolean {
+  return view === "feed" || view === "changes";
+}
+
 function timesIn(header: Header, { x }: Spec): Content["timeOf"] {
   const column = header.view === "list" && !x ? fieldsOf(header).find(({ time }) => time) : x;
   if (column && isInstant(column)) return (row) => placeOf(column, valueIn(row, column));
-  return header.view === "feed" || header.view === "changes" ? (row) => (row as HeldRow).time ?? 0 : undefined;
+  return isFeed(header) ? (row) => (row as HeldRow).time ?? 0 : undefined;
 }
 
 /** Rows go in the order that they last changed, so all since the time of the first that is kept are there. */

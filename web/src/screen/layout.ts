@@ -1,5 +1,6 @@
 // Where panels stand on the grid. They never overlap, and each rises as far as it can.
 import { viewNamed } from "../chart/spec";
+import { clamp } from "../clamp";
 import type { Part } from "../watch/messages";
 
 export const columns = 12;
@@ -120,8 +121,4 @@ function inside({ col, row, width, height }: Box): Box {
     width: fitted,
     height: clamp(height, 1, maxHeight),
   };
-}
-
-function clamp(n: number, least: number, most: number): number {
-  return Math.max(least, Math.min(n, most));
 }

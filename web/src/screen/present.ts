@@ -7,7 +7,7 @@ import { type Limit, limitPassed } from "./limits";
 import type { TimedWindows } from "./windows";
 
 /** A key that has had no row in so many windows is no longer missed. */
-export const rememberedWindows = 60;
+const rememberedWindows = 60;
 
 /** Rows, with what places them in time. A table without windows has only present ones. */
 export interface History {
@@ -26,7 +26,7 @@ export interface Breach {
 }
 
 /** The columns that tell one present value from another. */
-export function keysIn({ x, series }: Spec): Field[] {
+function keysIn({ x, series }: Spec): Field[] {
   return x && !isInstant(x) ? [x, ...series] : series;
 }
 
