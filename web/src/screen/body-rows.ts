@@ -3,12 +3,14 @@ import type { Stretch } from "../chart/scene";
 import { fieldNamed } from "../chart/spec";
 import { briefly } from "../chart/spell";
 import { isIdentifier } from "../chart/suggest";
-import { type Child, fill, h, icon } from "../dom";
+import { arrange, type Child, h, icon } from "../dom";
+import { refill } from "../explore/parts";
 import { count, counted, plural } from "../format";
 import { isQuantity } from "../grid/columns";
 import { instantOf, isTime } from "../grid/times";
 import { preview } from "../grid/values";
 import type { HeldRow } from "../watch/mirror";
+import { zone } from "../zone";
 import type { Body, Room } from "./body";
 import { type Content, isFeed } from "./content";
 import { limitPassed } from "./limits";
@@ -32,11 +34,15 @@ interface Shown {
 
 /** A keyed table or a feed of events: as many rows as fit, since nobody scrolls a wall. */
 export class RowsBody implements Body {
-  readonly #table = h("table");
+  readonly #head = h("thead");
+  readonly #body = h("tbody");
+  readonly #table = h("table", "", this.#head, this.#body);
   readonly element = h("div", "rows", this.#table);
   readonly #sort: string;
   /** In characters, by name. They only grow, so that the columns hold still. */
   readonly #widths = new Map<string, number>();
+  /** A row's line is built once, and again only when its look has changed. A row that changes is a new one. */
+  readonly #lines = new WeakMap<HeldRow, { look: string; element: HTMLElement }>();
   #firstAt?: number;
 
   /** sort is the attribute: a column, with a minus before it for the largest first. */
@@ -55,21 +61,27 @@ export class RowsBody implements Body {
     const rows = ordered.slice(0, fits);
     this.#firstAt ??= now;
 
-    const lines = rows.map((row) => this.#line(row, columns, content, now));
+    const spelling = JSON.stringify([columns, spec, content.limits, zone.name, zone.format(now)?.slice(0, 10)]);
+    const lines = rows.map((row) => {
+      const fresh = header.view !== "list" && row.changedAt > (this.#firstAt ?? now) && now - row.changedAt < freshMs;
+      const [look, kept] = [`${fresh} ${sample.windows?.stateOf(row)} ${spelling}`, this.#lines.get(row)];
+      const element = kept?.look === look ? kept.element : this.#line(row, fresh, columns, content, now);
+      this.#lines.set(row, { look, element });
+      return element;
+    });
     if (isFeed(header) && !by) markGaps(lines, rows, content, now);
     const head = h("tr", "", h("td"), ...columns.map((column) => this.#heading(column)));
     const characters = columns.reduce((sum, column) => sum + this.#widthOf(column), 0);
     this.#table.style.setProperty("--characters", String(characters));
-    fill(this.#table, h("thead", "", head), h("tbody", "", ...lines.slice(0, fits)));
+    refill(this.#head, head);
+    arrange(this.#body, lines.slice(0, fits));
     return [
       this.#sort && !by && `The result has no column ${this.#sort.replace(/^-/, "")} to sort by.`,
       !isFeed(header) && rows.length < all.length && `${count(rows.length)} of ${counted(all.length, "row")}.`,
     ].filter((note): note is string => Boolean(note));
   }
 
-  #line(row: HeldRow, columns: Shown[], content: Content, now: number): HTMLElement {
-    const fresh =
-      content.header.view !== "list" && row.changedAt > (this.#firstAt ?? now) && now - row.changedAt < freshMs;
+  #line(row: HeldRow, fresh: boolean, columns: Shown[], content: Content, now: number): HTMLElement {
     const cells = columns.map((column) => cellOf(row, column, content, now));
     for (const [i, { name }] of columns.entries()) {
       this.#widths.set(name, Math.max(this.#widths.get(name) ?? 0, cells[i]?.textContent?.length ?? 0));

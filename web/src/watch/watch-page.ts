@@ -74,9 +74,12 @@ export abstract class WatchPage extends HTMLElement implements Listener {
 
   /** Paints once a frame. A hidden tab has no frames and its timers are slowed, but its messages are not. */
   protected paintSoon(): void {
-    cancelAnimationFrame(this.#frame);
+    const paint = () => {
+      this.#frame = 0;
+      this.paint();
+    };
     if (document.hidden) this.paint();
-    else this.#frame = requestAnimationFrame(() => this.paint());
+    else this.#frame ||= requestAnimationFrame(paint);
   }
 
   #setScreen(screen: Screen | undefined): void {
