@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { cell, click, createClicks, expectLive, fence, open, press } from "./e2e/fixtures";
-import { now, percentile, watchPaints, withBrowser, withPage } from "./e2e/measuring";
+import { now, percentile, processorTime, watchPaints, withBrowser, withPage } from "./e2e/measuring";
 import { expectState, openScreen, panel } from "./e2e/screen-fixtures";
 import type { Workbench } from "./e2e/workbench";
 
@@ -23,17 +23,22 @@ async function inPanel(page: Page, workbench: Workbench, query: string): Promise
 
 async function measure(page: Page, workbench: Workbench, { inserts, pauseMs }: typeof steady) {
   const paints = await watchPaints(page, "td", /^row-\d+$/);
-  const acknowledged = [];
+  const [acknowledged, busyMs, began] = [[] as number[], await processorTime(page), now()];
   for (let i = 0; i < inserts; i++) {
     await sleep(pauseMs());
     await workbench.execute(click(`row-${i}`, i));
     acknowledged.push(now());
   }
   const times = await paints(`row-${inserts - 1}`);
+  const busy = (await busyMs()) / (now() - began);
   // A row that newer ones pushed out of sight before it was painted counts as painted with them.
   const paintedAt = (i: number): number => times[`row-${i}`] ?? paintedAt(i + 1);
   const delays = acknowledged.map((at, i) => paintedAt(i) - at);
-  return { "median ms": percentile(delays, 50), "99th percentile ms": percentile(delays, 99) };
+  return {
+    "median ms": percentile(delays, 50),
+    "99th percentile ms": percentile(delays, 99),
+    "main thread, %": Math.round(100 * busy),
+  };
 }
 
 await withBrowser(async (browser, workbench) => {
