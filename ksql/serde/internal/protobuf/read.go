@@ -40,7 +40,10 @@ type partial struct {
 
 func (r *reader) message(m *message, body []byte, scratch *shape.Row) ([]types.Value, error) {
 	defer r.budget.Leave()
-	if err := cmp.Or(r.budget.Enter(), r.budget.Hold(len(m.unset))); err != nil {
+	if err := r.budget.Enter(); err != nil {
+		return nil, err
+	}
+	if err := r.budget.Hold(len(m.unset)); err != nil {
 		return nil, err
 	}
 	p := partial{Row: scratch.Or(len(m.unset)), lists: make([][]types.Value, m.lists)}
