@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"ksqlworkbench/ksql/engine/internal/operator"
@@ -98,9 +97,7 @@ func (e *Engine) Query(ctx context.Context, s *Statement) (c *Cursor, err error)
 	if !ok {
 		return nil, s.Blame(syntax.Errorf(s.Tree, "this is not a SELECT"))
 	}
-	if strings.Contains(s.Text, "(") { // A look-up that calls nothing is spared a look at the disk.
-		e.refreshFunctions()
-	}
+	e.refreshFunctions()
 	query, err := plan.Transient(tree, e.now.Load().Env(s.Session.Properties))
 	if err != nil {
 		return nil, s.Blame(err)
