@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"slices"
 	"sync"
 	"time"
 
@@ -112,11 +111,6 @@ func (c *channel) Notify(notice live.Notice) {
 	status := c.status
 	status.Notices = withNotice(status.Notices, notice)
 	c.setStatus(status)
-}
-
-// withNotice keeps the newest of each kind.
-func withNotice(notices []live.Notice, notice live.Notice) []live.Notice {
-	return append(slices.DeleteFunc(slices.Clone(notices), func(n live.Notice) bool { return n.Kind == notice.Kind }), notice)
 }
 
 func (c *channel) publish() {

@@ -40,6 +40,7 @@ test("lists say where each topic is, and queries wait for a cluster that goes", 
   await expect(cell(page, 1)).toContainText("The query is waiting, and will go on by itself");
   await expect(cell(page, 2)).toContainText(/No rows for .*: the connection is unhealthy/);
   await expectState(panel(other, "Orders"), "Behind");
+  await expect(panel(other, "Orders").locator("footer")).toHaveText("The query is waiting for the cluster.");
   await other.goto(workbench.url("/connections/kafka/flow"));
   await expect(other.locator("[data-id='topic:orders']")).toContainText("cluster");
   await expect(other.locator("[data-kind=query]")).toContainText("Waiting");
