@@ -1,4 +1,4 @@
-import { find, h, setText } from "../dom";
+import { arrange, find, h, setText } from "../dom";
 import { counted } from "../format";
 import { openMenu } from "../menu";
 import { recall, remember } from "../session";
@@ -84,13 +84,8 @@ export class Tree {
     this.#rows = this.#model.list();
     const editable = this.#actions !== undefined;
     const kept = new Map(this.#rows.map((row) => [keyOf(row), this.#elementOf(row) ?? rowElement(row, editable)]));
-    for (const [key, element] of this.#elements) if (!kept.has(key)) element.remove();
     this.#elements = kept;
-    let next = this.#element.firstElementChild;
-    for (const element of kept.values()) {
-      if (element === next) next = next.nextElementSibling;
-      else this.#element.insertBefore(element, next);
-    }
+    arrange(this.#element, [...kept.values()]);
     this.#makeCurrent(
       this.#rows[this.#position(this.#current)] ?? this.#rows[Math.max(0, position)] ?? this.#rows.at(-1),
     );

@@ -1,5 +1,5 @@
 import { connectionPage } from "../api";
-import { button, fill, fillIfChanged, h, icon, setText } from "../dom";
+import { arrange, button, fill, fillIfChanged, h, icon, setText } from "../dom";
 import { count } from "../format";
 import { zone } from "../zone";
 import type { Report, Sample, Stage } from "./report";
@@ -23,15 +23,13 @@ export class Stages {
     this.#report = report;
     const { stages, verdict } = report;
     const most = Math.max(1, ...stages.map((stage) => stage.count ?? 0));
-    for (const [id, card] of this.#cards) if (!stages.some((stage) => stage.id === id)) card.element.remove();
-    stages.forEach((stage, i) => {
+    const cards = stages.map((stage) => {
       const card = this.#cards.get(stage.id) ?? new Card(() => this.#toggle(stage.id));
       this.#cards.set(stage.id, card);
       card.show(stage, most, stage.id === verdict.stage, stage.id === this.#opened);
-      // Moving a card that is in its place would take the focus from it.
-      if (this.#list.children[i] !== card.element)
-        this.#list.insertBefore(card.element, this.#list.children[i] ?? null);
+      return card.element;
     });
+    arrange(this.#list, cards);
     const opened = stages.find((stage) => stage.id === this.#opened);
     fillIfChanged(this.#samples, opened?.samples && this.#table(opened.label, opened.samples));
   }

@@ -1,4 +1,4 @@
-import { h } from "../dom";
+import { arrange, h } from "../dom";
 import { blank } from "../explore/parts";
 import { notice } from "../notice";
 import { zone } from "../zone";
@@ -16,12 +16,8 @@ export function errorsView(id: string): View {
   return detailView(id, h("div", "", none, list), (_, { errors = [] }) => {
     none.hidden = errors.length > 0;
     const keyed = errors.map((fault) => [JSON.stringify([zone.name, fault]), fault] as const);
-    const next = new Map(keyed.map(([key, fault]) => [key, entries.get(key) ?? entry(fault)]));
-    for (const [key, element] of entries) if (!next.has(key)) element.remove();
-    entries = next;
-    [...next.values()].forEach((element, i) => {
-      if (list.children[i] !== element) list.insertBefore(element, list.children[i] ?? null);
-    });
+    entries = new Map(keyed.map(([key, fault]) => [key, entries.get(key) ?? entry(fault)]));
+    arrange(list, [...entries.values()]);
   });
 }
 

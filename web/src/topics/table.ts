@@ -1,4 +1,4 @@
-import { type Child, find, h } from "../dom";
+import { arrange, type Child, find, h } from "../dom";
 import { spelled, spelledValue, windowText } from "./datum";
 import { timeText } from "./times";
 import type { Formats, TopicRecord } from "./wire";
@@ -24,14 +24,8 @@ export class RecordTable {
     const anchor = records.map((record) => this.#rows.get(record)).find(Boolean);
     const top = anchor?.offsetTop ?? 0;
     const scrolled = this.scroller.scrollTop;
-    const rows = new Map(records.map((record) => [record, this.#rows.get(record) ?? draw(record, formats)]));
-    for (const [record, row] of this.#rows) if (!rows.has(record)) row.remove();
-    let next = this.#body.firstElementChild;
-    for (const row of rows.values()) {
-      if (row === next) next = row.nextElementSibling;
-      else this.#body.insertBefore(row, next);
-    }
-    this.#rows = rows;
+    this.#rows = new Map(records.map((record) => [record, this.#rows.get(record) ?? draw(record, formats)]));
+    arrange(this.#body, [...this.#rows.values()]);
     if (!anchor) {
       const windowed = Boolean(formats.window) || records.some(({ key }) => key?.window);
       if (holdStill) this.element.classList.toggle("windowed", windowed);
