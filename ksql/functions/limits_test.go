@@ -26,7 +26,7 @@ func TestLimits(t *testing.T) {
 		{"ARRAY_JOIN(ARRAY[1, 2, 3, 4], " + large + ")", tooLong},
 		{"URL_ENCODE_PARAM(" + large + ")", tooLong},
 		{"TO_JSON_STRING(ARRAY[" + large + ", " + large + "])", tooLong},
-		{"REGEXP_REPLACE(" + large + ", '.+', RPAD('', 20000, '$0'))", tooLong},
+		{"REGEXP_REPLACE(RPAD('', 6000, 'a'), '.+', RPAD('', 20000, '$0'))", tooLong},
 		{"REDUCE(GENERATE_SERIES(1, 99), 'a', (s, x) => ENCODE(s, 'utf8', 'hex'))", tooLong},
 		{"FROM_BYTES(RPAD(TO_BYTES('', 'hex'), 9000000, TO_BYTES('00', 'hex')), 'hex')", tooLong},
 		{"REDUCE(GENERATE_SERIES(1, 99), 'a', (s, x) => CAST(ARRAY[s, s] AS STRING))", tooLong},
@@ -44,7 +44,8 @@ func TestLimits(t *testing.T) {
 		{"REGEXP_EXTRACT(RPAD('', 70000, 'a'), 'a')", "error: the limit is 65536"},
 		{`REGEXP_EXTRACT(RPAD('', 60000, '\pL'), 'a')`, "error: too many and too large"},
 		{"REGEXP_EXTRACT('(a+)+$', RPAD('', 60, 'a') + '!')", "error: matching took over 2s"},
-		{"REGEXP_EXTRACT_ALL('(?=(.*))', RPAD('', 10000, 'a'), 1)", tooLong},
+		// Each character that is matched adds four bytes, so the time limit is far off even on a slow machine.
+		{"REGEXP_EXTRACT_ALL('(?s)(?=(.*))', RPAD('', 10000, '😀'), 1)", tooLong},
 		{"INSTR(RPAD('', 2000000, 'a'), RPAD('', 1000000, 'a') + 'b')", "error: again than the limit of 200000000"},
 		{"INSTR(RPAD('', 2000000, 'a') + 'b', 'aaab')", "1999998"},
 		{"PARSE_DATE('2024', RPAD('', 1001, '-'))", "error: the limit is 1000"},

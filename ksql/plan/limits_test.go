@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"pgregory.net/rapid"
 
@@ -22,7 +23,15 @@ func TestExpressionsAreMetered(t *testing.T) {
 		{with("LEN(COALESCE(t" + strings.Repeat(", TRIM(t)", 9) + "))"), tooLarge},
 		{with("LEN(COALESCE(t" + strings.Repeat(", t", 9) + "))"), "15000000 :: INTEGER"},
 		{with("ARRAY_LENGTH(TRANSFORM(GENERATE_SERIES(1, 20), x => ARRAY_LENGTH(ARRAY[t])))"), "20 :: INTEGER"},
-		{"REDUCE(GENERATE_SERIES(1, 4000), 0, (a, x) => REDUCE(GENERATE_SERIES(1, 4000), 0, (b, y) => y))", "fails: limit of 10000000 times"},
+	})
+}
+
+// No time passes in a bubble, so a slow machine cannot meet the time limit first.
+func TestNestedLambdasShareOneCountOfCalls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checkExpressions(t, [][2]string{
+			{"REDUCE(GENERATE_SERIES(1, 4000), 0, (a, x) => REDUCE(GENERATE_SERIES(1, 4000), 0, (b, y) => y))", "fails: limit of 10000000 times"},
+		})
 	})
 }
 
