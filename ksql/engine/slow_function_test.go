@@ -102,6 +102,21 @@ func TestASlowQueryStopsBetweenTheRowsOfOneRecord(t *testing.T) {
 	}
 }
 
+func TestASlowQueryStopsBetweenTheMatchesOfOneRecord(t *testing.T) {
+	withSlowFunction(t, func(t *testing.T, r *rig) {
+		r.exec("CREATE STREAM probes (k INT KEY, n INT) WITH (KAFKA_TOPIC='probes', VALUE_FORMAT='JSON', PARTITIONS=1);")
+		for range 10 {
+			r.exec("INSERT INTO numbers VALUES (-1, 0);")
+		}
+		time.Sleep(time.Second) // So the probe is read last, and meets all ten.
+		r.exec("INSERT INTO probes VALUES (-1, 0);")
+		cursor := r.start("SELECT scale(a.n) FROM numbers a JOIN probes b WITHIN 1 MINUTE GRACE PERIOD 1 MINUTE ON a.k = b.k EMIT CHANGES;")
+		ctx, cancel := context.WithTimeout(t.Context(), slowCall/2)
+		defer cancel()
+		wantWithinCalls(t, 1, func() { _, _ = readAll(ctx, cursor) })
+	})
+}
+
 func TestAPauseInTheMiddleOfARecordLosesNoRow(t *testing.T) {
 	withSlowFunction(t, func(t *testing.T, r *rig) {
 		r.exec("CREATE STREAM scaled AS SELECT k, scale(EXPLODE(GENERATE_SERIES(1, 4))) AS n FROM numbers WHERE k = 0;")
