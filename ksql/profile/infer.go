@@ -27,7 +27,7 @@ func (s *Sample) draft() *draft {
 		if r.Value != nil {
 			values = append(values, r.Value)
 		}
-		if key, start, _, err := serde.CutWindow(r.Key, s.Window.Type, 0); r.Key != nil && err == nil {
+		if key, start, err := cutWindow(r.Key, s.Window); r.Key != nil && err == nil {
 			keys, starts = append(keys, key), append(starts, start)
 		}
 	}

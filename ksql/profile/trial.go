@@ -156,7 +156,7 @@ func newRowReader(place serde.Place, source plan.Source) (*rowReader, error) {
 // read returns no row for a tombstone.
 func (rr *rowReader) read(r *topic.Record) ([]types.Value, error) {
 	row := make([]types.Value, len(rr.source.Schema))
-	key, _, _, err := serde.CutWindow(r.Key, rr.source.Window.Type, 0)
+	key, _, err := cutWindow(r.Key, rr.source.Window)
 	var noKey bool
 	if err == nil {
 		noKey, err = rr.key.Decode(key, row)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"ksqlworkbench/ksql/plan"
+	"ksqlworkbench/ksql/serde"
 	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/types"
 )
@@ -12,6 +14,18 @@ import (
 var usualSizes = []time.Duration{
 	24 * time.Hour, time.Hour, 30 * time.Minute, 15 * time.Minute, 10 * time.Minute, 5 * time.Minute, time.Minute,
 	30 * time.Second, 10 * time.Second, 5 * time.Second, time.Second,
+}
+
+func cutWindow(data []byte, window plan.Windowing) (key []byte, start int64, err error) {
+	switch {
+	case data == nil || !window.Present():
+		return data, 0, nil
+	case window.Type == syntax.Session:
+		key, start, _, err = serde.CutSessionWindow(data)
+		return key, start, err
+	default:
+		return serde.CutTimeWindow(data)
+	}
 }
 
 // guessWindowSize goes by the starts, which are multiples of a tumbling window's size.

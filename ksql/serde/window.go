@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-
-	"ksqlworkbench/ksql/syntax"
 )
 
 var errNoWindow = errors.New("the key is too short to end in a window")
@@ -19,19 +17,6 @@ func AppendTimeWindow(key []byte, start int64) []byte {
 // AppendSessionWindow turns a key's bytes into those of its session.
 func AppendSessionWindow(key []byte, start, end int64) []byte {
 	return AppendTimeWindow(AppendTimeWindow(key, end), start)
-}
-
-// CutWindow takes a window of some type off a key, if there are both. Only a session's end is stored: others go by their size.
-func CutWindow(data []byte, window syntax.WindowType, size int64) (key []byte, start, end int64, err error) {
-	switch {
-	case data == nil || window == "":
-		return data, 0, 0, nil
-	case window == syntax.Session:
-		return CutSessionWindow(data)
-	default:
-		key, start, err = CutTimeWindow(data)
-		return key, start, start + size, err
-	}
 }
 
 // CutTimeWindow is the reverse of [AppendTimeWindow].

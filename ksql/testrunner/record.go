@@ -77,13 +77,16 @@ func checkRecords(list string, records []record) error {
 
 // cutWindow takes the window off a key of a source.
 func cutWindow(windowing plan.Windowing, data []byte) (key []byte, w *window, err error) {
-	if !windowing.Present() || data == nil {
+	switch {
+	case !windowing.Present() || data == nil:
 		return data, nil, nil
+	case windowing.Type == syntax.Session:
+		w = &window{Type: sessionWindow}
+		key, w.Start, w.End, err = serde.CutSessionWindow(data)
+	default:
+		w = &window{Type: timeWindow}
+		key, w.Start, err = serde.CutTimeWindow(data)
+		w.End = w.Start + windowing.Size
 	}
-	w = &window{Type: timeWindow}
-	if windowing.Type == syntax.Session {
-		w.Type = sessionWindow
-	}
-	key, w.Start, w.End, err = serde.CutWindow(data, windowing.Type, windowing.Size)
 	return key, w, err
 }

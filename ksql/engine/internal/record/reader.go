@@ -7,6 +7,7 @@ import (
 	"ksqlworkbench/ksql/plan"
 	"ksqlworkbench/ksql/serde"
 	"ksqlworkbench/ksql/serde/registry"
+	"ksqlworkbench/ksql/syntax"
 	"ksqlworkbench/ksql/topic"
 	"ksqlworkbench/ksql/types"
 )
@@ -124,7 +125,7 @@ func (r *Reader) readKey(row *operator.Row, data []byte) (err error) {
 	if window := &r.scan.Source.Window; window.Present() {
 		row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.Value{}, types.Value{}
 		if data != nil {
-			if data, row.Window.Start, row.Window.End, err = serde.CutWindow(data, window.Type, window.Size); err != nil {
+			if data, row.Window, err = cutWindow(data, *window); err != nil {
 				return err
 			}
 			row.Values[plan.SlotWindowStart], row.Values[plan.SlotWindowEnd] = types.NewBigint(row.Window.Start), types.NewBigint(row.Window.End)
@@ -135,6 +136,16 @@ func (r *Reader) readKey(row *operator.Row, data []byte) (err error) {
 		row.Key = key
 	}
 	return err
+}
+
+func cutWindow(data []byte, windowing plan.Windowing) (key []byte, w operator.Window, err error) {
+	if windowing.Type == syntax.Session {
+		key, w.Start, w.End, err = serde.CutSessionWindow(data)
+		return key, w, err
+	}
+	key, w.Start, err = serde.CutTimeWindow(data)
+	w.End = w.Start + windowing.Size
+	return key, w, err
 }
 
 func (r *Reader) rowTime(row *operator.Row, record *topic.Record) (int64, error) {
