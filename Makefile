@@ -8,7 +8,7 @@ DIST          ?= dist
 PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test race crash fuzz bench bench-packages lint generate check-generated e2e integration kafka-jars soak deployment test-ksqldb dist image clean
+.PHONY: help build run test race crash fuzz bench quick-limits bench-packages lint generate check-generated e2e integration kafka-jars soak deployment test-ksqldb dist image clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +35,9 @@ fuzz: ## Run each fuzzer for FUZZTIME (10s)
 
 bench: build web/node_modules .tools/kafka .tools/streams ## Measure the binary beside Kafka Streams; ONLY=NAME… picks (needs Linux, Java 17, Maven and Chromium)
 	go run ./bench $(ONLY)
+
+quick-limits: build ## Try the quickest inputs of bench ONLY=limits (needs Linux)
+	go test ./bench -count 1 -tags integration
 
 bench-packages: ## Run the Go benchmarks of each package
 	go test -p 1 -run '^$$' -bench . -benchmem ./...

@@ -31,7 +31,7 @@ type strain struct {
 	wants   []expectation
 }
 
-// measureLimits gives each strain to a new workbench by each of its ways in. The variable STRAINS picks some by a pattern.
+// measureLimits tries every strain, or those that the pattern in STRAINS picks.
 func measureLimits(ctx context.Context, dir string) error {
 	picked, err := regexp.Compile(os.Getenv("STRAINS"))
 	if err != nil {
@@ -40,18 +40,28 @@ func measureLimits(ctx context.Context, dir string) error {
 	if err := checkCap(ctx, dir); err != nil {
 		return err
 	}
+	return tryStrains(ctx, dir, picked)
+}
+
+// tryStrains gives each strain to a new workbench by each of its ways in.
+func tryStrains(ctx context.Context, dir string, picked *regexp.Regexp) error {
 	var wrong []error
+	var tried bool
 	for _, s := range slices.Concat(statementStrains, valueStrains, recordStrains, crowdStrains) {
 		for _, by := range s.wants {
 			if !picked.MatchString(s.name+" by "+by.name) || ctx.Err() != nil {
 				continue
 			}
+			tried = true
 			told, c, err := s.try(ctx, dir, by)
 			fmt.Printf("%-52s%-8s%7.2f s%5d MB  %.90s\n", s.name, by.name, c.time.Seconds(), c.megabytes, strings.Join(strings.Fields(told), " "))
 			if err != nil {
 				wrong = append(wrong, fmt.Errorf("%s by %s: %w", s.name, by.name, err))
 			}
 		}
+	}
+	if !tried {
+		wrong = append(wrong, fmt.Errorf("no input matches %q", picked))
 	}
 	return errors.Join(append(wrong, ctx.Err())...)
 }
@@ -123,9 +133,10 @@ func capMemory(pid int, bytes uint64) error {
 
 // checkCap makes sure that a cap bites, which depends on how the kernel is set.
 func checkCap(ctx context.Context, dir string) error {
+	const enoughToStart = 160 << 20 // With far less, Go's runtime dies before it can say why.
 	v := &visit{dir: dir}
-	if _, err := v.command(ctx, 32<<20, strings.NewReader(strings.Repeat(" ", 60<<20)), "run", "-"); !strings.Contains(fmt.Sprint(err), "memory") {
-		return fmt.Errorf("a cap of 32 MiB did not stop a process from reading 60 MiB: it said %.200q", fmt.Sprint(err))
+	if _, err := v.command(ctx, enoughToStart, strings.NewReader(strings.Repeat(" ", 60<<20)), "run", "-"); !strings.Contains(fmt.Sprint(err), "memory") {
+		return fmt.Errorf("a cap of 160 MiB did not stop a process from reading 60 MiB: it said %.200q", fmt.Sprint(err))
 	}
 	return nil
 }

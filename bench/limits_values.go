@@ -50,7 +50,7 @@ var valueStrains = []strain{
 	computing("PARSE_DATE by a pattern of 16 MB", filled("PARSE_DATE(t, LPAD('', 16000000, '-'))"), "null"),
 	{name: "EXPLODE into a million rows", setup: oneRow, wants: gives(rows(1e6, "[1]"), byAPI), input: selecting(filled(exploded))},
 	{name: "EXPLODE into a million rows of 10 KB", setup: oneRow, input: selecting(filled(exploded + ", LPAD(t, 10000, t)")),
-		wants: slices.Concat(refused(tooMuch, byAPI, byRun), gives(rows(6704, `[1,"`+strings.Repeat("a", 1e4)), byCell))}, // A cell is cut first, at 64 MiB.
+		wants: slices.Concat(refused(tooMuch, byAPI, byRun), gives(rows(6708, `[1,"`+strings.Repeat("a", 1e4)), byCell))}, // A cell is cut first, at the row that passes 64 MiB.
 	{name: "EXPLODE into 10 GB, kept", setup: oneRow, wants: refused(tooMuch, byQuery),
 		input: filled("CREATE STREAM kept AS SELECT k, " + exploded + " AS i, LPAD(t, 10000, t) AS long FROM s;")},
 	{name: "EXPLODE into 190 MB, kept", setup: oneRow, wants: gives(done, byQuery),

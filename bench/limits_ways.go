@@ -137,7 +137,7 @@ func throughCell(ctx context.Context, v *visit) (string, error) {
 			return "", errors.New(m.Error.Message)
 		case m.Batch != nil && len(m.Batch.Rows) > 0:
 			if count += len(m.Batch.Rows) + m.Batch.Skipped + m.Batch.Merged; first == "" {
-				first = string(m.Batch.Rows[0].Values)
+				first = m.Batch.Rows[0].Values.String()
 			}
 		case m.Type == live.TypeDone:
 			return rows(count, first), nil
@@ -205,8 +205,8 @@ func (v *visit) command(ctx context.Context, limit uint64, input io.Reader, args
 		peak, err = megabytes(cmd.Process.Pid, residentPeak)
 		v.commandPeak = max(v.commandPeak, peak)
 	}
-	if cmd.Wait() != nil {
-		return "", errors.New(messages.String())
+	if err := cmd.Wait(); err != nil {
+		return "", errors.New(cmp.Or(messages.String(), err.Error()))
 	}
 	return output.String(), nil
 }
