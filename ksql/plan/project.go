@@ -29,6 +29,7 @@ func (b *builder) projectForSink() {
 	keys, chosen := keySchema(b.keys), b.chooseKeyItems()
 	for i, item := range chosen {
 		if item < 0 {
+			b.project(keys, b.items) // A fault in an item goes first, since that item may be the key, misspelled.
 			panic(b.missingKey(b.keys[i]))
 		}
 		keys[i].Name = b.items[item].name
