@@ -22,8 +22,9 @@ run: ## Start the workbench from source
 test: ## Run the Go tests
 	go test ./...
 
+# The detector needs cgo. The tag keeps Pebble on the zstd that the product has, and spares compiling C's.
 race: ## Run the Go tests with the race detector
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race -vet off -tags pebblegozstd ./...
 
 crash: ## Kill the engine 50 times while it takes rows, and check that none is lost
 	go test ./ksql/engine -count 1 -run '^TestKill$$' -v -kills 50
