@@ -23,8 +23,9 @@ test: ## Run the Go tests
 	go test ./...
 
 # The detector needs cgo. The tag keeps Pebble on the zstd that the product has, and spares compiling C's.
-race: ## Run the Go tests with the race detector
-	CGO_ENABLED=1 go test -race -vet off -tags pebblegozstd ./...
+race: ## Run the race detector on each package that starts a goroutine or imports sync
+	CGO_ENABLED=1 go test -race -vet off -tags pebblegozstd $$(go list ./... | sed 's/^ksqlworkbench/./' | while read -r dir; do \
+		grep -qE '^\s*go |\.Go\(|AfterFunc\(|"sync(/atomic)?"' "$$dir"/*.go && echo "$$dir"; done)
 
 crash: ## Kill the engine 50 times while it takes rows, and check that none is lost
 	go test ./ksql/engine -count 1 -run '^TestKill$$' -v -kills 50
